@@ -1,0 +1,96 @@
+//! How long a piece of work may go on.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// The work was given up. It proves nothing about the puzzle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("time ran out")]
+pub struct OutOfTime;
+
+/// A deadline that long computations poll, and that another thread can cancel.
+///
+/// An *attempt* (a worker's try at a task) hands out a narrower budget for each file with
+/// [`Budget::within`]. A file that spends its own budget is `undecided`; one that is stopped by the
+/// attempt's end is merely [interrupted](Budget::was_interrupted), and its result is thrown away.
+#[derive(Debug, Clone, Default)]
+pub struct Budget {
+    deadline: Option<Instant>,
+    attempt: Arc<Attempt>,
+    cancelled: Arc<AtomicBool>,
+}
+
+#[derive(Debug, Default)]
+struct Attempt {
+    deadline: Option<Instant>,
+    interrupted: AtomicBool,
+}
+
+impl Budget {
+    pub fn unlimited() -> Self {
+        Self::default()
+    }
+
+    /// A new attempt that is interrupted after `limit`, and is cancelled together with this budget.
+    pub fn attempt(&self, limit: Duration) -> Self {
+        let attempt = Attempt { deadline: Instant::now().checked_add(limit), interrupted: AtomicBool::new(false) };
+        Self { attempt: Arc::new(attempt), ..self.clone() }
+    }
+
+    /// A budget of `limit` from now, as part of the same attempt.
+    pub fn within(&self, limit: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(limit), ..self.clone() }
+    }
+
+    /// Reads the clock, so hot loops call it once in a few thousand rounds.
+    pub fn check(&self) -> Result<(), OutOfTime> {
+        let now = Instant::now();
+        let passed = |deadline: Option<Instant>| deadline.is_some_and(|deadline| now >= deadline);
+        if self.cancelled.load(Relaxed) || passed(self.attempt.deadline) {
+            self.attempt.interrupted.store(true, Relaxed);
+            return Err(OutOfTime);
+        }
+        if passed(self.deadline) { Err(OutOfTime) } else { Ok(()) }
+    }
+
+    /// [`Budget::check`] on every 4,096th `round`, for loops whose rounds take nanoseconds.
+    #[inline]
+    pub fn check_at(&self, round: usize) -> Result<(), OutOfTime> {
+        if round % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn was_interrupted(&self) -> bool {
+        self.attempt.interrupted.load(Relaxed) || self.cancelled.load(Relaxed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spent_file_budget_does_not_interrupt_the_attempt() {
+        let attempt = Budget::unlimited();
+        assert_eq!(attempt.within(Duration::ZERO).check(), Err(OutOfTime));
+        assert!(!attempt.was_interrupted());
+        assert_eq!(attempt.within(Duration::MAX).check(), Ok(()));
+    }
+
+    #[test]
+    fn the_end_of_an_attempt_stops_every_file_in_it() {
+        let attempt = Budget::unlimited().attempt(Duration::ZERO);
+        assert!(!attempt.was_interrupted(), "nothing has been stopped yet");
+        assert_eq!(attempt.within(Duration::MAX).check(), Err(OutOfTime));
+        assert!(attempt.was_interrupted());
+
+        let attempt = Budget::unlimited();
+        let file = attempt.within(Duration::MAX);
+        attempt.cancel();
+        assert_eq!(file.check(), Err(OutOfTime));
+    }
+}

@@ -1,0 +1,194 @@
+//! The one reader of text: decoding, a cursor over lines and numbers, and diagnostics.
+//!
+//! Puzzles see a clean string and speak of byte offsets in it. Only here do offsets become the lines
+//! and columns of the file as it was saved.
+
+mod decode;
+mod finding;
+mod printable;
+mod rows;
+
+use std::sync::OnceLock;
+
+pub use decode::to_string;
+pub use finding::{Finding, Span};
+pub use printable::{counted, excerpt, listed, printable};
+pub use rows::{Row, Rows, Token};
+
+/// How much of a file detection looks at: enough for the largest 15-puzzle board and its counts.
+const SAMPLE_BYTES: usize = 256 << 10;
+const LINE_INDEX_BLOCK: usize = 16 << 10;
+
+/// The bytes are no text in any encoding that we read.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Binary;
+
+/// A decoded file: LF line ends, plain blanks and hyphens, and no colour escapes.
+#[derive(Debug)]
+pub struct Text {
+    content: String,
+    /// Where the data begins: after the `kind:` header, if there is one.
+    body: usize,
+    dropped: Vec<decode::Dropped>,
+    /// The number of line ends before each block, built on the first question about a line.
+    line_index: OnceLock<Vec<usize>>,
+}
+
+/// A place in the file as it was saved, counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// A line without its line end.
+#[derive(Debug, Clone, Copy)]
+pub struct Line<'t> {
+    pub start: usize,
+    pub text: &'t str,
+}
+
+impl Line<'_> {
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.start + self.text.len())
+    }
+}
+
+impl Text {
+    pub fn decode(bytes: Vec<u8>) -> Result<Self, Binary> {
+        let (content, dropped) = decode::decode(bytes)?;
+        let mut text = Self { content, body: 0, dropped, line_index: OnceLock::new() };
+        text.body = text.header().map_or(0, |(line, _)| line.span().end);
+        Ok(text)
+    }
+
+    /// For settings, where a dash or a blank inside a name must stay the one that it is.
+    pub fn verbatim(content: &str) -> Self {
+        let content = content.replace("\r\n", "\n").replace('\r', "\n");
+        Self { content, body: 0, dropped: Vec::new(), line_index: OnceLock::new() }
+    }
+
+    /// The line `kind: NAME` that may open a file, and the name in it.
+    pub fn header(&self) -> Option<(Line<'_>, &str)> {
+        let padding = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
+        let line = lines(self.head(), 0).find(|line| !line.text.trim_matches(padding).is_empty())?;
+        let (key, name) = line.text.split_once(':')?;
+        key.trim_matches(padding).eq_ignore_ascii_case("kind").then(|| (line, name.trim_matches(padding)))
+    }
+
+    /// The text after the header.
+    pub fn body(&self) -> &str {
+        &self.content[self.body..]
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        lines(&self.content, self.body)
+    }
+
+    pub fn rows(&self) -> Rows<'_> {
+        Rows::new(&self.content, self.body)
+    }
+
+    /// The rows from `offset` on, for finding a token again.
+    pub fn rows_from(&self, offset: usize) -> Rows<'_> {
+        Rows::new(&self.content, offset)
+    }
+
+    /// The first lines only, which bounds the cost of telling what a file is.
+    pub fn sample_lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        lines(self.head(), self.body)
+    }
+
+    /// Likewise, as rows.
+    pub fn sample_rows(&self) -> Rows<'_> {
+        Rows::new(self.head(), self.body)
+    }
+
+    fn head(&self) -> &str {
+        &self.content[..self.content.floor_char_boundary(SAMPLE_BYTES)]
+    }
+
+    /// The place just after the last visible character, for what a file lacks at its end.
+    pub fn end(&self) -> Span {
+        Span::at(self.content.trim_end().len())
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.content.get(span.start..span.end).unwrap_or_default()
+    }
+
+    pub fn line_number(&self, offset: usize) -> usize {
+        let bytes = self.content.as_bytes();
+        let line_ends = |bytes: &[u8]| memchr::memchr_iter(b'\n', bytes).count();
+        let index = self.line_index.get_or_init(|| {
+            let mut totals = vec![0];
+            for block in bytes.chunks(LINE_INDEX_BLOCK) {
+                totals.push(totals[totals.len() - 1] + line_ends(block));
+            }
+            totals
+        });
+        let offset = offset.min(bytes.len());
+        let block = offset / LINE_INDEX_BLOCK;
+        1 + index[block] + line_ends(&bytes[block * LINE_INDEX_BLOCK..offset])
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = self.content.floor_char_boundary(offset);
+        let start = self.line_at(offset).start;
+        let first = self.dropped.partition_point(|dropped| (dropped.offset as usize) < start);
+        let on_line = self.dropped[first..].iter().take_while(|dropped| dropped.offset as usize <= offset);
+        let hidden: usize = on_line.map(|dropped| dropped.chars as usize).sum();
+        let column = 1 + self.content[start..offset].chars().count() + hidden;
+        Position { line: self.line_number(offset), column }
+    }
+
+    fn line_at(&self, offset: usize) -> Line<'_> {
+        let (before, after) = self.content.as_bytes().split_at(offset.min(self.content.len()));
+        let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+        let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len());
+        Line { start, text: &self.content[start..end] }
+    }
+}
+
+impl From<&str> for Text {
+    /// For text that we made ourselves. Anything binary in it reads as empty.
+    fn from(content: &str) -> Self {
+        Self::decode(content.into()).unwrap_or_else(|Binary| Self::verbatim(""))
+    }
+}
+
+fn lines(content: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> + Clone {
+    std::iter::from_fn(move || {
+        let rest = content.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        let line = Line { start, text: &rest[..length] };
+        start += length + 1;
+        Some(line)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn position_of(needle: char, saved: &str) -> (usize, usize) {
+        let text = Text::from(saved);
+        let Position { line, column } = text.position(text.content.find(needle).unwrap());
+        (line, column)
+    }
+
+    #[test]
+    fn positions_are_those_of_the_file_as_saved() {
+        assert_eq!(position_of('!', "a\r\r\nb\rcé\u{a0}!"), (3, 4));
+        assert_eq!(position_of('!', "\x1b[1ma\n\x1b[31mb\x1b[0m!"), (2, 11));
+        assert_eq!(position_of('!', &format!("{}!", "x\n".repeat(20_000))), (20_001, 1));
+    }
+
+    #[test]
+    fn the_header_is_named_and_then_passed_over() {
+        let text = Text::from("\n Kind : Maze;;\n1 2\n");
+        assert_eq!(text.header().map(|(_, name)| name), Some("Maze"));
+        assert_eq!(text.body().trim(), "1 2");
+        assert!(Text::from("title\nkind: maze\n").header().is_none());
+    }
+}

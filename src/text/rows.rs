@@ -1,0 +1,210 @@
+//! A cursor over the lines of a file as numbers and words.
+
+use super::{Span, excerpt};
+
+/// No puzzle has a longer row. The rest of such a line is passed over, which bounds memory.
+const MAX_TOKENS: usize = 1024;
+
+/// Besides blanks: what spreadsheets and programs put between and around numbers.
+const SEPARATORS: &[u8] = b" \t,;\"|[](){}";
+
+const ENDS_TOKEN: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut index = 0;
+    while index < SEPARATORS.len() {
+        table[SEPARATORS[index] as usize] = true;
+        index += 1;
+    }
+    table[b'\n' as usize] = true;
+    table
+};
+
+/// A number or a word.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Token {
+    start: u32,
+    end: u32,
+    /// A whole number, saturated at the ends of the type.
+    pub number: Option<i64>,
+}
+
+impl Token {
+    pub fn span(&self) -> Span {
+        Span::new(self.start as usize, self.end as usize)
+    }
+}
+
+/// A line that holds at least one token.
+#[derive(Debug, Clone, Copy)]
+pub struct Row<'r> {
+    content: &'r str,
+    pub tokens: &'r [Token],
+    line: Span,
+    /// How many of the tokens are no numbers.
+    words: usize,
+}
+
+impl<'r> Row<'r> {
+    /// From the first token to the last.
+    pub fn span(&self) -> Span {
+        Span::new(self.tokens[0].start as usize, self.tokens[self.tokens.len() - 1].end as usize)
+    }
+
+    /// The whole line, separators included.
+    pub fn line(&self) -> super::Line<'r> {
+        super::Line { start: self.line.start, text: &self.content[self.line.start..self.line.end] }
+    }
+
+    pub fn word(&self, token: &Token) -> &'r str {
+        &self.content[token.start as usize..token.end as usize]
+    }
+
+    /// [`Row::word`], for loops that cannot afford its checks.
+    #[inline]
+    pub fn bytes(&self, token: &Token) -> &'r [u8] {
+        &self.content.as_bytes()[token.start as usize..token.end as usize]
+    }
+
+    /// A token as a message may quote it.
+    pub fn quote(&self, token: &Token) -> String {
+        excerpt(self.word(token))
+    }
+
+    /// A second cursor, for looking ahead to the rows after this one.
+    pub fn following(&self) -> Rows<'r> {
+        Rows::new(self.content, self.line.end)
+    }
+
+    pub fn is_numbers(&self) -> bool {
+        self.words == 0
+    }
+
+    /// A title or a remark. A row of numbers with a slip of the finger in it is not prose.
+    pub fn is_prose(&self) -> bool {
+        self.words > 0 && self.tokens.len() - self.words < 3 * self.words
+    }
+}
+
+pub struct Rows<'t> {
+    content: &'t str,
+    at: usize,
+    tokens: Vec<Token>,
+}
+
+impl<'t> Rows<'t> {
+    pub(super) fn new(content: &'t str, at: usize) -> Self {
+        Self { content, at, tokens: Vec::new() }
+    }
+
+    /// The next line that is not blank.
+    #[inline(always)]
+    pub fn next_row(&mut self) -> Option<Row<'_>> {
+        let bytes = self.content.as_bytes();
+        let (mut at, mut line_start, mut words) = (self.at, self.at, 0);
+        self.tokens.clear();
+        while let Some(&byte) = bytes.get(at) {
+            if ENDS_TOKEN[usize::from(byte)] {
+                if byte == b'\n' {
+                    if !self.tokens.is_empty() {
+                        break;
+                    }
+                    line_start = at + 1;
+                }
+                at += 1;
+            } else if self.tokens.len() == MAX_TOKENS {
+                at += memchr::memchr(b'\n', &bytes[at..]).unwrap_or(bytes.len() - at);
+            } else {
+                let token = short_token(bytes, at).unwrap_or_else(|| any_token(bytes, at));
+                words += usize::from(token.number.is_none());
+                self.tokens.push(token);
+                at = token.end as usize;
+                at += usize::from(bytes.get(at) == Some(&b' '));
+            }
+        }
+        self.at = at + 1;
+        let line = Span::new(line_start, at);
+        (!self.tokens.is_empty()).then_some(Row { content: self.content, tokens: &self.tokens, line, words })
+    }
+}
+
+/// A number of up to seven digits, read without a branch on its length, or a lone letter. Nearly
+/// every token is one of these, and their lengths defeat the branch predictor.
+#[inline(always)]
+fn short_token(bytes: &[u8], start: usize) -> Option<Token> {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    let window = bytes.get(start..)?.first_chunk::<8>()?;
+    let token = |length: usize, number| Token { start: start as u32, end: (start + length) as u32, number };
+    let digits = u64::from_le_bytes(*window) ^ (EACH_BYTE * u64::from(b'0'));
+    let not_digits = (digits | digits.wrapping_add(EACH_BYTE * 0x76)) & (EACH_BYTE * 0x80);
+    let length = not_digits.trailing_zeros() as usize / 8;
+    if length == 0 {
+        return ENDS_TOKEN[usize::from(window[1])].then(|| token(1, None));
+    }
+    if !ENDS_TOKEN[usize::from(*window.get(length)?)] {
+        return None;
+    }
+    // Neighbouring digits, then pairs, then fours are each joined by one multiplication.
+    let value = digits << (64 - 8 * length);
+    let value = (value.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let value = (value.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    let value = value.wrapping_mul(10_000 << 32 | 1) >> 32;
+    Some(token(length, Some(value as i64)))
+}
+
+fn any_token(bytes: &[u8], start: usize) -> Token {
+    let rest = &bytes[start..];
+    let length = rest.iter().position(|&byte| ENDS_TOKEN[usize::from(byte)]).unwrap_or(rest.len());
+    Token { start: start as u32, end: (start + length) as u32, number: whole_number(&rest[..length]) }
+}
+
+/// Also reads `+4` and `4.0`, as spreadsheets and data frames write a 4.
+fn whole_number(word: &[u8]) -> Option<i64> {
+    let (sign, unsigned) = match word {
+        [b'-', rest @ ..] => (-1, rest),
+        [b'+', rest @ ..] => (1, rest),
+        _ => (1, word),
+    };
+    let (digits, tail) = unsigned.split_at(unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    // Three zeros might be a thousand.
+    if digits.is_empty() || !matches!(tail, b"" | b".0" | b".00") {
+        return None;
+    }
+    let append = |value: i64, digit: &u8| value.saturating_mul(10).saturating_add(i64::from(digit - b'0'));
+    Some(sign * digits.iter().fold(0, append))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn numbers(content: &str) -> Vec<Vec<Option<i64>>> {
+        let mut rows = Rows::new(content, 0);
+        std::iter::from_fn(|| Some(rows.next_row()?.tokens.iter().map(|token| token.number).collect())).collect()
+    }
+
+    #[test]
+    fn separators_and_blank_lines_mean_nothing() {
+        let expected = [vec![Some(1), Some(-1), Some(4)], vec![None, Some(i64::MAX), None]];
+        assert_eq!(numbers("\n,,,\n\"1\";\t-1 ,[4.0]\n\n 2x 99999999999999999999 1.000"), expected);
+    }
+
+    #[test]
+    fn an_endless_line_takes_bounded_memory() {
+        let rows = numbers(&format!("{}\n2", "1 ".repeat(5000)));
+        assert_eq!((rows[0].len(), &rows[1]), (MAX_TOKENS, &vec![Some(2)]));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(4000))]
+
+        #[test]
+        fn the_short_path_agrees_with_the_general_one(text in "[0-9a:/é+-][0-9]{0,9}[0-9a:/é ,.\n-]{0,9}") {
+            if let Some(token) = short_token(text.as_bytes(), 0) {
+                prop_assert_eq!(token, any_token(text.as_bytes(), 0));
+            }
+        }
+    }
+}
