@@ -1,0 +1,238 @@
+//! The settings, and the reading of every TOML file.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::puzzles::fifteen::Fifteen;
+use crate::puzzles::maze::Maze;
+use crate::puzzles::{Kind, Puzzles};
+use crate::text::{Finding, Span, Text};
+
+pub const FILE_NAME: &str = "config.toml";
+pub const COMMENTED: &str = include_str!("../config.toml");
+pub const MAX_JOBS: u64 = 256;
+/// Offsets in a text are 32 bits wide, and decoding may triple a file.
+const MAX_FILE_MIB: u64 = 1024;
+const DAY_SECONDS: u64 = 86_400;
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub inbox: PathBuf,
+    pub outbox: PathBuf,
+    #[serde(deserialize_with = "within::<_, 0, MAX_JOBS>")]
+    pub jobs: u64,
+    pub watch: Watch,
+    pub limits: Limits,
+    pub output: Output,
+    pub fifteen: Fifteen,
+    pub maze: Maze,
+    /// From `--kind`.
+    #[serde(skip)]
+    pub kind: Option<Kind>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Watch {
+    #[serde(deserialize_with = "within::<_, 0, { 1000 * DAY_SECONDS }>")]
+    pub settle_ms: u64,
+    #[serde(deserialize_with = "within::<_, 1, DAY_SECONDS>")]
+    pub rescan_s: u64,
+    pub poll: bool,
+    pub ignore: Vec<Glob>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    #[serde(deserialize_with = "within::<_, 1, MAX_FILE_MIB>")]
+    pub file_mib: u64,
+    pub seconds: Seconds,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Output {
+    pub pictures: Vec<Format>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Svg,
+    Png,
+}
+
+/// A positive length of time.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Seconds(pub Duration);
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        let duration = Duration::try_from_secs_f64(seconds).ok().filter(|duration| !duration.is_zero());
+        duration.map(Self).ok_or("expected a positive number of seconds")
+    }
+}
+
+/// A pattern of file names, in which letter case means nothing.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Glob(pub globset::Glob);
+
+impl TryFrom<String> for Glob {
+    type Error = globset::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        globset::GlobBuilder::new(pattern.trim_end_matches('/')).case_insensitive(true).build().map(Self)
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            inbox: "inbox".into(),
+            outbox: "outbox".into(),
+            jobs: 0,
+            watch: Watch::default(),
+            limits: Limits::default(),
+            output: Output::default(),
+            fifteen: Fifteen::default(),
+            maze: Maze::default(),
+            kind: None,
+        }
+    }
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Self { settle_ms: 1000, rescan_s: 30, poll: false, ignore: Vec::new() }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { file_mib: 256, seconds: Seconds(Duration::from_secs(60)) }
+    }
+}
+
+impl Default for Output {
+    fn default() -> Self {
+        Self { pictures: vec![Format::Svg, Format::Png] }
+    }
+}
+
+impl Settings {
+    /// Reads a settings file that lies in `folder`.
+    pub fn parse(text: &Text, folder: &Path) -> Result<Self, Finding> {
+        let settings: Self = parse_toml(text)?;
+        Ok(Self { inbox: folder.join(&settings.inbox), outbox: folder.join(&settings.outbox), ..settings })
+    }
+
+    pub fn puzzles(&self) -> Puzzles {
+        Puzzles { fifteen: self.fifteen, maze: self.maze }
+    }
+
+    pub fn workers(&self) -> usize {
+        match self.jobs {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            jobs => jobs as usize,
+        }
+    }
+
+    pub fn file_bytes(&self) -> u64 {
+        self.limits.file_mib << 20
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        self.limits.seconds.0
+    }
+
+    pub fn settle(&self) -> Duration {
+        Duration::from_millis(self.watch.settle_ms)
+    }
+
+    pub fn rescan(&self) -> Duration {
+        Duration::from_secs(self.watch.rescan_s)
+    }
+
+    /// The settings that bear on a result of that kind. When this changes, the result is stale.
+    pub fn bearing_on(&self, kind: Option<Kind>) -> String {
+        let options = kind.and_then(|kind| self.puzzles().options(kind));
+        serde_json::to_string(&(self.kind, &self.output.pictures, options)).unwrap_or_default().replace('"', "")
+    }
+}
+
+pub fn within<'de, D: Deserializer<'de>, const LEAST: u64, const MOST: u64>(deserializer: D) -> Result<u64, D::Error> {
+    let number = u64::try_from(i64::deserialize(deserializer)?).ok().filter(|number| (LEAST..=MOST).contains(number));
+    number.ok_or_else(|| D::Error::custom(format!("expected a whole number from {LEAST} to {MOST}")))
+}
+
+/// An unknown key or value is an error that suggests the nearest.
+pub fn parse_toml<T: DeserializeOwned>(text: &Text) -> Result<T, Finding> {
+    toml::from_str(text.body()).map_err(|error| {
+        let message: String = error.message().trim().chars().take(400).collect();
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let unknown = quoted.next().filter(|_| message.starts_with("unknown"));
+        let mend = unknown.and_then(|unknown| nearest(unknown, quoted)).map(|name| format!("did you mean `{name}`?"));
+        let span = error.span().map(|span| Span::new(span.start, span.end));
+        Finding {
+            span,
+            mend,
+            ..Finding::new(
+                "bad-setting",
+                message.replace("unknown field", "unknown key").replace("unknown variant", "unknown value"),
+            )
+        }
+    })
+}
+
+/// The name most like `word`.
+pub fn nearest<'n>(word: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+    let word = word.to_lowercase();
+    let likeness = |name: &str| strsim::jaro_winkler(&word, &name.to_lowercase());
+    names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(toml: &str) -> Result<Settings, Finding> {
+        Settings::parse(&Text::verbatim(toml), Path::new(""))
+    }
+
+    #[test]
+    fn the_commented_file_holds_the_defaults() {
+        assert_eq!(parse(COMMENTED), Ok(Settings::default()));
+    }
+
+    #[test]
+    fn relative_paths_start_at_the_file() {
+        let settings = Settings::parse(&Text::verbatim("inbox = 'in – 1'\r\n"), Path::new("desk")).unwrap();
+        assert_eq!((settings.inbox, settings.outbox), ("desk/in – 1".into(), "desk/outbox".into()));
+    }
+
+    #[test]
+    fn mistakes_are_located_and_the_nearest_name_suggested() {
+        for (toml, mend) in [
+            ("[watch]\nsetle_ms = 5", Some("did you mean `settle_ms`?")),
+            ("[maze]\nmethod = 'short'", Some("did you mean `shortest`?")),
+            ("[limits]\nseconds = -1", None),
+            ("[limits]\nfile_mib = 0", None),
+            ("[watch]\nignore = ['[']", None),
+        ] {
+            let finding = parse(toml).unwrap_err();
+            assert_eq!(
+                (Text::verbatim(toml).line_number(finding.span.unwrap().start), finding.mend.as_deref()),
+                (2, mend)
+            );
+        }
+    }
+}

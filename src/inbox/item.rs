@@ -1,0 +1,157 @@
+//! Something to read, on disk or inside a zip.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, ErrorKind, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::archive::Entry;
+use super::{Node, RelPath, Stamp};
+use crate::budget::OutOfTime;
+use crate::job::Document;
+use crate::platform;
+use crate::puzzles::Kind;
+use crate::record::sha256;
+use crate::text::Finding;
+
+/// Why there are no bytes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Unread {
+    /// It is no longer the file that was scanned.
+    Changed,
+    /// Somebody has it open for writing.
+    BeingWritten,
+    /// The attempt ended before its turn came.
+    Interrupted,
+    Refused(Finding),
+}
+
+impl From<OutOfTime> for Unread {
+    fn from(OutOfTime: OutOfTime) -> Self {
+        Self::Interrupted
+    }
+}
+
+#[derive(Clone)]
+pub struct Item {
+    pub path: RelPath,
+    pub size: u64,
+    /// The file on disk that it is, or lies in, as it was scanned.
+    pub(super) file: Option<Arc<(PathBuf, Stamp)>>,
+    pub(super) limit: u64,
+    /// How many zips are around it.
+    pub(super) depth: usize,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone)]
+pub(super) enum Origin {
+    Disk,
+    Zip(Entry),
+    Folder,
+    Refused(Box<Finding>),
+}
+
+pub(super) fn too_large(limit: u64) -> Finding {
+    Finding::new("too-large", format!("this file is past the limit of {} MiB", limit >> 20))
+        .mend("split it, or raise `file_mib` under `[limits]`")
+}
+
+pub fn cannot_open(why: impl std::fmt::Display) -> Finding {
+    Finding::new("cannot-open", format!("it cannot be read: {why}"))
+}
+
+/// Reads to the end, but never more than `limit` bytes. `size` is what is expected.
+pub fn read_bounded(reader: impl Read, size: u64, limit: u64) -> Result<Vec<u8>, Finding> {
+    if size > limit {
+        return Err(too_large(limit));
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    reader.take(limit + 1).read_to_end(&mut bytes).map_err(cannot_open)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+impl Item {
+    pub(super) fn on_disk(file: PathBuf, path: RelPath, node: Node, limit: u64) -> Self {
+        let refused = |why| (None, Origin::Refused(Box::new(why)));
+        let (stamp, origin) = match node {
+            Node::File(stamp) => (Some(stamp), Origin::Disk),
+            Node::Folder => (None, Origin::Folder),
+            Node::Special => refused(cannot_open("links, pipes and devices are not followed")),
+            Node::Closed(why) => refused(cannot_open(why)),
+        };
+        let size = stamp.map_or(0, |stamp| stamp.size);
+        Self { path, size, file: stamp.map(|stamp| Arc::new((file, stamp))), limit, depth: 0, origin }
+    }
+
+    /// When it, or the zip around it, last changed.
+    pub fn arrived(&self) -> i64 {
+        self.file.as_ref().map_or(0, |file| file.1.last_change())
+    }
+
+    /// Whether it is still what was scanned.
+    pub fn is_unchanged(&self) -> bool {
+        self.file
+            .as_deref()
+            .is_none_or(|(path, stamp)| path.symlink_metadata().is_ok_and(|found| Stamp::of(&found) == *stamp))
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.origin, Origin::Folder)
+    }
+
+    pub fn is_zip(&self) -> bool {
+        self.path.is_zip() && matches!(self.origin, Origin::Disk | Origin::Zip(_))
+    }
+
+    /// Why it can never be read, where the scan showed that already.
+    pub fn refusal(&self) -> Option<&Finding> {
+        match &self.origin {
+            Origin::Refused(why) => Some(why),
+            _ => None,
+        }
+    }
+
+    /// Whether reading it would cost as much as its size says.
+    pub fn is_within_limit(&self) -> bool {
+        self.size <= self.limit
+    }
+
+    /// Whether some process has it open for writing; `None` where that cannot be told.
+    pub fn has_writer(&self) -> Option<bool> {
+        let (path, _) = self.file.as_deref()?;
+        platform::has_writer(&platform::open_plain(path, OpenOptions::new().read(true)).ok()?.0)
+    }
+
+    pub(super) fn open(&self) -> Result<(File, Stamp), Unread> {
+        let &(ref path, stamp) = self.file.as_deref().ok_or(Unread::Changed)?;
+        let gone = |error: &io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        let (file, metadata) = platform::open_plain(path, OpenOptions::new().read(true))
+            .map_err(|error| if gone(&error) { Unread::Changed } else { Unread::Refused(cannot_open(error)) })?;
+        if Stamp::of(&metadata) != stamp {
+            return Err(Unread::Changed);
+        }
+        if platform::has_writer(&file) == Some(true) { Err(Unread::BeingWritten) } else { Ok((file, stamp)) }
+    }
+
+    /// The whole of the file that was scanned, or nothing.
+    pub fn read(&self) -> Result<Vec<u8>, Unread> {
+        match &self.origin {
+            Origin::Disk => {
+                let (file, stamp) = self.open()?;
+                let bytes = read_bounded(&file, self.size, self.limit);
+                let is_unchanged = file.metadata().is_ok_and(|metadata| Stamp::of(&metadata) == stamp);
+                if is_unchanged { bytes.map_err(Unread::Refused) } else { Err(Unread::Changed) }
+            }
+            Origin::Zip(entry) => entry.read(self.size, self.limit).map_err(Unread::Refused),
+            Origin::Folder => Err(Unread::Refused(cannot_open("it is a folder"))),
+            Origin::Refused(why) => Err(Unread::Refused((**why).clone())),
+        }
+    }
+
+    /// Read, hashed and identified, under the name `input`.
+    pub fn document(&self, input: String, kind: Option<Kind>) -> Result<Document, Unread> {
+        let bytes = self.read()?;
+        Ok(Document::new(input, Some(sha256(&bytes)), bytes, kind))
+    }
+}
