@@ -1,0 +1,290 @@
+//! What was set: `assignment.toml` and the problems.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::id::Id;
+use super::{Folder, Halt, PROBLEMS, Points, matching};
+use crate::budget::Budget;
+use crate::config::{Format, Glob, Settings, nearest, parse_toml};
+use crate::inbox::{Item, RelPath};
+use crate::job::{self, Document, Foreign, Question};
+use crate::pairing::{Problems, stem};
+use crate::puzzle::{Convention, MAX_CLAIMS, Role, Shape};
+use crate::puzzles::Kind;
+use crate::text::{Finding, Span, Text, to_string};
+
+pub const SETTINGS_FILE: &str = "assignment.toml";
+/// A longer solution is left out of the feedback.
+const MOST_EXPECTED_BYTES: usize = 100_000;
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    title: Option<String>,
+    partial_credit: bool,
+    conventions: Vec<Convention>,
+    show_expected: bool,
+    problems: BTreeMap<Spanned<String>, WrittenTask>,
+    fifteen: WrittenFifteen,
+}
+
+impl Default for Written {
+    fn default() -> Self {
+        let conventions = Convention::CREDITED.to_vec();
+        Self {
+            title: None,
+            partial_credit: true,
+            conventions,
+            show_expected: false,
+            problems: BTreeMap::new(),
+            fifteen: WrittenFifteen::default(),
+        }
+    }
+}
+
+/// A key that is left out keeps its value from config.toml.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenFifteen {
+    full_lines_only: Option<bool>,
+    partials: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenTask {
+    points: Option<Points>,
+    file: Option<Glob>,
+    kind: Option<Kind>,
+    #[serde(default)]
+    own: bool,
+    size: Option<usize>,
+    at_least: Option<usize>,
+}
+
+/// One problem of an assignment.
+pub struct Task {
+    pub name: String,
+    pub kind: Kind,
+    pub points: Points,
+    pub(super) glob: Option<globset::GlobMatcher>,
+    pub source: TaskSource,
+}
+
+pub enum TaskSource {
+    Set(Box<Set>),
+    /// Students bring at least so many boards of that side, with different sets of labels.
+    Own {
+        side: usize,
+        at_least: usize,
+    },
+}
+
+pub struct Set {
+    pub question: Question,
+    pub path: RelPath,
+    document: Document,
+    /// Tells a copy of the problem, however it was saved.
+    pub(super) gist: String,
+    expected: OnceLock<Option<String>>,
+}
+
+impl Task {
+    pub fn set(&self) -> Option<&Set> {
+        match &self.source {
+            TaskSource::Set(set) => Some(set),
+            TaskSource::Own { .. } => None,
+        }
+    }
+}
+
+impl Set {
+    /// Our own solution, unless it is too long or too hard to show.
+    pub fn expected(&self, settings: &Settings, budget: &Budget) -> Option<&str> {
+        let solve = || {
+            let mut written = vec![0; MOST_EXPECTED_BYTES];
+            let mut room = written.as_mut_slice();
+            job::solution(&self.document, settings, budget).ok()?.write(&mut room, false).ok()?;
+            let length = MOST_EXPECTED_BYTES - room.len();
+            // The times of a library game would make the page differ at every grading.
+            Some(
+                str::from_utf8(&written[..length])
+                    .ok()?
+                    .split_inclusive('\n')
+                    .filter(|line| !line.starts_with("Time:"))
+                    .collect(),
+            )
+        };
+        self.expected.get_or_init(solve).as_deref()
+    }
+}
+
+pub struct Assignment {
+    pub title: String,
+    pub partial_credit: bool,
+    /// Those that earn credit.
+    pub conventions: Vec<Convention>,
+    pub show_expected: bool,
+    /// config.toml's, under the assignment's own.
+    pub settings: Settings,
+    /// Sorted by name.
+    pub tasks: Vec<Task>,
+    pub(super) problems: Problems,
+    pub(super) notes: Vec<String>,
+    /// The same, for judging: feedback needs its picture whatever the outbox gets.
+    pub(super) judging: Settings,
+}
+
+impl Assignment {
+    pub fn read(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<Self, Halt> {
+        let (path, bytes) =
+            folder.read(SETTINGS_FILE)?.unwrap_or_else(|| (folder.path.join(SETTINGS_FILE), Vec::new()));
+        let text = Text::verbatim(&to_string(bytes));
+        let written: Written = parse_toml(&text).map_err(|why| Halt::stopped(&path, &why, Some(&text)))?;
+        let mut settings = Settings { kind: None, ..settings.clone() };
+        settings.fifteen.full_lines_only = written.fifteen.full_lines_only.unwrap_or(settings.fifteen.full_lines_only);
+        settings.fifteen.partials = written.fifteen.partials.unwrap_or(settings.fifteen.partials);
+
+        let (mut tasks, notes) = set_tasks(folder, &settings, budget)?;
+        for (name, entry) in written.problems {
+            let span = Span::new(name.span().start, name.span().end);
+            apply(&mut tasks, name.into_inner(), entry)
+                .map_err(|why| Halt::stopped(&path, &why.at(span), Some(&text)))?;
+        }
+        if tasks.is_empty() {
+            let why = Finding::new("no-data", "the assignment has no problems")
+                .mend("put their files in problems/, or set `own = true` on one");
+            return Err(Halt::stopped(&folder.path.join(PROBLEMS), &why, None));
+        }
+        tasks.sort_by_key(|task| crate::pairing::natural_order(&task.name));
+        let mut problems = Problems::default();
+        for task in &tasks {
+            problems.push(
+                &task.name,
+                task.kind,
+                Some(&task.set().map_or_else(Shape::default, |set| set.question.problem.shape())),
+            );
+        }
+        let mut judging = settings.clone();
+        judging.output.pictures = vec![Format::Svg];
+        let Written { title, partial_credit, conventions, show_expected, .. } = written;
+        let title = title.unwrap_or_else(|| folder.name.to_owned());
+        Ok(Self { title, partial_credit, conventions, show_expected, settings, tasks, problems, notes, judging })
+    }
+
+    pub fn has_fifteen(&self) -> bool {
+        self.tasks.iter().any(|task| task.kind == Kind::Fifteen)
+    }
+
+    pub fn max(&self) -> Points {
+        self.tasks.iter().map(|task| task.points).sum()
+    }
+}
+
+fn apply(tasks: &mut Vec<Task>, name: String, entry: WrittenTask) -> Result<(), Finding> {
+    let refuse = |why: &str, mend: &str| Err(Finding::new("bad-setting", format!("problem `{name}` {why}")).mend(mend));
+    let known = tasks.iter().position(|task| Id::new(&task.name) == Id::new(&name));
+    let (side, at_least) = (entry.size.unwrap_or(4), entry.at_least.unwrap_or(1));
+    let sides = Kind::Fifteen.about().orders.size.as_ref().map(|choice| &choice.range);
+    let index = match (entry.own, known) {
+        (true, Some(_)) => {
+            return refuse("has a file, so students cannot bring their own", "remove the file, or `own`");
+        }
+        (true, None) if entry.kind.is_some_and(|kind| kind != Kind::Fifteen) => {
+            return refuse("cannot be the students' own", "only `fifteen` can");
+        }
+        (true, None) if !sides.is_some_and(|sides| sides.contains(&side)) || !(1..=MAX_CLAIMS).contains(&at_least) => {
+            return refuse(
+                "is past the limits",
+                &format!("`size` goes from 2 to 100, and `at_least` from 1 to {MAX_CLAIMS}"),
+            );
+        }
+        (true, None) => {
+            tasks.push(Task {
+                name: name.clone(),
+                kind: Kind::Fifteen,
+                points: Points::ONE,
+                glob: None,
+                source: TaskSource::Own { side, at_least },
+            });
+            tasks.len() - 1
+        }
+        (false, None) => {
+            let near = nearest(&name, tasks.iter().map(|task| task.name.as_str()));
+            return refuse(
+                "has no file in problems/",
+                &near.map_or("add it, or set `own = true`".to_owned(), |near| format!("did you mean `{near}`?")),
+            );
+        }
+        (false, Some(_)) if entry.size.or(entry.at_least).is_some() => {
+            return refuse("is not the students' own", "remove `size` and `at_least`");
+        }
+        (false, Some(index)) if entry.kind.is_some_and(|kind| kind != tasks[index].kind) => {
+            return refuse(
+                &format!("reads as {}", tasks[index].kind),
+                "mend `kind`, or begin the file with a line `kind: NAME`",
+            );
+        }
+        (false, Some(index)) => index,
+    };
+    tasks[index].points = entry.points.unwrap_or(Points::ONE);
+    tasks[index].glob = entry.file.map(|glob| glob.0.compile_matcher());
+    Ok(())
+}
+
+/// The problems in `problems/`, and a note for each file there that is none.
+fn set_tasks(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<(Vec<Task>, Vec<String>), Halt> {
+    let (mut documents, mut notes) = (Vec::new(), Vec::new());
+    let unfolded =
+        folder.below(PROBLEMS).map(|item| folder.inbox.unfold(item.clone(), budget).map_err(Halt::Unsettled));
+    for item in unfolded.collect::<Result<Vec<Vec<Item>>, _>>()?.into_iter().flatten().filter(|item| !item.is_folder())
+    {
+        let input = item.path.to_string();
+        match Foreign::of(&input) {
+            Some(Foreign::Archive) => {
+                return Err(Halt::stopped(
+                    &item.path,
+                    &Finding::new("bad-archive", "only zips are opened").mend("unpack it"),
+                    None,
+                ));
+            }
+            Some(foreign) => notes.push(format!("{input} is no problem: it is {}.", foreign.noun())),
+            None => documents.push((
+                item.path.clone(),
+                item.document(input, None).map_err(|unread| Halt::unread(&item.path, unread))?,
+            )),
+        }
+    }
+    // The problems come first, so that a model answer beside one is known for what it is.
+    documents.sort_by_key(|(_, document)| document.role != Some(Role::Problem));
+    let (mut tasks, mut names) = (Vec::<Task>::new(), Problems::default());
+    for (path, document) in documents {
+        let name = stem(&document.input).to_owned();
+        let is_key = document.role == Some(Role::Answer)
+            && !names.named(&name, |_, kind| crate::pairing::could_answer(document.kind, kind)).is_empty();
+        if is_key || (document.puzzle().err() == Some(None) && document.text().is_some_and(matching::is_prose)) {
+            notes.push(format!("{path} is no problem: it is {}.", if is_key { "an answer to one" } else { "prose" }));
+            continue;
+        }
+        let question =
+            Question::read(&document, settings, &budget.within(settings.time_limit())).map_err(|outcome| {
+                Halt::Stopped { summary: format!("{path}: {}", outcome.record.summary), message: outcome.explanation() }
+            })?;
+        if tasks.iter().any(|task| Id::new(&task.name) == Id::new(&name)) {
+            return Err(Halt::stopped(
+                &path,
+                &Finding::new("bad-setting", format!("two problems are named `{name}`")).mend("rename one"),
+                None,
+            ));
+        }
+        names.push(&name, question.kind, None);
+        let (kind, gist) = (question.kind, document.text().map(matching::gist).unwrap_or_default());
+        let set = Set { question, path, document, gist, expected: OnceLock::new() };
+        tasks.push(Task { name, kind, points: Points::ONE, glob: None, source: TaskSource::Set(Box::new(set)) });
+    }
+    Ok((tasks, notes))
+}

@@ -1,0 +1,158 @@
+//! The class's marks as `grades.csv` and `grades.json`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::id::Id;
+use super::roster::Roster;
+use super::sheet::{self, as_text};
+use super::{Assignment, Mark, Points, Standing, Student};
+use crate::record::{SCHEMA, VERSION, pretty};
+use crate::text::counted;
+
+const FIXED_COLUMNS: [&str; 5] = ["id", "name", "status", "total", "max"];
+
+pub struct Gradebook {
+    pub assignment: Assignment,
+    /// Sorted by id.
+    pub students: Vec<Student>,
+    /// For the grader, on the assignment as a whole.
+    pub notes: Vec<String>,
+    pub upload: Option<Vec<u8>>,
+}
+
+/// What the grading before this one left in `grades.json`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Earlier {
+    pub cache: Memory,
+    /// Whether there were marks, even if `grades.json` is lost.
+    #[serde(skip)]
+    pub has_sheet: bool,
+}
+
+/// The `cache` of `grades.json`. It is not interface, but every later version must read it.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// The hash of each sheet as we wrote it, by which an edit shows.
+    pub sheets: BTreeMap<String, String>,
+    /// A hash of the assignment's files, by which `status` knows that the marks are current.
+    pub inputs: String,
+    /// By folded id and problem: hashes of the override, and of what had been handed in at the time.
+    students: BTreeMap<String, BTreeMap<String, [String; 2]>>,
+    pub summary: String,
+    pub review: usize,
+}
+
+impl Earlier {
+    pub fn has_marks(&self) -> bool {
+        self.has_sheet || !self.cache.students.is_empty()
+    }
+
+    pub(super) fn knows(&self, student: &Id) -> bool {
+        self.cache.students.contains_key(student.as_str())
+    }
+
+    pub(super) fn overridden_at(&self, student: &Id, task: &str) -> Option<&[String; 2]> {
+        self.cache.students.get(student.as_str())?.get(task)
+    }
+}
+
+impl Gradebook {
+    pub(super) fn new(
+        mut assignment: Assignment,
+        students: Vec<Student>,
+        roster: Option<&Roster>,
+        mut notes: Vec<String>,
+    ) -> Self {
+        let max = assignment.max();
+        notes.append(&mut assignment.notes);
+        if let Some(possible) = roster.and_then(Roster::points_possible).filter(|&possible| possible != max) {
+            notes.push(format!("The course site has this assignment at {possible} points, but its problems add up to {max}. upload.csv is not scaled."));
+        }
+        let upload = roster.and_then(|roster| roster.upload(&students, &assignment.title, max));
+        Self { assignment, students, notes, upload }
+    }
+
+    pub fn count(&self, standing: Standing) -> usize {
+        self.students.iter().filter(|student| student.standing == standing).count()
+    }
+
+    pub fn summary(&self) -> String {
+        let [graded, missing, review] =
+            [Standing::Graded, Standing::Missing, Standing::Review].map(|standing| self.count(standing));
+        format!("{}: {graded} graded, {missing} missing, {review} for review", counted(self.students.len(), "student"))
+    }
+
+    pub fn csv(&self) -> Vec<u8> {
+        let column = |name: &str| {
+            if FIXED_COLUMNS.contains(&name) || name == "notes" { format!("{name} (problem)") } else { as_text(name) }
+        };
+        let problems = self.assignment.tasks.iter().map(|task| column(&task.name));
+        let header = FIXED_COLUMNS.map(str::to_owned).into_iter().chain(problems).chain(["notes".to_owned()]).collect();
+        let number = |points: Option<Points>| points.map_or(String::new(), |points| points.to_string());
+        let max = self.assignment.max().to_string();
+        let row = |student: &Student| {
+            let fixed = [
+                as_text(&student.id),
+                as_text(&student.name),
+                student.standing.to_string(),
+                number(student.total()),
+                max.clone(),
+            ];
+            fixed
+                .into_iter()
+                .chain(student.marks.iter().map(|mark| number(mark.points)))
+                .chain([as_text(&student.remarks())])
+                .collect()
+        };
+        sheet::write(
+            &std::iter::once(header).chain(self.students.iter().map(row)).collect::<Vec<_>>(),
+            b',',
+            true,
+            false,
+        )
+    }
+
+    pub fn json(&self, sheets: BTreeMap<String, String>, inputs: String) -> String {
+        let tasks = &self.assignment.tasks;
+        let overrides = |student: &Student| {
+            let ruled = tasks
+                .iter()
+                .zip(&student.marks)
+                .filter_map(|(task, mark)| Some((task.name.clone(), mark.overridden_at.clone()?)));
+            (Id::new(&student.id).as_str().to_owned(), ruled.collect())
+        };
+        let students = self.students.iter().map(overrides).collect();
+        let cache = Memory { sheets, inputs, students, summary: self.summary(), review: self.count(Standing::Review) };
+        let problem = |task: &super::Task| json!({ "name": task.name, "kind": task.kind, "points": task.points, "problem": task.set().map(|set| &set.question.source) });
+        let student = |student: &Student| {
+            let marks: serde_json::Map<_, _> =
+                tasks.iter().map(|task| task.name.clone()).zip(student.marks.iter().map(mark_json)).collect();
+            let Student { id, name, standing, reviews, notes, .. } = student;
+            let feedback = format!("feedback/{}", student.page());
+            json!({ "id": id, "name": name, "status": standing, "total": student.total(), "marks": marks, "review": reviews, "notes": notes, "feedback": feedback })
+        };
+        pretty(&json!({
+            "schema": SCHEMA,
+            "version": VERSION,
+            "title": self.assignment.title,
+            "max": self.assignment.max(),
+            "problems": tasks.iter().map(problem).collect::<Vec<_>>(),
+            "students": self.students.iter().map(student).collect::<Vec<_>>(),
+            "notes": self.notes,
+            "cache": cache,
+        }))
+    }
+}
+
+fn mark_json(mark: &Mark) -> serde_json::Value {
+    let answer = mark.answer.as_ref().map(|record| {
+        let crate::record::Record { input, sha256, verdict, score, conventions, slips, summary, .. } = record;
+        json!({ "input": input, "sha256": sha256, "verdict": verdict, "score": score, "conventions": conventions, "slips": slips, "summary": summary })
+    });
+    json!({ "points": mark.points, "working": mark.working, "overridden": mark.comment.is_some(), "answer": answer })
+}

@@ -1,0 +1,134 @@
+//! Grading a class. It reads an assignment's files and returns the marks; it writes nothing.
+//!
+//! Whatever is wrong on the grader's side stops the grading, and whatever is unclear on a student's
+//! side goes to review. Neither ever becomes a zero.
+
+mod assignment;
+pub mod changes;
+mod gradebook;
+mod id;
+mod marking;
+mod matching;
+mod names;
+mod overrides;
+mod points;
+mod roster;
+mod sheet;
+mod student;
+mod submissions;
+pub mod survey;
+
+use rayon::prelude::*;
+
+pub use assignment::{Assignment, SETTINGS_FILE, Task};
+pub use gradebook::{Earlier, Gradebook};
+pub use points::Points;
+pub use student::{Mark, Standing, Student};
+
+use self::overrides::Overrides;
+use self::roster::Roster;
+use crate::budget::Budget;
+use crate::config::Settings;
+use crate::inbox::{Inbox, Item, RelPath, Unread};
+use crate::job::on_threads;
+use crate::text::{Finding, Text, printable};
+
+pub const PROBLEMS: &str = "problems";
+const SUBMISSIONS: &str = "submissions";
+const SUBMISSIONS_ZIP: &str = "submissions.zip";
+
+/// The names whose presence makes a folder an assignment, and whether each must be a folder.
+pub const MARKERS: [[(&str, bool); 2]; 2] =
+    [[(SUBMISSIONS, true), (SUBMISSIONS_ZIP, false)], [(PROBLEMS, true), (SETTINGS_FILE, false)]];
+
+/// `holds` tells whether there is a folder, or a file, of that name in it.
+pub fn is_assignment(holds: impl Fn(&str, bool) -> bool) -> bool {
+    MARKERS.iter().all(|either| either.iter().any(|&(name, is_folder)| holds(name, is_folder)))
+}
+
+/// Why there are no marks.
+#[derive(Debug)]
+pub enum Halt {
+    /// The grader must mend something. It holds a line for the log, and the whole message.
+    Stopped { summary: String, message: String },
+    /// A file is on the move, so this is not yet the assignment to grade.
+    Unsettled(Unread),
+}
+
+impl Halt {
+    fn stopped(file: &RelPath, why: &Finding, text: Option<&Text>) -> Self {
+        let summary = format!("{file}: {}", crate::record::Located::new(why, text).brief());
+        Self::Stopped { summary, message: format!("{}\n{}", printable(&file.to_string()), why.render(text)) }
+    }
+
+    /// For a file without which nobody can be graded.
+    fn unread(file: &RelPath, unread: Unread) -> Self {
+        match unread {
+            Unread::Refused(why) => Self::stopped(file, &why, None),
+            unsettled => Self::Unsettled(unsettled),
+        }
+    }
+}
+
+/// An assignment's folder, as it was scanned.
+pub struct Folder<'f> {
+    pub inbox: &'f Inbox,
+    pub path: &'f RelPath,
+    /// The title, unless its settings give another.
+    pub name: &'f str,
+    pub items: &'f [Item],
+}
+
+impl Folder<'_> {
+    /// A file at the top, in any letter case.
+    fn file(&self, name: &str) -> Option<&Item> {
+        let is_it =
+            |item: &&Item| item.path.name().eq_ignore_ascii_case(name.as_bytes()) && item.path.parent() == *self.path;
+        self.items.iter().filter(|item| !item.is_folder()).find(is_it)
+    }
+
+    /// A file of the grader's, decoded but not cleaned.
+    fn read(&self, name: &str) -> Result<Option<(RelPath, Vec<u8>)>, Halt> {
+        let read = |item: &Item| {
+            item.read().map(|bytes| (item.path.clone(), bytes)).map_err(|unread| Halt::unread(&item.path, unread))
+        };
+        self.file(name).map(read).transpose()
+    }
+
+    /// The folder `name` and all that is in it.
+    fn below(&self, name: &str) -> impl Iterator<Item = &Item> {
+        let folder = self.path.join(name);
+        self.items.iter().filter(move |item| item.path.strip(&folder).is_some())
+    }
+}
+
+/// `graded` is told how many students there are, each time one is done.
+pub fn grade(
+    folder: &Folder,
+    assignment: Assignment,
+    earlier: &Earlier,
+    budget: &Budget,
+    graded: &(dyn Fn(usize) + Sync),
+) -> Result<Gradebook, Halt> {
+    let roster =
+        folder.read("roster.csv")?.map(|(path, bytes)| Roster::parse(&path, bytes, &assignment.title)).transpose()?;
+    let handed_in = submissions::gather(folder, &assignment, roster.as_ref(), earlier, budget)?;
+    let overrides = match folder.read("overrides.csv")? {
+        Some((path, bytes)) => Overrides::parse(&path, bytes, &assignment, &handed_in.submissions)?,
+        None => Overrides::default(),
+    };
+    let marker = marking::Marker {
+        inbox: folder.inbox,
+        assignment: &assignment,
+        overrides: &overrides,
+        earlier,
+        has_roster: roster.is_some(),
+        budget,
+    };
+    let (settings, count): (&Settings, _) = (&assignment.settings, handed_in.submissions.len());
+    let mark = |submission| marker.student(submission).inspect(|_| graded(count));
+    let students = on_threads(settings.workers(), || {
+        handed_in.submissions.par_iter().with_max_len(1).map(mark).collect::<Result<Vec<_>, _>>()
+    });
+    Ok(Gradebook::new(assignment, students.map_err(Halt::Unsettled)?, roster.as_ref(), handed_in.notes))
+}

@@ -1,0 +1,75 @@
+//! One student's marks, and all that is needed to defend them.
+
+use serde::Serialize;
+
+use super::Points;
+use crate::record::Record;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Graded,
+    Missing,
+    Review,
+}
+
+crate::display_as_serialized!(Standing);
+
+pub struct Student {
+    pub id: String,
+    pub name: String,
+    pub standing: Standing,
+    /// One for each problem, in the assignment's order.
+    pub marks: Vec<Mark>,
+    /// Why a person must look.
+    pub reviews: Vec<String>,
+    pub notes: Vec<String>,
+    /// Every file, and what became of it.
+    pub files: Vec<(String, String)>,
+}
+
+#[derive(Default)]
+pub struct Mark {
+    /// `None` while a person must decide.
+    pub points: Option<Points>,
+    /// The arithmetic, or why there is none.
+    pub working: String,
+    /// The record of the file that was judged.
+    pub answer: Option<Record>,
+    pub picture: Option<String>,
+    /// Our own solution, where the assignment shows it.
+    pub expected: Option<String>,
+    /// Equal for two students just when their answers are.
+    pub gist: Option<String>,
+    /// The grader's comment, if the mark is overridden.
+    pub comment: Option<String>,
+    /// The override, and what had been handed in when it was first seen.
+    pub overridden_at: Option<[String; 2]>,
+}
+
+impl Student {
+    /// `None` under review.
+    pub fn total(&self) -> Option<Points> {
+        (self.standing != Standing::Review).then(|| self.marks.iter().filter_map(|mark| mark.points).sum())
+    }
+
+    pub fn uploadable(&self) -> Option<Points> {
+        self.total().filter(|_| self.standing == Standing::Graded)
+    }
+
+    pub fn remarks(&self) -> String {
+        self.reviews.iter().chain(&self.notes).map(String::as_str).collect::<Vec<_>>().join("; ")
+    }
+
+    /// The name of the feedback page: the id, with a hash where it has what no file name should.
+    pub fn page(&self) -> String {
+        let is_safe = |c: char| c.is_alphanumeric() || "-_.@ ".contains(c);
+        let safe: String = self.id.chars().map(|c| if is_safe(c) { c } else { '_' }).take(50).collect();
+        let safe = safe.trim_start_matches('.');
+        if safe == self.id {
+            format!("{safe}.html")
+        } else {
+            format!("{safe}~{}.html", &crate::record::sha256(self.id.as_bytes())[..12])
+        }
+    }
+}

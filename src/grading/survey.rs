@@ -1,0 +1,92 @@
+//! The class as a whole, for the grader's report.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{Gradebook, Mark, Standing, Student, Task};
+use crate::puzzle::Verdict;
+
+const COMMONEST: usize = 4;
+
+/// How the class did on one problem.
+pub struct Results<'b> {
+    pub task: &'b Task,
+    /// The students with a mark for it, and those of them with full points.
+    pub marked: usize,
+    pub passed: usize,
+    /// Slips, or else the first finding's code; the commonest first.
+    pub faults: Vec<(String, usize)>,
+    pub same_wrong_answer: Vec<Vec<&'b Student>>,
+    pub same_boards: Vec<Vec<&'b Student>>,
+}
+
+impl Results<'_> {
+    /// In percent.
+    pub fn pass_rate(&self) -> usize {
+        100 * self.passed / self.marked.max(1)
+    }
+}
+
+pub fn results(book: &Gradebook) -> Vec<Results<'_>> {
+    let present = || book.students.iter().filter(|student| student.standing != Standing::Missing);
+    let results = |(index, task): (usize, &'_ Task)| {
+        let marks: Vec<(&Student, &Mark)> = present().map(|student| (student, &student.marks[index])).collect();
+        let mut faults: BTreeMap<String, usize> = BTreeMap::new();
+        let mut wrong: BTreeMap<&str, Vec<&Student>> = BTreeMap::new();
+        for &(student, mark) in &marks {
+            let Some(record) = mark.answer.as_ref().filter(|record| record.verdict == Some(Verdict::Wrong)) else {
+                continue;
+            };
+            let slips: Vec<String> = record.slips.iter().map(ToString::to_string).collect();
+            let named = if slips.is_empty() {
+                record.findings.iter().take(1).map(|finding| finding.code.clone()).collect()
+            } else {
+                slips
+            };
+            named.into_iter().for_each(|fault| *faults.entry(fault).or_default() += 1);
+            wrong.entry(mark.gist.as_deref().unwrap_or_default()).or_default().push(student);
+        }
+        let mut faults: Vec<_> = faults.into_iter().collect();
+        faults.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        faults.truncate(COMMONEST);
+        Results {
+            task: &book.assignment.tasks[index],
+            marked: marks.iter().filter(|(_, mark)| mark.points.is_some()).count(),
+            passed: marks.iter().filter(|(_, mark)| mark.points >= Some(task.points)).count(),
+            faults,
+            same_wrong_answer: groups(wrong.into_values()),
+            same_boards: if task.set().is_none() { sharing_boards(&marks) } else { Vec::new() },
+        }
+    };
+    book.assignment.tasks.iter().enumerate().map(results).collect()
+}
+
+/// Those of two or more, the largest first.
+fn groups<'b>(all: impl Iterator<Item = Vec<&'b Student>>) -> Vec<Vec<&'b Student>> {
+    let mut groups: Vec<_> = all.filter(|group| group.len() > 1).collect();
+    groups.sort_by_key(|group| (std::cmp::Reverse(group.len()), &group[0].id));
+    groups
+}
+
+/// A student joins the first earlier one with whom half of their sets of labels are shared. One set in
+/// common is no sign of anything: there are only 15,504 on the usual board.
+fn sharing_boards<'b>(marks: &[(&'b Student, &'b Mark)]) -> Vec<Vec<&'b Student>> {
+    let (mut all, mut holders): (Vec<Vec<&Student>>, HashMap<&str, Vec<usize>>) = Default::default();
+    for &(student, mark) in marks {
+        let sets: BTreeSet<&str> =
+            mark.answer.iter().flat_map(|record| &record.cache.claims).map(|claim| claim.labels.as_str()).collect();
+        let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
+        sets.iter()
+            .filter_map(|set| holders.get(set))
+            .flatten()
+            .for_each(|&group| *shared.entry(group).or_default() += 1);
+        if let Some((&group, _)) =
+            shared.iter().find(|&(_, &count)| 2 * count >= sets.len() && (count > 1 || sets.len() == 1))
+        {
+            all[group].push(student);
+        } else {
+            sets.into_iter().for_each(|set| holders.entry(set).or_default().push(all.len()));
+            all.push(vec![student]);
+        }
+    }
+    groups(all.into_iter())
+}
