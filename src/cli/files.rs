@@ -1,0 +1,77 @@
+//! Reading the files that a command names, and writing its results.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::{Exit, Rendered, print};
+use crate::config::Settings;
+use crate::inbox::{cannot_open, escaped, read_bounded};
+use crate::job::{Document, Outcome};
+use crate::puzzle::Solution;
+use crate::puzzles::Kind;
+use crate::record::sha256;
+
+pub const STANDARD_INPUT: &str = "-";
+
+/// A file that cannot be read becomes a refusal. It is hashed only for a record, since that takes time.
+pub fn document(path: &Path, settings: &Settings, kind: Option<Kind>, is_hashed: bool) -> Document {
+    let limit = settings.file_bytes();
+    let bytes = if path == STANDARD_INPUT {
+        read_bounded(io::stdin().lock(), 0, limit)
+    } else {
+        File::open(path)
+            .and_then(|file| Ok((file.metadata()?.len(), file)))
+            .map_err(cannot_open)
+            .and_then(|(size, file)| read_bounded(file, size, limit))
+    };
+    match bytes {
+        Ok(bytes) => Document::new(escaped(path), is_hashed.then(|| sha256(&bytes)), bytes, kind),
+        Err(why) => Document::unread(escaped(path), why),
+    }
+}
+
+/// Ends a command that got no result: with the record if JSON was asked for, and with the reason.
+pub fn give_up(outcome: &Outcome, as_json: bool) -> Result<Exit> {
+    if as_json {
+        print(outcome.record.to_json())?;
+    }
+    Err(Rendered(outcome.explanation()).into())
+}
+
+pub fn refuse_to_overwrite(input: &Path, output: Option<&Path>) -> Result<()> {
+    if output.is_some_and(|output| {
+        File::open(input).is_ok_and(|file| {
+            file.metadata().is_ok_and(|found| found.is_file()) && crate::platform::is_at(&file, output)
+        })
+    }) {
+        bail!("{} is the input, and would be lost; choose another name for the output", input.display());
+    }
+    Ok(())
+}
+
+/// To the file if there is one, else to standard output.
+pub fn write(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let finish = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        write(&mut out).and_then(|()| out.flush())
+    };
+    match path.filter(|path| *path != STANDARD_INPUT) {
+        Some(path) => File::create(path)
+            .and_then(|mut file| finish(&mut file))
+            .with_context(|| format!("cannot write {}", path.display())),
+        None => Ok(finish(&mut io::stdout().lock())?),
+    }
+}
+
+pub fn write_text(path: Option<&Path>, text: &str) -> Result<()> {
+    write(path, |out| out.write_all(text.as_bytes()))
+}
+
+/// In colour on a terminal, unless `NO_COLOR` is set.
+pub fn write_solution(path: Option<&Path>, solution: &dyn Solution) -> Result<()> {
+    let colour = path.is_none() && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    write(path, |out| solution.write(out, colour))
+}

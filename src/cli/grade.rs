@@ -1,0 +1,37 @@
+//! `grade`: one assignment, once.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::{Exit, Options, print};
+use crate::daemon;
+use crate::text::printable;
+
+/// Grade one assignment; exit 1 if a student needs review
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  puzzledrop grade inbox/hw1\n  puzzledrop grade ~/course/hw1 -o ~/course/hw1-marks"
+)]
+pub struct Args {
+    /// A folder with submissions/ or submissions.zip, and problems/ or assignment.toml
+    dir: PathBuf,
+    /// Where the marks go [default: the outbox, under DIR's name]
+    #[arg(short, long, value_name = "OUTDIR")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args, options: &Options) -> Result<Exit> {
+    let (card, place) = daemon::grade(options.folder_settings()?, &args.dir, args.output, options.verbosity())?;
+    if card.review.is_none() {
+        bail!(
+            "the grading stopped, and earlier marks are as they were: {} (see {})",
+            card.summary,
+            place.join("error.txt").display()
+        );
+    }
+    if options.verbosity() > daemon::Verbosity::Quiet {
+        print(format!("{}\n{}\n", card.summary, printable(&place.join("report.html").to_string_lossy())))?;
+    }
+    Ok(Exit::when(!card.needs_a_person()))
+}

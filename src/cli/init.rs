@@ -1,0 +1,73 @@
+//! `init`: a place to start from.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Exit, Options};
+use crate::config::{self, Settings};
+
+macro_rules! examples {
+    ($($path:literal,)+) => { &[$(($path, include_str!(concat!("../../inbox/examples/", $path)))),+] };
+}
+
+const EXAMPLES: &[(&str, &str)] = examples![
+    "15-File.txt",
+    "board.txt",
+    "catmouse.txt",
+    "library.txt",
+    "maze.txt",
+    "colleagues/first.txt",
+    "colleagues/second.txt",
+    "colleagues/third.txt",
+    "homework/assignment.toml",
+    "homework/roster.csv",
+    "homework/problems/board.txt",
+    "homework/problems/maze1.txt",
+    "homework/submissions/student-01/board.out",
+    "homework/submissions/student-01/maze1.txt",
+    "homework/submissions/student-02/output.txt",
+    "homework/submissions/student-02/solved.txt",
+    "homework/submissions/student-03_board.txt",
+];
+
+/// Write a commented config.toml and the two folders, overwriting nothing
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  puzzledrop init\n  puzzledrop init course --examples")]
+pub struct Args {
+    /// Where [default: the current folder]
+    dir: Option<PathBuf>,
+    /// Also put a problem of each kind, and an assignment, into the inbox
+    #[arg(long)]
+    examples: bool,
+}
+
+pub fn run(args: &Args, options: &Options) -> Result<Exit> {
+    let (folder, Settings { inbox, outbox, .. }) = (args.dir.clone().unwrap_or_default(), Settings::default());
+    let (inbox, config) = (folder.join(inbox), folder.join(config::FILE_NAME));
+    for made in [&inbox, &folder.join(outbox)] {
+        fs::create_dir_all(made).with_context(|| format!("cannot make {}", made.display()))?;
+    }
+    let verb = if create(&config, config::COMMENTED)? { "wrote" } else { "kept" };
+    for (path, content) in EXAMPLES.iter().filter(|_| args.examples) {
+        create(&inbox.join("examples").join(path), content)?;
+    }
+    let place = args.dir.as_ref().map_or(String::new(), |dir| format!(" in {}", dir.display()));
+    options.remark(&format!(
+        "{verb} {}; drop files into {}, and start `puzzledrop`{place}",
+        config.display(),
+        inbox.display()
+    ));
+    Ok(Exit::Yes)
+}
+
+/// Returns false if there is a file already.
+fn create(path: &Path, content: &str) -> Result<bool> {
+    let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path));
+    match created.and_then(|mut file| file.write_all(content.as_bytes())) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+        written => written.map(|()| true).with_context(|| format!("cannot write {}", path.display())),
+    }
+}

@@ -1,0 +1,114 @@
+//! The flags that every command takes, and how they meet config.toml.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Rendered, tell};
+use crate::config::{self, MAX_JOBS, Seconds, Settings};
+use crate::daemon::Verbosity;
+use crate::inbox::read_bounded;
+use crate::puzzles::Kind;
+use crate::puzzles::maze::Method;
+use crate::text::{Text, printable, to_string};
+
+const MAX_CONFIG_BYTES: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Settings (they win over config.toml)")]
+pub struct Options {
+    /// The settings file [default for watch, run, grade and status: ./config.toml]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The folder to read
+    #[arg(long, global = true, value_name = "DIR")]
+    inbox: Option<PathBuf>,
+    /// The folder for results
+    #[arg(long, global = true, value_name = "DIR")]
+    outbox: Option<PathBuf>,
+    /// How many long jobs run at once; 0 for one on each core
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_JOBS))]
+    jobs: Option<u64>,
+    /// Scan the inbox instead of waiting for events
+    #[arg(long, global = true)]
+    poll: bool,
+    /// Take the input for this kind, whatever it looks like
+    #[arg(long, global = true)]
+    kind: Option<Kind>,
+    /// The time limit on one file
+    #[arg(long, global = true, value_name = "N", value_parser = seconds)]
+    seconds: Option<Seconds>,
+    /// fifteen: also write, and score, the k-partials
+    #[arg(long, global = true)]
+    partials: bool,
+    /// fifteen: leave the short last row and column out of the counts
+    #[arg(long, global = true)]
+    full_lines_only: bool,
+    /// maze: how the path is found
+    #[arg(long, global = true)]
+    method: Option<Method>,
+    /// maze: leave dead ends in the solution, as D
+    #[arg(long, global = true)]
+    dead_ends: bool,
+    /// Say only what goes wrong
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    quiet: bool,
+    /// Also name the files that needed no work
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+fn seconds(text: &str) -> Result<Seconds, &'static str> {
+    text.parse().unwrap_or(f64::NAN).try_into()
+}
+
+impl Options {
+    /// For the commands that work on folders, and so look for config.toml in the current one.
+    pub fn folder_settings(&self) -> Result<Settings> {
+        let usual = Path::new(config::FILE_NAME);
+        self.settings_from(self.config.as_deref().or(usual.symlink_metadata().is_ok().then_some(usual)))
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        self.settings_from(self.config.as_deref())
+    }
+
+    fn settings_from(&self, file: Option<&Path>) -> Result<Settings> {
+        let mut settings = file.map(read).transpose()?.unwrap_or_default();
+        settings.inbox = self.inbox.clone().unwrap_or(settings.inbox);
+        settings.outbox = self.outbox.clone().unwrap_or(settings.outbox);
+        settings.jobs = self.jobs.unwrap_or(settings.jobs);
+        settings.watch.poll |= self.poll;
+        settings.kind = self.kind;
+        settings.limits.seconds = self.seconds.unwrap_or(settings.limits.seconds);
+        settings.fifteen.partials |= self.partials;
+        settings.fifteen.full_lines_only |= self.full_lines_only;
+        settings.maze.method = self.method.unwrap_or(settings.maze.method);
+        settings.maze.dead_ends |= self.dead_ends;
+        Ok(settings)
+    }
+
+    pub fn verbosity(&self) -> Verbosity {
+        match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        }
+    }
+
+    /// A remark on standard error, unless `-q`.
+    pub fn remark(&self, line: &str) {
+        if !self.quiet {
+            tell(&printable(line));
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Settings> {
+    let file = std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let name = printable(&path.to_string_lossy()).into_owned();
+    let bytes = read_bounded(file, 0, MAX_CONFIG_BYTES).map_err(|why| anyhow::anyhow!("{name}: {}", why.message))?;
+    let text = Text::verbatim(&to_string(bytes));
+    let folder = path.parent().unwrap_or(Path::new(""));
+    Ok(Settings::parse(&text, folder).map_err(|why| Rendered(format!("{name}\n{}", why.render(Some(&text)))))?)
+}

@@ -1,0 +1,87 @@
+//! `solve`: one problem's solution.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::{Exit, Options, files, print};
+use crate::budget::Budget;
+use crate::job;
+
+/// Print a problem's solution; exit 1 if there is none
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  puzzledrop solve 15-File.txt -o Solution-File.txt
+  puzzledrop solve maze.txt --method shortest --picture maze.png
+  puzzledrop generate ohno | puzzledrop solve - --json")]
+pub struct Args {
+    /// The problem, or - for standard input
+    file: PathBuf,
+    /// Write the solution here instead
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Also draw it, as .svg or (the two kinds of maze) .png
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+    /// Print the record instead of the solution
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, options: &Options) -> Result<Exit> {
+    let mut settings = options.settings()?;
+    settings.output.pictures.clear();
+    for output in [&args.output, &args.picture] {
+        files::refuse_to_overwrite(&args.file, output.as_deref())?;
+    }
+    let document = files::document(&args.file, &settings, settings.kind, args.json);
+    let has_png = document.kind.is_none_or(|kind| kind.about().has_png);
+    let picture = args.picture.as_deref().map(|path| is_png(path, has_png).map(|is_png| (path, is_png))).transpose()?;
+    let budget = Budget::unlimited().within(settings.time_limit());
+    let solved = if args.json {
+        let mut outcome = job::solve(&document, &settings, &budget);
+        outcome
+            .solution
+            .take()
+            .map(|solution| (solution, Some(outcome.record.to_json())))
+            .ok_or_else(|| Box::new(outcome))
+    } else {
+        job::solution(&document, &settings, &budget).map(|solution| (solution, None))
+    };
+    let (solution, record) = match solved {
+        Ok(solved) => solved,
+        Err(outcome) => return files::give_up(&outcome, args.json),
+    };
+    drop(document);
+    if args.output.is_some() || !args.json {
+        files::write_solution(args.output.as_deref(), &*solution)?;
+    }
+    match record {
+        Some(record) => print(record)?,
+        None => solution.notes().iter().for_each(|note| options.remark(&format!("note: {note}"))),
+    }
+    if let Some((path, is_png)) = picture {
+        match solution.scene() {
+            None => bail!("this kind of puzzle has no picture"),
+            Some(Ok(scene)) if is_png => files::write(Some(path), |out| scene.write_png(out))?,
+            Some(Ok(scene)) if scene.fits_svg() => files::write_text(Some(path), &scene.svg())?,
+            Some(_) => options.remark("note: the picture is left out: it would be too large to be useful"),
+        }
+    }
+    Ok(Exit::when(solution.is_solvable()))
+}
+
+fn is_png(path: &Path, has_png: bool) -> Result<bool> {
+    match path
+        .extension()
+        .map(|extension| extension.to_ascii_lowercase())
+        .as_ref()
+        .and_then(|extension| extension.to_str())
+    {
+        Some("svg") => Ok(false),
+        Some("png") if has_png => Ok(true),
+        Some("png") => bail!("only mazes and cat-and-mouse have a PNG; ask for a .svg"),
+        _ => bail!("the picture's name must end in .svg or .png"),
+    }
+}

@@ -1,0 +1,51 @@
+//! `status`: what is done, waiting and refused.
+
+use anyhow::Result;
+
+use super::{Exit, Options, print};
+use crate::daemon::status::{self, Line};
+use crate::record::pretty;
+use crate::text::printable;
+
+/// A longer list is cut, unless `-v`.
+const MOST_LINES: usize = 30;
+
+/// Show what is done, waiting and refused, and whether a daemon runs
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  puzzledrop status\n  puzzledrop status --config course/config.toml --json")]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, options: &Options) -> Result<Exit> {
+    let standing = status::look(&options.folder_settings()?)?;
+    if args.json {
+        return print(pretty(&standing)).map(|()| Exit::Yes);
+    }
+    let mut lines = vec![match (standing.running, standing.process) {
+        (false, _) => "No daemon is running.".to_owned(),
+        (true, None) => "A daemon is running.".to_owned(),
+        (true, Some(id)) => format!("A daemon is running, as process {id}."),
+    }];
+    let counts = standing.files.iter().map(|(status, count)| format!("{count} {status}"));
+    lines.push(format!(
+        "Files: {}.",
+        counts.chain([format!("{} waiting", standing.waiting.len())]).collect::<Vec<_>>().join(", ")
+    ));
+    let shown = |list: &[Line]| {
+        list.iter().map(|Line { input, status, summary }| format!("{status:<10} {input}: {summary}")).collect()
+    };
+    let most = if options.verbosity() == crate::daemon::Verbosity::Verbose { usize::MAX } else { MOST_LINES };
+    for (title, list) in [
+        ("Needs a person", shown(&standing.needs_a_person)),
+        ("Assignments", shown(&standing.assignments)),
+        ("Waiting", standing.waiting),
+    ] {
+        lines.extend((!list.is_empty()).then(|| format!("\n{title}:")));
+        lines.extend(list.iter().take(most).map(|line| format!("  {}", printable(line))));
+        lines.extend((list.len() > most).then(|| format!("  and {} more; -v lists them", list.len() - most)));
+    }
+    print(lines.join("\n") + "\n").map(|()| Exit::Yes)
+}

@@ -1,0 +1,85 @@
+//! Answering a request file.
+
+use serde_json::json;
+
+use super::Desk;
+use crate::budget::Budget;
+use crate::job::{self, Document, Outcome};
+use crate::outbox::Slot;
+use crate::pages;
+use crate::puzzle::{Role, Stop};
+use crate::puzzles::Kind;
+use crate::record::{Part, Status};
+use crate::request::{Generate, Request, Stats};
+use crate::text::{Text, counted, to_string};
+
+impl Desk {
+    pub(super) fn request(&self, document: &Document, slot: &Slot, budget: &Budget) -> Outcome {
+        let Some(text) = document.text() else { return Outcome::without_puzzle(document, None) };
+        // The same bytes give the same problem.
+        let own_seed =
+            document.sha256.as_deref().and_then(|hash| u64::from_str_radix(hash.get(..12)?, 16).ok()).unwrap_or(0);
+        match self.answer(document, text, slot, own_seed, budget) {
+            Ok(outcome) => outcome,
+            Err(Stop::Refused(why)) => Outcome::rejected(document, &Request::locate(why, text)),
+            Err(Stop::OutOfTime) => Outcome::undecided(document, &self.settings),
+        }
+    }
+
+    fn answer(
+        &self,
+        document: &Document,
+        text: &Text,
+        slot: &Slot,
+        own_seed: u64,
+        budget: &Budget,
+    ) -> Result<Outcome, Stop> {
+        match Request::parse(text)? {
+            Request::Generate(order) => self.generate(document, order, slot, order.seed.unwrap_or(own_seed), budget),
+            Request::Stats(stats) => {
+                let study =
+                    Stats::run(stats.maps()?, stats.seed.unwrap_or(own_seed), self.settings.workers(), budget, &|| ())?;
+                let summary = format!("statistics of {}, seed {}", counted(study.maps, "map"), study.seed);
+                let mut outcome = Outcome::new(document.record(Status::Generated, summary));
+                (outcome.record.kind, outcome.record.details) = (Some(Kind::Library), json!(study));
+                outcome.texts = vec![
+                    (Part::StatsText, study.to_string()),
+                    (Part::StatsCsv, study.csv()),
+                    (Part::StatsHtml, pages::stats(&study)),
+                ];
+                Ok(outcome)
+            }
+        }
+    }
+
+    fn generate(
+        &self,
+        request: &Document,
+        order: Generate,
+        slot: &Slot,
+        seed: u64,
+        budget: &Budget,
+    ) -> Result<Outcome, Stop> {
+        // Another version may generate otherwise, and somebody may be working on the problem by now.
+        let is_same_request = slot.record.as_ref().is_some_and(|record| record.sha256 == request.sha256);
+        let problem = match self.outbox.output(slot, Part::Problem).filter(|_| is_same_request) {
+            Some(kept) => to_string(kept),
+            None => order.run(seed, budget)?,
+        };
+        let document = Document::new(
+            request.input.clone(),
+            request.sha256.clone(),
+            problem.clone().into_bytes(),
+            Some(order.kind),
+        );
+        let mut outcome = job::solve(&document, &self.settings, budget);
+        let record = &mut outcome.record;
+        (record.role, record.cache.shape) = (Some(Role::Request), None);
+        record.details["seed"] = json!(seed.to_string());
+        if record.status == Status::Solved {
+            record.status = Status::Generated;
+        }
+        outcome.texts.push((Part::Problem, problem));
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,152 @@
+//! Telling what happens: the log in the outbox, and lines or a progress bar on standard error.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::outbox::{LOG, OLD_LOG};
+use crate::platform;
+use crate::text::printable;
+
+const LOG_BYTES: u64 = 2 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+/// On a terminal only. `counts` may hold indicatif's `{pos}`, `{len}` and `{msg}`.
+pub fn progress_bar(verbosity: Verbosity, length: usize, counts: &str) -> Option<ProgressBar> {
+    let style = ProgressStyle::with_template(&format!("{{bar:30}} {counts}, {{eta}} left")).ok()?;
+    (verbosity > Verbosity::Quiet && std::io::stderr().is_terminal())
+        .then(|| ProgressBar::new(length as u64).with_style(style))
+}
+
+#[derive(Default)]
+struct Log {
+    folder: PathBuf,
+    file: Option<File>,
+    size: u64,
+}
+
+impl Log {
+    fn open(folder: PathBuf) -> Self {
+        let opened = platform::open_plain(&folder.join(LOG), OpenOptions::new().append(true).create(true)).ok();
+        Self {
+            folder,
+            size: opened.as_ref().map_or(0, |(_, metadata)| metadata.len()),
+            file: opened.map(|(file, _)| file),
+        }
+    }
+
+    /// A log that cannot be written is no reason to hold results back.
+    fn append(&mut self, line: &str) {
+        if self.size >= LOG_BYTES && fs::rename(self.folder.join(LOG), self.folder.join(OLD_LOG)).is_ok() {
+            *self = Self::open(std::mem::take(&mut self.folder));
+        }
+        if self.file.as_ref().is_some_and(|mut file| file.write_all(line.as_bytes()).is_ok()) {
+            self.size += line.len() as u64;
+        }
+    }
+}
+
+pub struct Journal {
+    verbosity: Verbosity,
+    log: Mutex<Log>,
+    /// There while there is work.
+    bar: Mutex<Option<ProgressBar>>,
+    /// `grade` has one task, so its bar counts students.
+    counts_students: bool,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Journal {
+    pub fn new(verbosity: Verbosity, counts_students: bool) -> Self {
+        Self { verbosity, log: Mutex::default(), bar: Mutex::default(), counts_students }
+    }
+
+    pub fn open_log(&self, outbox: &Path) {
+        *locked(&self.log) = Log::open(outbox.to_owned());
+    }
+
+    /// False once somebody has emptied the outbox.
+    pub fn is_log_in_place(&self) -> bool {
+        let log = locked(&self.log);
+        log.file.as_ref().is_none_or(|file| platform::is_at(file, &log.folder.join(LOG)))
+    }
+
+    pub fn result(&self, outcome: &str, input: &str, summary: &str) {
+        self.write(Verbosity::Normal, &format!("{outcome:<10} {input}: {summary}"));
+    }
+
+    pub fn note(&self, message: &str) {
+        self.write(Verbosity::Normal, message);
+    }
+
+    /// Shown even with `-q`.
+    pub fn warn(&self, message: &str) {
+        self.write(Verbosity::Quiet, &format!("{:<10} {message}", "warning"));
+    }
+
+    pub fn detail(&self, message: impl FnOnce() -> String) {
+        if self.verbosity == Verbosity::Verbose {
+            self.note(&message());
+        }
+    }
+
+    fn write(&self, shown_from: Verbosity, message: &str) {
+        let line = format!("{} {}\n", platform::local_time(platform::now(), "%Y-%m-%d %H:%M:%S"), printable(message));
+        locked(&self.log).append(&line);
+        if self.verbosity >= shown_from {
+            // Nobody may be listening any more, and the daemon goes on.
+            let print = || _ = std::io::stderr().write_all(line.as_bytes());
+            locked(&self.bar).as_ref().map_or_else(print, |bar| bar.suspend(print));
+        }
+    }
+
+    /// Takes how many units were finished since the last call, and how many are still to do.
+    pub fn progress(&self, finished: usize, waiting: usize) {
+        let mut bar = locked(&self.bar);
+        if waiting == 0 {
+            return bar.take().map_or((), |bar| bar.finish_and_clear());
+        }
+        *bar = bar.take().or_else(|| progress_bar(self.verbosity, waiting, "{pos} done, {msg} waiting"));
+        if let Some(bar) = &*bar {
+            bar.inc(finished as u64);
+            bar.set_length(bar.position() + waiting as u64);
+            bar.set_message(waiting.to_string());
+        }
+    }
+
+    pub fn student_graded(&self, students: usize) {
+        if self.counts_students {
+            let mut bar = locked(&self.bar);
+            *bar = bar.take().or_else(|| progress_bar(self.verbosity, students, "{pos} of {len} students"));
+            bar.iter().for_each(|bar| bar.inc(1));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_log_is_rotated_and_no_name_forges_a_line() {
+        let (outbox, journal) = (tempfile::tempdir().unwrap(), Journal::new(Verbosity::Quiet, false));
+        journal.open_log(outbox.path());
+        (0..5).for_each(|_| journal.note(&"x".repeat(LOG_BYTES as usize / 2)));
+        journal.result("solved", "a\nb", "");
+        let lines = |name| fs::read_to_string(outbox.path().join(name)).unwrap().lines().count();
+        assert_eq!((lines(OLD_LOG), lines(LOG)), (2, 2));
+        assert!(journal.is_log_in_place());
+    }
+}

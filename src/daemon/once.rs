@@ -1,0 +1,104 @@
+//! Taking the two folders into use, and grading one assignment without the loop.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::desk::{Bundle, Desk};
+use super::journal::{Journal, Verbosity};
+use super::task::Setback;
+use crate::budget::Budget;
+use crate::card::AssignmentCard;
+use crate::config::Settings;
+use crate::grading::is_assignment;
+use crate::inbox::{Inbox, Node, RelPath};
+use crate::outbox::{Lock, Outbox};
+use crate::platform;
+
+/// Where a path leads, through links too, though its last names may not exist yet.
+fn resolved(path: &Path) -> Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for component in std::path::absolute(path)?.components() {
+        match component {
+            std::path::Component::ParentDir => _ = resolved.pop(),
+            other => resolved.push(other),
+        }
+        resolved = resolved.canonicalize().unwrap_or(resolved);
+    }
+    Ok(resolved)
+}
+
+fn refuse_nesting(input: &Path, output: &Path) -> Result<()> {
+    let (from, to) = (resolved(input)?, resolved(output)?);
+    if from.starts_with(&to) || to.starts_with(&from) {
+        bail!(
+            "{} and {} lie one inside the other, so results would be taken for input; choose another outbox",
+            input.display(),
+            output.display()
+        );
+    }
+    Ok(())
+}
+
+/// Checks the inbox, locks the outbox and clears what a killed process left in it.
+pub fn open(settings: Settings, journal: Journal, is_live: bool) -> Result<(Desk, Lock)> {
+    let inbox = settings.inbox.display();
+    if !settings.inbox.is_dir() {
+        bail!("there is no inbox at {inbox}; `puzzledrop init` makes one, and `--inbox` names another");
+    }
+    settings.inbox.read_dir().with_context(|| format!("cannot read the inbox {inbox}"))?;
+    refuse_nesting(&settings.inbox, &settings.outbox)?;
+    furnish(settings, journal, is_live)
+}
+
+fn furnish(settings: Settings, journal: Journal, is_live: bool) -> Result<(Desk, Lock)> {
+    let (lock, outbox) = (Lock::take(&settings.outbox)?, Outbox::new(settings.outbox.clone()));
+    outbox.clear_leftovers();
+    journal.open_log(&settings.outbox);
+    let inbox = Inbox::new(settings.inbox.clone(), &settings)?;
+    Ok((Desk { inbox, outbox, settings, journal: Arc::new(journal), is_live }, lock))
+}
+
+/// Grades `folder` into `output`, or else into the outbox under the folder's name. Returns where it went.
+pub fn grade(
+    mut settings: Settings,
+    folder: &Path,
+    output: Option<PathBuf>,
+    verbosity: Verbosity,
+) -> Result<(AssignmentCard, PathBuf)> {
+    let whole = folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
+    if !is_assignment(|name, is_folder| {
+        whole.join(name).symlink_metadata().is_ok_and(|found| found.is_file() != is_folder)
+    }) {
+        bail!(
+            "{} is no assignment: it needs submissions/ or submissions.zip, and problems/ or assignment.toml",
+            folder.display()
+        );
+    }
+    let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    settings.inbox = whole.parent().filter(|_| output.is_none()).unwrap_or(&whole).to_owned();
+    settings.outbox = output.unwrap_or(settings.outbox);
+    refuse_nesting(folder, &settings.outbox)?;
+    let path = RelPath::below(&settings.inbox, &whole).unwrap_or_default();
+    let (desk, _lock) = furnish(settings, Journal::new(verbosity, true), false)?;
+
+    let listing = desk.inbox.scan(&path);
+    let quiet_for = listing
+        .iter()
+        .filter_map(
+            |(_, node)| if let Node::File(stamp) = node { Some(stamp.quiet_for(platform::now())) } else { None },
+        )
+        .min();
+    std::thread::sleep(quiet_for.map(|quiet| desk.settings.settle().saturating_sub(quiet)).unwrap_or_default());
+    let bundle = Bundle { desk: &desk, budget: &Budget::unlimited(), is_long: true };
+    let graded = bundle.assignment(&path, &name, &desk.inbox.items(&listing), &|| desk.inbox.scan(&path) == listing);
+    desk.journal.progress(0, 0);
+    let card = match graded {
+        Ok(mut results) => results.assignments.pop().context("nothing was graded")?,
+        Err(Setback::WriteFailed(why)) => return Err(anyhow!(why)),
+        Err(_) => bail!("{} is still being written; grade it when it is complete", folder.display()),
+    };
+    let place = card.place.on_disk(desk.outbox.root());
+    Ok((card, place))
+}

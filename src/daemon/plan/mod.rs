@@ -1,0 +1,388 @@
+//! The planner decides what is done when. It is pure: its state, an event and the time go in, and
+//! actions come out.
+//!
+//! It keeps two things true. Every unit's results follow from what the survey last saw of it. And every
+//! answer has been checked against the problem that pairing picks from its folder now.
+
+mod pairs;
+#[cfg(test)]
+mod simulation;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::pairs::Pairs;
+use self::survey::{Outline, Sort, Survey};
+use super::task::{BRIEF_BYTES, How, Partner, Report, Setback, Task, Work};
+use crate::card::{Card, Results};
+use crate::inbox::{Listing, Node, RelPath};
+use crate::puzzles::Kind;
+
+const SHORTEST_RETRY: Duration = Duration::from_millis(10);
+const OVERVIEW_PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Now {
+    /// Since the start, on a clock that is never set.
+    pub running: Duration,
+    /// In nanoseconds since 1970, to compare with files' times.
+    pub wall: i64,
+}
+
+/// What an event said of a file. Events are hints; scans are the truth.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hint {
+    None,
+    Written,
+    /// Closed after writing, or renamed in.
+    Complete,
+}
+
+#[derive(Debug)]
+pub enum Event {
+    Scanned {
+        start: RelPath,
+        listing: Listing,
+        hint: Hint,
+    },
+    Finished(RelPath, Report),
+    /// The outbox is another one, so nothing is known of what it holds.
+    OutboxReplaced,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Action {
+    Start(Box<Task>),
+    Cancel(RelPath),
+    Scan(RelPath),
+    Warn(String),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Rules {
+    pub settle: Duration,
+    pub rescan: Duration,
+    /// False for `run`, which leaves a unit unfinished where the daemon would try again.
+    pub persists: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum State {
+    Due(Duration),
+    Running,
+    Done,
+    GivenUp(Setback),
+}
+
+struct Unit {
+    outline: Outline,
+    state: State,
+    partner: Partner,
+    is_long: bool,
+    setbacks: u32,
+    /// What the file is, once its present content has been looked at.
+    identity: Option<Arc<Card>>,
+    /// What the outbox holds for it, which may be about an earlier content.
+    results: Results,
+}
+
+/// A task that a worker has, or will take.
+struct Started {
+    at: Duration,
+    is_long: bool,
+}
+
+/// What a run leaves undone.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Unfinished {
+    pub being_written: usize,
+    pub failed_writes: usize,
+    pub closed_folders: usize,
+}
+
+pub struct Planner {
+    rules: Rules,
+    survey: Survey,
+    units: BTreeMap<RelPath, Unit>,
+    due: BTreeSet<(Duration, RelPath)>,
+    /// A task stays here until its worker reports, even if its unit has changed or gone.
+    started: BTreeMap<RelPath, Started>,
+    pairs: Pairs,
+    is_index_stale: bool,
+    are_crosschecks_stale: bool,
+    overview_at: Duration,
+    actions: Vec<Action>,
+}
+
+impl Planner {
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            survey: Survey::new(rules.settle),
+            units: BTreeMap::new(),
+            due: BTreeSet::new(),
+            started: BTreeMap::new(),
+            pairs: Pairs::default(),
+            is_index_stale: true,
+            are_crosschecks_stale: true,
+            overview_at: OVERVIEW_PAUSE,
+            actions: Vec::new(),
+        }
+    }
+
+    pub fn handle(&mut self, event: Event, now: Now) {
+        match event {
+            Event::Scanned { start, listing, hint } => {
+                let changes = self.survey.update(&start, listing, hint, now);
+                for (path, node) in changes.oddities {
+                    let why = if let Node::Closed(why) = node {
+                        format!("cannot look into it: {why}")
+                    } else {
+                        "a link, pipe or device is not followed".to_owned()
+                    };
+                    self.actions.push(Action::Warn(format!("{path}: passed over: {why}")));
+                }
+                for path in changes.touched {
+                    self.redo(&path, (path == start && hint == Hint::Complete).then_some(now.running));
+                }
+            }
+            Event::Finished(path, report) => self.finish(&path, report, now),
+            Event::OutboxReplaced => {
+                for path in self.units.keys().cloned().collect::<Vec<_>>() {
+                    self.redo(&path, None);
+                }
+                (self.is_index_stale, self.are_crosschecks_stale) = (true, true);
+            }
+        }
+    }
+
+    /// Forgets what was known of a unit. A file that is complete starts `at_once`, without its quiet.
+    fn redo(&mut self, path: &RelPath, at_once: Option<Duration>) {
+        let old = self.units.remove(path);
+        match old.as_ref().map(|unit| &unit.state) {
+            Some(&State::Due(at)) => _ = self.due.remove(&(at, path.clone())),
+            Some(State::Running) => self.actions.push(Action::Cancel(path.clone())),
+            _ => {}
+        }
+        let results = old.map(|unit| unit.results);
+        let Some(outline) = self.survey.outline(path) else {
+            results.inspect(|results| self.note_change(results)).inspect(|_| self.pairs.learn(path, None));
+            return;
+        };
+        let (is_long, results) = (outline.size > BRIEF_BYTES, results.unwrap_or_default());
+        let unit = Unit {
+            outline,
+            state: State::Done,
+            partner: Partner::NotSought,
+            is_long,
+            setbacks: 0,
+            identity: None,
+            results,
+        };
+        self.units.insert(path.clone(), unit);
+        self.schedule(path, at_once.filter(|_| outline.sort == Sort::File).unwrap_or(outline.quiet_at));
+    }
+
+    fn schedule(&mut self, path: &RelPath, at: Duration) {
+        if let Some(unit) = self.units.get_mut(path) {
+            unit.state = State::Due(at);
+            self.due.insert((at, path.clone()));
+        }
+    }
+
+    fn note_change(&mut self, results: &Results) {
+        self.is_index_stale = true;
+        self.are_crosschecks_stale |= results.files.iter().any(|card| card.record.kind == Some(Kind::Fifteen));
+    }
+
+    fn finish(&mut self, path: &RelPath, report: Report, now: Now) {
+        let Some(started) = self.started.remove(path) else { return };
+        if path.is_root() {
+            // A large index is rewritten less often, so that it never takes much of the time.
+            self.overview_at =
+                now.running + OVERVIEW_PAUSE.max(10 * (now.running - started.at)).min(30 * OVERVIEW_PAUSE);
+            if let Err(Setback::WriteFailed(why)) = report {
+                self.actions.push(Action::Warn(why));
+                self.overview_at = self.overview_at.max(now.running + self.rules.rescan);
+                (self.is_index_stale, self.are_crosschecks_stale) = (true, true);
+            }
+            return;
+        }
+        self.pairs.end_examining(path);
+        // A unit that changed meanwhile is due again, and the report is about what it was before.
+        let Some(unit) = self.units.get_mut(path).filter(|unit| unit.state == State::Running) else { return };
+        match report {
+            Ok(results) => {
+                unit.state = State::Done;
+                if unit.outline.sort == Sort::File {
+                    unit.identity = results.files.first().cloned();
+                    self.pairs.learn(path, unit.identity.as_deref());
+                }
+                // An answer that was only identified has no outputs to show yet.
+                if results.files.iter().all(|card| card.place.is_some()) && results != unit.results {
+                    let old = std::mem::replace(&mut unit.results, results.clone());
+                    self.note_change(&old);
+                    self.note_change(&results);
+                }
+            }
+            Err(setback) => self.retry(path, setback, now),
+        }
+    }
+
+    fn retry(&mut self, path: &RelPath, setback: Setback, now: Now) {
+        let Rules { settle, rescan, persists } = self.rules;
+        let quiet_at = self.quiet_at(path);
+        let Some(unit) = self.units.get_mut(path) else { return };
+        let backoff =
+            |first: Duration, most: Duration| now.running + (first * (1 << unit.setbacks.min(16))).min(most.max(first));
+        let at = match &setback {
+            Setback::NeedsLonger(card) => {
+                unit.is_long = true;
+                if card.is_some() {
+                    unit.identity.clone_from(card);
+                    self.pairs.learn(path, card.as_deref());
+                }
+                return self.schedule(path, now.running);
+            }
+            Setback::TooEarly => return self.schedule(path, quiet_at),
+            Setback::BeingWritten => Some(backoff(SHORTEST_RETRY, settle.max(OVERVIEW_PAUSE)))
+                .filter(|_| persists)
+                .or((now.running < settle).then_some(settle)),
+            Setback::Changed(changed) => {
+                self.actions.extend(persists.then(|| Action::Scan(changed.clone())));
+                persists.then(|| backoff(SHORTEST_RETRY, rescan))
+            }
+            Setback::WriteFailed(why) => {
+                self.actions.extend((unit.setbacks == 0 || !persists).then(|| Action::Warn(why.clone())));
+                persists.then(|| backoff(OVERVIEW_PAUSE, rescan))
+            }
+        };
+        // Its problem may be what changed, so an answer is paired afresh.
+        (unit.partner, unit.setbacks) = (Partner::NotSought, unit.setbacks + 1);
+        if let Some(at) = at {
+            return self.schedule(path, at);
+        }
+        if !matches!(setback, Setback::WriteFailed(_)) {
+            self.actions.push(Action::Warn(format!("{path}: still being written, so it was left alone")));
+        }
+        unit.state = State::GivenUp(setback);
+    }
+
+    /// An answer is as unsettled as its problem.
+    fn quiet_at(&self, path: &RelPath) -> Duration {
+        let own = |path| self.units.get(path).map_or(Duration::ZERO, |unit| unit.outline.quiet_at);
+        match self.units.get(path).map(|unit| &unit.partner) {
+            Some(Partner::Problem(problem, _)) => own(path).max(own(&problem.path)),
+            _ => own(path),
+        }
+    }
+
+    /// What is to be done now.
+    pub fn actions(&mut self, now: Now) -> Vec<Action> {
+        self.start_what_is_due(now);
+        self.pair_answers(now);
+        self.start_what_is_due(now);
+        if self.overview_due().is_some_and(|at| at <= now.running) {
+            // In the middle of a burst, a cross-check would show a part of the files as if it were all.
+            let with_crosschecks = self.are_crosschecks_stale && self.started.values().all(|started| started.is_long);
+            self.are_crosschecks_stale &= !with_crosschecks;
+            self.is_index_stale = self.are_crosschecks_stale;
+            let work = Work::Overview { results: self.results(), with_crosschecks };
+            self.start(Task { path: RelPath::root(), work, size: 0, is_long: false, suspects: Vec::new() }, now);
+        }
+        std::mem::take(&mut self.actions)
+    }
+
+    fn start_what_is_due(&mut self, now: Now) {
+        while self.due.first().is_some_and(|(at, _)| *at <= now.running) {
+            let Some((_, path)) = self.due.pop_first() else { break };
+            // Two tasks never write the same outputs: a cancelled one is first waited for.
+            let is_in_the_way = |other: &RelPath| self.started.contains_key(other);
+            if is_in_the_way(&path)
+                || path.folders().any(|folder| is_in_the_way(&folder))
+                || self.started.range(path.inside()).next().is_some()
+            {
+                self.schedule(&path, now.running + SHORTEST_RETRY);
+            } else if let Some(task) = self.task(&path, now) {
+                self.start(task, now);
+            }
+        }
+    }
+
+    fn task(&self, path: &RelPath, now: Now) -> Option<Task> {
+        let (unit, node) = (self.units.get(path)?, self.survey.node(path)?);
+        let work = match unit.outline.sort {
+            Sort::File => {
+                let (is_early, is_crowded) = (now.running < self.quiet_at(path), self.survey.is_crowded(path));
+                Work::File { node, how: How { partner: unit.partner.clone(), is_early, is_crowded } }
+            }
+            Sort::Archive => Work::Archive(node),
+            Sort::Assignment => Work::Assignment(self.survey.listing(path)),
+        };
+        let beside = if let Partner::Problem(_, Node::File(stamp)) = unit.partner { stamp.size } else { 0 };
+        let (size, suspects) = (
+            unit.outline.size.saturating_add(beside),
+            self.survey.left_open(path, now.running.checked_sub(self.rules.rescan)),
+        );
+        Some(Task { path: path.clone(), work, size, is_long: unit.is_long || size > BRIEF_BYTES, suspects })
+    }
+
+    fn start(&mut self, task: Task, now: Now) {
+        if let Some(unit) = self.units.get_mut(&task.path) {
+            unit.state = State::Running;
+            if unit.outline.sort == Sort::File && unit.identity.is_none() && !task.is_long {
+                self.pairs.begin_examining(&task.path);
+            }
+        }
+        self.started.insert(task.path.clone(), Started { at: now.running, is_long: task.is_long });
+        self.actions.push(Action::Start(Box::new(task)));
+    }
+
+    fn overview_due(&self) -> Option<Duration> {
+        (self.is_index_stale && !self.started.contains_key(&RelPath::root())).then_some(self.overview_at)
+    }
+
+    /// When [`Planner::actions`] will next have something, if no event comes first.
+    pub fn next_due(&self) -> Option<Duration> {
+        self.due.first().map(|(at, _)| *at).into_iter().chain(self.overview_due()).min()
+    }
+
+    /// How many units wait or are being worked on.
+    pub fn pending(&self) -> usize {
+        self.due.len() + self.started.len() - usize::from(self.started.contains_key(&RelPath::root()))
+    }
+
+    /// Whether every unit has results, if perhaps old ones, or has been given up.
+    pub fn has_seen_every_file(&self) -> bool {
+        self.units.values().all(|unit| {
+            unit.results != Results::default() || unit.is_long || matches!(unit.state, State::Done | State::GivenUp(_))
+        })
+    }
+
+    pub fn has_started_tasks(&self) -> bool {
+        !self.started.is_empty()
+    }
+
+    /// In the order of their paths.
+    pub fn results(&self) -> Results {
+        let mut all = Results::default();
+        self.units.values().for_each(|unit| all.extend(&unit.results));
+        all
+    }
+
+    pub fn unfinished(&self) -> Unfinished {
+        let given_up = || {
+            self.units.values().filter_map(|unit| if let State::GivenUp(why) = &unit.state { Some(why) } else { None })
+        };
+        let failed_writes = given_up().filter(|why| matches!(why, Setback::WriteFailed(_))).count();
+        Unfinished {
+            being_written: given_up().count() - failed_writes,
+            failed_writes,
+            closed_folders: self.survey.closed_folders(),
+        }
+    }
+}

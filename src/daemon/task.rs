@@ -1,0 +1,90 @@
+//! What the planner asks of a worker, and what it hears back.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::card::{Card, Results};
+use crate::inbox::{Listing, Node, RelPath, Unread};
+use crate::outbox::WriteError;
+
+/// How long a new task is tried before it must queue with the slow ones.
+pub const BRIEF: Duration = Duration::from_millis(200);
+/// More than this cannot be done briefly.
+pub const BRIEF_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Task {
+    /// The root, for the overview.
+    pub path: RelPath,
+    pub work: Work,
+    /// The bytes that it will read.
+    pub size: u64,
+    pub is_long: bool,
+    /// Files that were written to and not seen closed. Unless a writer is ruled out, they wait.
+    pub suspects: Listing,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Work {
+    File {
+        node: Node,
+        how: How,
+    },
+    Archive(Node),
+    /// The folder and all that is in it.
+    Assignment(Listing),
+    Overview {
+        results: Results,
+        with_crosschecks: bool,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct How {
+    pub partner: Partner,
+    /// Before the file has been quiet, only `solved` and `correct` are published.
+    pub is_early: bool,
+    /// A folder beside it has a name that one of its outputs would take.
+    pub is_crowded: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub enum Partner {
+    /// If the file is an answer, it is only identified.
+    #[default]
+    NotSought,
+    None,
+    Problem(Arc<Card>, Node),
+}
+
+/// Why a task has no results yet.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Setback {
+    /// It was interrupted, perhaps after finding out what problem the file is.
+    NeedsLonger(Option<Arc<Card>>),
+    /// The result must wait until the file has been quiet.
+    TooEarly,
+    /// This path is no longer what was scanned.
+    Changed(RelPath),
+    BeingWritten,
+    WriteFailed(String),
+}
+
+pub type Report = Result<Results, Setback>;
+
+impl Setback {
+    /// For what kept `path` from being read. A refusal is a result, and the caller's to publish.
+    pub fn of(unread: &Unread, path: &RelPath) -> Self {
+        match unread {
+            Unread::BeingWritten => Self::BeingWritten,
+            Unread::Interrupted => Self::NeedsLonger(None),
+            Unread::Changed | Unread::Refused(_) => Self::Changed(path.clone()),
+        }
+    }
+}
+
+impl From<WriteError> for Setback {
+    fn from(error: WriteError) -> Self {
+        Self::WriteFailed(error.to_string())
+    }
+}

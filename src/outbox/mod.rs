@@ -1,0 +1,190 @@
+//! The outbox. Every file is written aside and renamed into place, so nobody sees half of one.
+
+mod grades;
+mod lock;
+mod names;
+mod overview;
+mod results;
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+pub use lock::{Lock, LockError};
+pub use names::{INDEX, LOG, OLD_LOG, crowded_by, mirror};
+pub use results::Slot;
+
+use crate::inbox::RelPath;
+use crate::platform;
+use crate::record::hex;
+
+/// Inputs with such names are passed over, so no output has one.
+const TEMPORARY: (&str, &str) = (".puzzledrop-", ".tmp");
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+pub struct WriteError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+/// Whether a file must outlive a power cut. One that can be made again need not: its hash shows the damage.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Keep {
+    Remade,
+    Synced,
+}
+
+pub struct Outbox {
+    root: PathBuf,
+    turns: results::Turns,
+}
+
+/// Hashes what passes through it.
+struct Hashing<W>(W, Sha256);
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&written| self.1.update(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Outbox {
+    pub fn new(root: PathBuf) -> Self {
+        Self { root, turns: results::Turns::default() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    fn failed(&self, path: &RelPath) -> impl FnOnce(io::Error) -> WriteError {
+        move |cause| WriteError { path: path.on_disk(&self.root), cause }
+    }
+
+    /// Removes what a writer that was killed left behind. Only the holder of the lock may call it.
+    pub fn clear_leftovers(&self) {
+        let is_ours = |name: &str| name.starts_with(TEMPORARY.0) && name.ends_with(TEMPORARY.1);
+        for entry in WalkDir::new(&self.root)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
+        {
+            // One that cannot be removed does no harm, and the next start tries again.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+
+    /// Makes the folder and those above it, but never the root, and never by way of a link.
+    fn make_folder(&self, folder: &RelPath) -> Result<(), WriteError> {
+        for step in folder.folders().chain((!folder.is_root()).then(|| folder.clone())) {
+            let path = step.on_disk(&self.root);
+            let is_there = || path.symlink_metadata().is_ok_and(|found| found.is_dir());
+            // Another worker may be making it at the same moment.
+            if let Some(cause) = (!is_there()).then(|| fs::create_dir(&path).err()).flatten().filter(|_| !is_there()) {
+                let is_blocked = cause.kind() == ErrorKind::AlreadyExists;
+                return Err(self.failed(&step)(if is_blocked {
+                    io::Error::other("something that is no folder is in the way")
+                } else {
+                    cause
+                }));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a file into a folder that exists, and returns its hash.
+    fn put(
+        &self,
+        path: &RelPath,
+        keep: Keep,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<String, WriteError> {
+        static WRITERS: AtomicUsize = AtomicUsize::new(0);
+        thread_local! {
+            static ASIDE: String = format!("{}{}-{}{}", TEMPORARY.0, std::process::id(), WRITERS.fetch_add(1, Relaxed), TEMPORARY.1);
+        }
+        let target = path.on_disk(&self.root);
+        let aside = ASIDE.with(|name| target.with_file_name(name));
+        let attempt = || {
+            let create = || File::create_new(&aside);
+            let file = create().or_else(|error| fs::remove_file(&aside).map_err(|_| error).and_then(|()| create()))?;
+            let mut out = BufWriter::new(Hashing(file, Sha256::new()));
+            write(&mut out)?;
+            let Hashing(file, hasher) = out.into_inner()?;
+            if keep == Keep::Synced {
+                file.sync_all()?;
+            }
+            fs::rename(&aside, &target)?;
+            if keep == Keep::Synced {
+                // Not every system can sync a folder, and the file itself is safe by now.
+                let _ = File::open(path.parent().on_disk(&self.root)).and_then(|folder| folder.sync_all());
+            }
+            Ok(hex(hasher))
+        };
+        attempt().inspect_err(|_| _ = fs::remove_file(&aside)).map_err(self.failed(path))
+    }
+
+    /// Leaves a file that holds `bytes` already as it is. Returns whether it wrote.
+    fn update(&self, path: &RelPath, keep: Keep, bytes: &[u8]) -> Result<bool, WriteError> {
+        let is_same = self.open(path).is_ok_and(|(_, size)| size == bytes.len() as u64)
+            && self.read(path).is_ok_and(|old| old == bytes);
+        if is_same { Ok(false) } else { self.put(path, keep, |out| out.write_all(bytes)).map(|_| true) }
+    }
+
+    fn open(&self, path: &RelPath) -> io::Result<(File, u64)> {
+        platform::open_plain(&path.on_disk(&self.root), OpenOptions::new().read(true))
+            .map(|(file, metadata)| (file, metadata.len()))
+    }
+
+    fn read(&self, path: &RelPath) -> io::Result<Vec<u8>> {
+        /// Only damage makes a file that we read back this large.
+        const LIMIT: u64 = 512 << 20;
+        let (file, size) = self.open(path)?;
+        crate::inbox::read_bounded(file, size, LIMIT).map_err(|why| io::Error::other(why.message))
+    }
+
+    /// For a file whose content must not be lost: only its absence counts as empty.
+    fn read_if_there(&self, path: &RelPath) -> Result<Option<Vec<u8>>, WriteError> {
+        match self.read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).map_err(self.failed(path)),
+        }
+    }
+
+    fn hash(&self, path: &RelPath) -> io::Result<String> {
+        let mut hashing = Hashing(io::sink(), Sha256::new());
+        io::copy(&mut self.open(path)?.0, &mut hashing)?;
+        Ok(hex(hashing.1))
+    }
+
+    /// Removes a file of ours, if it is there. A folder of that name is not ours.
+    fn remove(&self, path: &RelPath) -> Result<(), WriteError> {
+        let on_disk = path.on_disk(&self.root);
+        match fs::remove_file(&on_disk) {
+            Err(error)
+                if error.kind() != ErrorKind::NotFound
+                    && on_disk.symlink_metadata().is_ok_and(|found| !found.is_dir()) =>
+            {
+                Err(self.failed(path)(error))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the folder is there, and is reached without a link.
+    fn has_folder(&self, folder: &RelPath) -> bool {
+        let is_folder = |step: RelPath| {
+            step.is_root() || step.on_disk(&self.root).symlink_metadata().is_ok_and(|found| found.is_dir())
+        };
+        folder.folders().chain([folder.clone()]).all(is_folder)
+    }
+}

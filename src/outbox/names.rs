@@ -1,0 +1,65 @@
+//! Where an input's outputs go.
+
+use crate::inbox::RelPath;
+use crate::record::{Part, sha256};
+
+pub const INDEX: &str = "index.html";
+pub const LOG: &str = "puzzledrop.log";
+pub const OLD_LOG: &str = "puzzledrop.log.1";
+
+pub const CROSSCHECKS: [&str; 3] = ["crosscheck.json", "crosscheck.txt", "crosscheck.html"];
+
+/// What most file systems allow.
+const LONGEST_NAME: usize = 255;
+const KEPT_BYTES: usize = 80;
+
+/// The start of a name, `~`, and a hash of the whole path.
+fn alias(path: &RelPath) -> String {
+    let name =
+        String::from_utf8_lossy(path.name()).replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, "_");
+    format!("{}~{}", &name[..name.floor_char_boundary(KEPT_BYTES)], &sha256(path.as_bytes())[..12])
+}
+
+/// The outbox's folder for a folder of the inbox: the same, unless a name is too long or is ours.
+pub fn mirror(folder: &RelPath) -> RelPath {
+    let steps = folder.folders().chain((!folder.is_root()).then(|| folder.clone()));
+    steps.enumerate().fold(RelPath::root(), |mirrored, (depth, step)| {
+        let is_among = |ours: &[&str]| ours.iter().any(|name| step.name().eq_ignore_ascii_case(name.as_bytes()));
+        let is_ours = (depth == 0 && is_among(&[INDEX, LOG, OLD_LOG])) || (depth <= 1 && is_among(&CROSSCHECKS));
+        if is_ours || step.name().len() > LONGEST_NAME {
+            mirrored.join(alias(&step))
+        } else {
+            mirrored.join(step.name())
+        }
+    })
+}
+
+/// An input's own NAME in the outbox, unless that is too long.
+pub fn plain_place(input: &RelPath) -> Option<RelPath> {
+    let fits = Part::ALL.iter().all(|(_, ending)| input.name().len() + ending.len() <= LONGEST_NAME);
+    fits.then(|| mirror(&input.parent()).join(input.name()))
+}
+
+pub fn aliased_place(input: &RelPath) -> RelPath {
+    mirror(&input.parent()).join(alias(input))
+}
+
+/// The input whose output would want this folder's name, as `a.txt` does that of `a.txt.svg/`.
+pub fn crowded_by(folder: &RelPath) -> Option<RelPath> {
+    let name = Part::ALL.iter().find_map(|(_, ending)| folder.name().strip_suffix(ending.as_bytes()))?;
+    Some(folder.parent().join(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_names_that_cannot_stand_are_changed() {
+        assert_eq!(plain_place(&"week 1/index.html/a.txt".into()), Some("week 1/index.html/a.txt".into()));
+        assert!(mirror(&"Index.html/a".into()).to_string().starts_with("Index.html~"));
+        let [a, b] = ["a", "b"].map(|last| RelPath::from(format!("{}{last}", "é".repeat(125)).as_str()));
+        assert_eq!(plain_place(&a), None);
+        assert!(aliased_place(&a) != aliased_place(&b) && aliased_place(&a).name().len() < 100);
+    }
+}

@@ -1,0 +1,139 @@
+//! The HTML pages. Each is one file that opens from disk, and its templates escape all that users wrote.
+
+mod chart;
+mod index;
+
+use askama::Template;
+
+pub use index::{Index, STAMP_FILE};
+
+use self::chart::Chart;
+use crate::crosscheck::{self, CrossCheck};
+use crate::grading::survey::{self, Results};
+use crate::grading::{Gradebook, Standing, Student};
+use crate::inbox::RelPath;
+use crate::puzzle::Verdict;
+use crate::puzzles::library::stats::{Measures, Paired, Study};
+use crate::record::{Part, Record, Status, VERSION};
+use crate::text::{listed, printable};
+
+/// Our templates write to a string and call nothing that fails.
+fn render(page: &impl Template) -> String {
+    page.render().unwrap_or_default()
+}
+
+/// Whether a file is one of these pages, and not somebody's own.
+pub fn is_ours(page: &[u8]) -> bool {
+    page.starts_with(b"<!doctype html>") && memchr::memmem::rfind(page, b"<footer>puzzledrop ").is_some()
+}
+
+/// The class of a result's badge. Each has a sign of its own as well as a colour.
+fn tone(record: &Record) -> &'static str {
+    match (record.status, record.verdict) {
+        (status, _) if status.needs_a_person() => "act",
+        (Status::Unknown, _) => "mute",
+        (_, Some(Verdict::Wrong | Verdict::Unreadable)) => "bad",
+        (Status::Unsolvable, _) | (_, Some(Verdict::Convention)) => "other",
+        _ => "good",
+    }
+}
+
+fn repeats_a_finding(record: &Record) -> bool {
+    record.findings.first().is_some_and(|first| first.message == record.summary)
+}
+
+fn percent(part: u64, whole: u64) -> u64 {
+    (100 * u128::from(part) / u128::from(whole.max(1))) as u64
+}
+
+#[derive(Template)]
+#[template(path = "crosscheck.html")]
+struct CrossCheckPage<'p> {
+    check: &'p CrossCheck<'p>,
+    /// Where the page lies, and the folder of the inbox that it is about.
+    place: &'p RelPath,
+    folder: String,
+}
+
+impl CrossCheckPage<'_> {
+    fn report(&self, file: &crosscheck::File) -> Option<String> {
+        let place = file.card.place.as_ref().filter(|_| file.verdict.is_some())?;
+        Some(place.strip(self.place)?.with_ending(Part::Check.ending()).url())
+    }
+
+    fn short(&self, input: &str) -> String {
+        printable(input.strip_prefix(&self.folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(input))
+            .into_owned()
+    }
+
+    fn names(&self, inputs: &[&str]) -> String {
+        inputs.iter().map(|input| self.short(input)).collect::<Vec<_>>().join(", ")
+    }
+}
+
+pub fn crosscheck(check: &CrossCheck, folder: &RelPath, place: &RelPath) -> String {
+    render(&CrossCheckPage { check, place, folder: folder.to_string() })
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct ReportPage<'p> {
+    book: &'p Gradebook,
+    results: Vec<Results<'p>>,
+    totals: Option<Measures>,
+    spread: Chart,
+}
+
+impl ReportPage<'_> {
+    fn with(&self, standing: Standing) -> Vec<&Student> {
+        self.book.students.iter().filter(|student| student.standing == standing).collect()
+    }
+
+    fn feedback(student: &Student) -> String {
+        RelPath::from("feedback").join(student.page()).url()
+    }
+}
+
+pub fn report(book: &Gradebook) -> String {
+    let totals: Vec<f64> = book.students.iter().filter_map(Student::uploadable).map(f64::from).collect();
+    let spread = Chart::histogram("Students by total points", &totals, 0.0..=book.assignment.max().into());
+    render(&ReportPage { book, results: survey::results(book), totals: Measures::of(&totals), spread })
+}
+
+#[derive(Template)]
+#[template(path = "feedback.html")]
+struct FeedbackPage<'p> {
+    assignment: &'p crate::grading::Assignment,
+    student: &'p Student,
+}
+
+pub fn feedback(book: &Gradebook, student: &Student) -> String {
+    render(&FeedbackPage { assignment: &book.assignment, student })
+}
+
+#[derive(Template)]
+#[template(path = "stats.html")]
+struct StatsPage<'p> {
+    study: &'p Study,
+    steps: Vec<Chart>,
+    times: Vec<Chart>,
+    impossible: Option<String>,
+}
+
+pub fn stats(study: &Study) -> String {
+    let charts = |values: fn(&Study, usize) -> Vec<f64>| {
+        let all: Vec<Vec<f64>> = (0..study.groups.len()).map(|group| values(study, group)).collect();
+        // One scale for the four, which a stray slow game must not stretch.
+        let mut pooled = all.concat();
+        pooled.sort_by(f64::total_cmp);
+        let top = pooled.get(pooled.len() * 995 / 1000).copied().unwrap_or(1.0);
+        study
+            .groups
+            .iter()
+            .zip(&all)
+            .map(|(group, values)| Chart::histogram(&group.name(), values, 0.0..=top))
+            .collect()
+    };
+    let impossible = study.impossible_maps().map(|scene| scene.svg());
+    render(&StatsPage { study, steps: charts(Study::steps), times: charts(Study::times), impossible })
+}
