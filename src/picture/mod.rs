@@ -19,12 +19,13 @@ pub enum Ink {
     Orange,
     PaleOrange,
     Red,
+    PaleRed,
     Purple,
     PalePurple,
 }
 
 impl Ink {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 14] = [
         Self::Paper,
         Self::Black,
         Self::Grey,
@@ -36,6 +37,7 @@ impl Ink {
         Self::Orange,
         Self::PaleOrange,
         Self::Red,
+        Self::PaleRed,
         Self::Purple,
         Self::PalePurple,
     ];
@@ -53,6 +55,7 @@ impl Ink {
             Self::Orange => 0xe69f00,
             Self::PaleOrange => 0xfbe3b0,
             Self::Red => 0xd55e00,
+            Self::PaleRed => 0xf4b19a,
             Self::Purple => 0xa8508a,
             Self::PalePurple => 0xecd0e2,
         }

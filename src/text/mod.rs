@@ -10,6 +10,8 @@ mod rows;
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 pub use decode::to_string;
 pub use finding::{Finding, Span};
 pub use printable::{counted, excerpt, listed, printable};
@@ -17,6 +19,8 @@ pub use rows::{Row, Rows, Token};
 
 /// How much of a file detection looks at: enough for the largest 15-puzzle board and its counts.
 const SAMPLE_BYTES: usize = 256 << 10;
+/// Tiny in the unit tests, so that every one of them reads across seams.
+const PIECE_BYTES: usize = if cfg!(test) { 24 } else { 256 << 10 };
 const LINE_INDEX_BLOCK: usize = 16 << 10;
 
 /// The bytes are no text in any encoding that we read.
@@ -94,6 +98,23 @@ impl Text {
         Rows::new(&self.content, offset)
     }
 
+    /// The text from `start` on in pieces for several cores, each cut just after a `seam`.
+    pub fn pieces(&self, mut start: usize, seam: &str) -> Vec<Span> {
+        let (bytes, mut pieces) = (self.content.as_bytes(), Vec::new());
+        while let Some(found) =
+            bytes.get(start + PIECE_BYTES..).and_then(|rest| memchr::memmem::find(rest, seam.as_bytes()))
+        {
+            let end = start + PIECE_BYTES + found + seam.len();
+            pieces.push(Span::new(std::mem::replace(&mut start, end), end));
+        }
+        pieces.push(Span::new(start, bytes.len()));
+        pieces
+    }
+
+    pub fn body_span(&self) -> Span {
+        Span::new(self.body, self.content.len())
+    }
+
     /// The first lines only, which bounds the cost of telling what a file is.
     pub fn sample_lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         lines(self.head(), self.body)
@@ -154,6 +175,14 @@ impl From<&str> for Text {
     /// For text that we made ourselves. Anything binary in it reads as empty.
     fn from(content: &str) -> Self {
         Self::decode(content.into()).unwrap_or_else(|Binary| Self::verbatim(""))
+    }
+}
+
+/// `read` of each piece, in order. One piece starts no threads.
+pub fn read_pieces<T: Send>(pieces: &[Span], read: impl Fn(Span) -> T + Sync) -> Vec<T> {
+    match pieces {
+        [only] => vec![read(*only)],
+        _ => pieces.par_iter().map(|&piece| read(piece)).collect(),
     }
 }
 

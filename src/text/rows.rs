@@ -102,23 +102,24 @@ impl<'t> Rows<'t> {
         let bytes = self.content.as_bytes();
         let (mut at, mut line_start, mut words) = (self.at, self.at, 0);
         self.tokens.clear();
-        while let Some(&byte) = bytes.get(at) {
-            if ENDS_TOKEN[usize::from(byte)] {
-                if byte == b'\n' {
-                    if !self.tokens.is_empty() {
-                        break;
-                    }
-                    line_start = at + 1;
-                }
+        loop {
+            at = short_numbers(bytes, at, &mut self.tokens);
+            let Some(&byte) = bytes.get(at) else { break };
+            if byte == b'\n' && !self.tokens.is_empty() {
+                break;
+            } else if ENDS_TOKEN[usize::from(byte)] {
                 at += 1;
-            } else if self.tokens.len() == MAX_TOKENS {
+                line_start = if byte == b'\n' { at } else { line_start };
+            } else if self.tokens.len() >= MAX_TOKENS {
                 at += memchr::memchr(b'\n', &bytes[at..]).unwrap_or(bytes.len() - at);
             } else {
-                let token = short_token(bytes, at).unwrap_or_else(|| any_token(bytes, at));
+                let token = any_token(bytes, at);
                 words += usize::from(token.number.is_none());
                 self.tokens.push(token);
                 at = token.end as usize;
-                at += usize::from(bytes.get(at) == Some(&b' '));
+                if bytes.get(at) == Some(&b'\n') {
+                    break;
+                }
             }
         }
         self.at = at + 1;
@@ -127,34 +128,57 @@ impl<'t> Rows<'t> {
     }
 }
 
-/// A number of up to seven digits, read without a branch on its length, or a lone letter. Nearly
-/// every token is one of these, and their lengths defeat the branch predictor.
+const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+
+/// Takes the plain numbers in the next 16 bytes of a line, and returns where it stopped.
+///
+/// Nearly every token is one of these, and their lengths defeat the branch predictor. So where they
+/// end is found for all of them at once, and no number has to wait for the one before it.
 #[inline(always)]
-fn short_token(bytes: &[u8], start: usize) -> Option<Token> {
-    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    let window = bytes.get(start..)?.first_chunk::<8>()?;
-    let token = |length: usize, number| Token { start: start as u32, end: (start + length) as u32, number };
-    let digits = u64::from_le_bytes(*window) ^ (EACH_BYTE * u64::from(b'0'));
-    let not_digits = (digits | digits.wrapping_add(EACH_BYTE * 0x76)) & (EACH_BYTE * 0x80);
-    let length = not_digits.trailing_zeros() as usize / 8;
-    if length == 0 {
-        return ENDS_TOKEN[usize::from(window[1])].then(|| token(1, None));
+fn short_numbers(bytes: &[u8], at: usize, tokens: &mut Vec<Token>) -> usize {
+    let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<24>).filter(|_| tokens.len() + 8 < MAX_TOKENS)
+    else {
+        return at;
+    };
+    let digits = |from: usize| {
+        u64::from_le_bytes(*window[from & 15..].first_chunk().unwrap_or(&[0; 8])) ^ (EACH_BYTE * u64::from(b'0'))
+    };
+    let not_digits = |from: usize| {
+        let high_bits = (digits(from) | ((digits(from) & (EACH_BYTE * 0x7f)) + EACH_BYTE * 0x76)) & (EACH_BYTE * 0x80);
+        // The multiplication gathers the eight high bits into the top byte.
+        high_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56
+    };
+    let (mut ends, mut start) = (not_digits(0) | not_digits(8) << 8, 0);
+    while ends != 0 {
+        let end = ends.trailing_zeros() as usize & 15;
+        if !ENDS_TOKEN[usize::from(window[end])] || end - start > 8 {
+            break;
+        }
+        if end > start {
+            // Neighbouring digits, then pairs, then fours are each joined by one multiplication.
+            let value = digits(start) << (64 - 8 * (end - start));
+            let value = (value.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+            let value = (value.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+            let value = value.wrapping_mul(10_000 << 32 | 1) >> 32;
+            tokens.push(Token { start: (at + start) as u32, end: (at + end) as u32, number: Some(value as i64) });
+        }
+        if window[end] == b'\n' {
+            return at + end;
+        }
+        (start, ends) = (end + 1, ends & (ends - 1));
     }
-    if !ENDS_TOKEN[usize::from(*window.get(length)?)] {
-        return None;
-    }
-    // Neighbouring digits, then pairs, then fours are each joined by one multiplication.
-    let value = digits << (64 - 8 * length);
-    let value = (value.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let value = (value.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    let value = value.wrapping_mul(10_000 << 32 | 1) >> 32;
-    Some(token(length, Some(value as i64)))
+    at + start
 }
 
+#[inline(always)]
 fn any_token(bytes: &[u8], start: usize) -> Token {
     let rest = &bytes[start..];
     let length = rest.iter().position(|&byte| ENDS_TOKEN[usize::from(byte)]).unwrap_or(rest.len());
-    Token { start: start as u32, end: (start + length) as u32, number: whole_number(&rest[..length]) }
+    Token {
+        start: start as u32,
+        end: (start + length) as u32,
+        number: if rest[0] > b'9' { None } else { whole_number(&rest[..length]) },
+    }
 }
 
 /// Also reads `+4` and `4.0`, as spreadsheets and data frames write a 4.
@@ -201,10 +225,10 @@ mod tests {
         #![proptest_config(seeded(4000))]
 
         #[test]
-        fn the_short_path_agrees_with_the_general_one(text in "[0-9a:/é+-][0-9]{0,9}[0-9a:/é ,.\n-]{0,9}") {
-            if let Some(token) = short_token(text.as_bytes(), 0) {
-                prop_assert_eq!(token, any_token(text.as_bytes(), 0));
-            }
+        fn the_short_path_agrees_with_plain_splitting(text in "([0-9]{1,3}[ \n]|[0-9]{0,10}[a:/é ,.\n+-]){0,40}") {
+            let words = |line: &str| line.split([' ', ',']).filter(|word| !word.is_empty()).map(|word| whole_number(word.as_bytes())).collect();
+            let plain: Vec<Vec<_>> = text.lines().map(words).filter(|row: &Vec<_>| !row.is_empty()).collect();
+            prop_assert_eq!(numbers(&text), plain);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::wall::{LETTERS, MAX_SIDE, Proposals, Wall};
 use crate::budget::Budget;
 use crate::grid::{Direction, Point};
 use crate::puzzle::{Likeness, MAX_TITLE_LINES, Stop, past_limit};
-use crate::text::{Finding, Row, Rows, Span, Text, Token, counted, excerpt};
+use crate::text::{Finding, Row, Span, Text, Token, counted, excerpt, read_pieces};
 
 const BY_LETTER: [Option<Direction>; 256] = {
     let mut table = [None; 256];
@@ -17,7 +17,7 @@ const BY_LETTER: [Option<Direction>; 256] = {
     table
 };
 
-#[inline]
+#[inline(always)]
 fn direction(word: &[u8]) -> Option<Direction> {
     match word {
         [letter] => BY_LETTER[usize::from(*letter)],
@@ -54,7 +54,15 @@ pub fn likeness(text: &Text) -> Likeness {
 }
 
 /// The first line: how many rooms each way, and how many proposals.
-fn header(text: &Text, rows: &mut Rows) -> Result<(usize, i64, Span), Finding> {
+struct Header {
+    side: usize,
+    count: i64,
+    count_span: Span,
+    end: usize,
+}
+
+fn header(text: &Text) -> Result<Header, Finding> {
+    let mut rows = text.rows();
     let lacks_header = |span| {
         let finding =
             Finding::new("no-data", "the first line should give the side of the grid and the number of proposals");
@@ -64,7 +72,12 @@ fn header(text: &Text, rows: &mut Rows) -> Result<(usize, i64, Span), Finding> {
         match *row.tokens {
             [side @ Token { number: Some(rooms), .. }, count @ Token { number: Some(proposals), .. }] => {
                 return match usize::try_from(rooms) {
-                    Ok(rooms @ 2..=MAX_SIDE) => Ok((rooms, proposals, count.span())),
+                    Ok(rooms @ 2..=MAX_SIDE) => Ok(Header {
+                        side: rooms,
+                        count: proposals,
+                        count_span: count.span(),
+                        end: row.line().span().end,
+                    }),
                     Ok(2..) => {
                         Err(past_limit(format!("the side is past the limit of {MAX_SIDE} rooms")).at(side.span()))
                     }
@@ -81,27 +94,20 @@ fn header(text: &Text, rows: &mut Rows) -> Result<(usize, i64, Span), Finding> {
 }
 
 pub fn proposals(text: &Text, budget: &Budget) -> Result<Proposals, Stop> {
-    let mut rows = text.rows();
-    let (side, count, count_span) = header(text, &mut rows)?;
-    // The count is only a claim, and a proposal takes six bytes.
-    let mut walls = Vec::with_capacity(usize::try_from(count).unwrap_or(0).min(text.body().len() / 6));
+    let Header { side, count, count_span, end } = header(text)?;
+    let read = read_pieces(&text.pieces(end, "\n"), |piece| stretch(text, piece, side, budget));
+    let mut walls = Vec::with_capacity(read.iter().map(|(walls, _)| walls.len()).sum());
     let mut proposed = vec![0_u64; (2 * side * side).div_ceil(64)];
-    for round in 0.. {
-        budget.check_at(round)?;
-        let Some(row) = rows.next_row() else { break };
-        let Some(wall) = wall(&row, side) else {
-            // The count line vouches that a remark is no lost proposal.
-            if row.tokens.iter().filter(|token| token.number.is_some()).count() < 2 && row.is_prose() {
-                continue;
+    for (stretch, ending) in read {
+        for &wall in &stretch {
+            let (word, bit) = (&mut proposed[wall.index() / 64], 1 << (wall.index() % 64));
+            if *word & bit != 0 {
+                return Err(repeated(text, wall, side).into());
             }
-            return Err(refusal(&row, side).into());
-        };
-        let (word, bit) = (&mut proposed[wall.index() / 64], 1 << (wall.index() % 64));
-        if *word & bit != 0 {
-            return Err(repeated(text, &row, wall, side).into());
+            *word |= bit;
         }
-        *word |= bit;
-        walls.push(wall);
+        ending?;
+        walls.extend(stretch);
     }
     if usize::try_from(count) != Ok(walls.len()) {
         let (said, found) = (excerpt(text.slice(count_span)), counted(walls.len(), "proposal"));
@@ -109,6 +115,23 @@ pub fn proposals(text: &Text, budget: &Budget) -> Result<Proposals, Stop> {
         return Err(finding.at(count_span).mend(format!("add what is missing, or write {} here", walls.len())).into());
     }
     Ok(Proposals { side, walls })
+}
+
+/// The walls up to the first fault, and that fault.
+fn stretch(text: &Text, piece: Span, side: usize, budget: &Budget) -> (Vec<Wall>, Result<(), Stop>) {
+    let (mut rows, mut walls) = (text.rows_from(piece.start), Vec::with_capacity((piece.end - piece.start) / 9));
+    if let Err(late) = budget.check() {
+        return (walls, Err(late.into()));
+    }
+    while let Some(row) = rows.next_row().filter(|row| row.span().start < piece.end) {
+        match wall(&row, side) {
+            Some(wall) => walls.push(wall),
+            // The count line vouches that a remark is no lost proposal.
+            None if row.is_prose() && row.tokens.iter().filter(|token| token.number.is_some()).count() < 2 => {}
+            None => return (walls, Err(refusal(&row, side).into())),
+        }
+    }
+    (walls, Ok(()))
 }
 
 #[inline(always)]
@@ -146,11 +169,15 @@ fn refusal(row: &Row, side: usize) -> Finding {
 }
 
 #[cold]
-fn repeated(text: &Text, later: &Row, repeated: Wall, side: usize) -> Finding {
+fn repeated(text: &Text, repeated: Wall, side: usize) -> Finding {
     let mut rows = text.rows();
-    let mut walls = std::iter::from_fn(|| rows.next_row().map(|row| (wall(&row, side), row.span().start)));
-    let earlier = text.line_number(walls.find(|&(wall, _)| wall == Some(repeated)).map_or(0, |(_, start)| start));
-    let message =
-        format!("the wall of line {} was proposed in line {earlier} already", text.line_number(later.span().start));
-    Finding::new("repeated-wall", message).at(later.span()).mend("propose each wall once, from either side")
+    let walls = std::iter::from_fn(|| rows.next_row().map(|row| (wall(&row, side), row.span())));
+    let mut places = walls.filter(|&(wall, _)| wall == Some(repeated)).map(|(_, span)| span);
+    let [earlier, later] = [(); 2].map(|()| places.next().unwrap_or(text.end()));
+    let message = format!(
+        "the wall of line {} was proposed in line {} already",
+        text.line_number(later.start),
+        text.line_number(earlier.start)
+    );
+    Finding::new("repeated-wall", message).at(later).mend("propose each wall once, from either side")
 }

@@ -2,6 +2,8 @@
 //! loop. Removing a wall within a region makes a loop, and joining two regions pools what they hold,
 //! so every rule is a question about the two roots.
 
+use std::hint::{black_box, select_unpredictable};
+
 use super::wall::{Decision, Homes, Proposals, Wall};
 use crate::budget::{Budget, OutOfTime};
 
@@ -28,31 +30,37 @@ impl Regions {
         Self { side, rooms, is_done: false }
     }
 
-    /// The root, and what it knows. Halves the way there.
-    #[inline]
-    fn root(&mut self, mut room: usize) -> (usize, u32) {
-        let mut entry = self.rooms[room];
-        while entry & HAS_PARENT != 0 {
-            let parent = (entry ^ HAS_PARENT) as usize;
-            entry = self.rooms[parent];
-            if entry & HAS_PARENT != 0 {
-                self.rooms[room] = entry;
-            }
-            room = parent;
+    /// The room's parent, or the room itself if it is a root.
+    #[inline(always)]
+    fn up(&self, room: usize) -> usize {
+        let entry = self.rooms[room];
+        select_unpredictable(entry & HAS_PARENT != 0, (entry ^ HAS_PARENT) as usize, room)
+    }
+
+    /// The root, and what it knows. The room then points straight at it.
+    #[inline(always)]
+    fn root(&mut self, room: usize) -> (usize, u32) {
+        // Three steps without a branch nearly always arrive, and how many are needed cannot be predicted.
+        let mut root = self.up(self.up(self.up(room)));
+        while self.rooms[root] & HAS_PARENT != 0 {
+            root = self.up(root);
         }
-        (room, entry)
+        let entry = self.rooms[root];
+        self.rooms[room] = select_unpredictable(room == root, entry, root as u32 | HAS_PARENT);
+        (root, entry)
     }
 
     /// Decides, and removes the wall if it may go.
-    #[inline]
+    #[inline(always)]
     pub fn propose(&mut self, wall: Wall) -> Decision {
-        let [(a, in_a), (b, in_b)] = wall.rooms(self.side).map(|room| self.root(room));
+        let [first, second] = wall.rooms(self.side);
+        let ((a, in_a), (b, in_b)) = (self.root(first), self.root(second));
         let contents = (in_a | in_b) & CONTENTS | if a == b { LOOP } else { 0 };
         if contents & MOUSE != 0 && contents & (CAT | LOOP) != 0 {
             return if contents & CAT != 0 { Decision::Cat } else { Decision::Loop };
         }
-        let (larger, smaller) = if in_a >= in_b { (a, b) } else { (b, a) };
-        let size = if a == b { in_a & !CONTENTS } else { (in_a & !CONTENTS) + (in_b & !CONTENTS) + ONE_ROOM };
+        let (larger, smaller) = select_unpredictable(in_a >= in_b, (a, b), (b, a));
+        let size = (in_a & !CONTENTS) + select_unpredictable(a == b, 0, (in_b & !CONTENTS) + ONE_ROOM);
         self.rooms[smaller] = larger as u32 | HAS_PARENT;
         self.rooms[larger] = size | contents;
         self.is_done |= contents & (MOUSE | FOOD) == MOUSE | FOOD;
@@ -72,8 +80,12 @@ impl Regions {
 pub fn decide(proposals: &Proposals, budget: &Budget) -> Result<Vec<Decision>, OutOfTime> {
     let mut regions = Regions::new(proposals.side);
     let mut decisions = Vec::with_capacity(proposals.walls.len());
-    for block in proposals.walls.chunks(4096) {
-        budget.check()?;
+    for (index, block) in proposals.walls.chunks(256).enumerate() {
+        budget.check_at(index)?;
+        // Rooms lie all over memory. Asked for together they come in the time of a few.
+        black_box(
+            block.iter().flat_map(|wall| wall.rooms(proposals.side)).fold(0, |all, room| all | regions.rooms[room]),
+        );
         decisions.extend(block.iter().map(|&wall| regions.propose(wall)));
     }
     Ok(decisions)

@@ -258,6 +258,10 @@ impl Numbering {
         token.number == Some(boards as i64 + i64::from(!self.is_from_zero))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.top.is_none() && self.ordinals == 0
+    }
+
     /// The count line, unless the top number was only the first board's own.
     pub fn count(&self) -> Option<(i64, Span)> {
         let top = self.top?;

@@ -53,7 +53,7 @@ impl Board<'_> {
     }
 }
 
-/// A file's boards, flat, since there may be millions.
+/// Boards that follow each other in a file; flat, since there may be millions.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Boards {
     sides: Vec<u8>,
@@ -61,6 +61,11 @@ pub struct Boards {
 }
 
 impl Boards {
+    /// With room for what so many bytes of text usually hold.
+    pub fn for_text(bytes: usize) -> Self {
+        Self { sides: Vec::new(), labels: Vec::with_capacity(bytes * 2 / 5) }
+    }
+
     pub fn push(&mut self, side: usize, labels: &[u32]) {
         self.sides.push(side as u8);
         self.labels.extend_from_slice(labels);

@@ -18,7 +18,7 @@ use serde_json::json;
 
 pub use entry::Entry;
 
-use self::board::{Boards, MAX_SIDE};
+use self::board::{Board, Boards, MAX_SIDE};
 use crate::budget::{Budget, OutOfTime};
 use crate::picture::{Scene, TooLarge};
 use crate::puzzle::{
@@ -81,7 +81,7 @@ impl Puzzle for Fifteen {
     }
 
     fn read(&self, text: &Text, budget: &Budget) -> Result<Box<dyn Problem>, Stop> {
-        Ok(Box::new(FifteenFile { boards: parse::boards(text, budget)?, options: *self }))
+        Ok(Box::new(FifteenFile { stretches: parse::boards(text, budget)?, options: *self }))
     }
 
     fn answer_shape(&self, answer: &Text) -> Shape {
@@ -108,19 +108,23 @@ impl Puzzle for Fifteen {
 
 /// Its own solution too: the counts are worked out as they are written.
 struct FifteenFile {
-    boards: Boards,
+    stretches: Vec<Boards>,
     options: Fifteen,
 }
 
 impl FifteenFile {
+    fn boards(&self) -> impl Iterator<Item = Board<'_>> {
+        self.stretches.iter().flat_map(Boards::iter)
+    }
+
     fn sides(&self) -> BTreeSet<usize> {
-        self.boards.iter().map(|board| board.side).collect()
+        self.boards().map(|board| board.side).collect()
     }
 }
 
 impl Problem for FifteenFile {
     fn shape(&self) -> Shape {
-        Shape::new(None, self.boards.iter().map(|board| board.fingerprint()))
+        Shape::new(None, self.boards().map(|board| board.fingerprint()))
     }
 
     fn solve(self: Box<Self>, _: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
@@ -128,22 +132,22 @@ impl Problem for FifteenFile {
     }
 
     fn check(&self, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(Some(&self.boards), answer, self.options, terms)
+        check::judge(Some(&self.stretches), answer, self.options, terms)
     }
 }
 
 impl Solution for FifteenFile {
     fn summary(&self) -> String {
         let sizes = listed(self.sides().iter().map(|side| format!("{side}x{side}")));
-        format!("{}, {sizes}", counted(self.boards.len(), "board"))
+        format!("{}, {sizes}", counted(self.boards().count(), "board"))
     }
 
     fn details(&self, _: &Budget) -> serde_json::Value {
-        json!({ "boards": self.boards.len(), "sides": self.sides() })
+        json!({ "boards": self.boards().count(), "sides": self.sides() })
     }
 
     fn write(&self, out: &mut dyn Write, _colour: bool) -> io::Result<()> {
-        write::solution_file(&self.boards, self.options, out)
+        write::solution_file(&self.stretches, self.options, out)
     }
 
     fn scene(&self) -> Option<Result<Scene, TooLarge>> {

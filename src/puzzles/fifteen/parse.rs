@@ -4,14 +4,43 @@ use super::assemble::{Assembler, Numbering, is_board_row};
 use super::board::Boards;
 use crate::budget::Budget;
 use crate::puzzle::Stop;
-use crate::text::{Finding, Text, counted, excerpt};
+use crate::text::{Finding, Span, Text, counted, excerpt, read_pieces};
 
-pub fn boards(text: &Text, budget: &Budget) -> Result<Boards, Stop> {
-    let (mut boards, mut numbering) = (Boards::default(), Numbering::default());
-    let (mut assembler, mut rows) = (Assembler::new(text), text.rows());
+/// The file's boards, in stretches that were read side by side and can be written so.
+pub fn boards(text: &Text, budget: &Budget) -> Result<Vec<Boards>, Stop> {
+    let pieces = text.pieces(text.body_span().start, "\n\n");
+    let read: Vec<_> = read_pieces(&pieces, |piece| stretch(text, piece, budget).ok()).into_iter().flatten().collect();
+    // A blank line nearly always lies between boards. Where one did not, or boards are numbered, or
+    // there is a fault to report, the file is read again as one.
+    let is_sound = read.len() == pieces.len() && read[1..].iter().all(|(_, numbering)| numbering.is_empty());
+    let read = if is_sound {
+        read
+    } else {
+        drop(read);
+        vec![stretch(text, text.body_span(), budget)?]
+    };
+    let (count_line, found) = (read[0].1.count(), read.iter().map(|(boards, _)| boards.len()).sum::<usize>());
+    match count_line {
+        Some((count, span)) if usize::try_from(count) != Ok(found) => {
+            let (said, holds) = (excerpt(text.slice(span)), counted(found, "board"));
+            let finding =
+                Finding::new("count-mismatch", format!("the count line says {said}, but the file holds {holds}"));
+            Err(finding.at(span).mend(format!("add what is missing, or write {found} here")).into())
+        }
+        _ if found == 0 => {
+            let finding = Finding::new("no-data", "there is no board in this file");
+            Err(finding.at(text.end()).mend("write each board as rows of labels, with the space last").into())
+        }
+        _ => Ok(read.into_iter().map(|(boards, _)| boards).collect()),
+    }
+}
+
+fn stretch(text: &Text, piece: Span, budget: &Budget) -> Result<(Boards, Numbering), Stop> {
+    let (mut boards, mut numbering) = (Boards::for_text(piece.end - piece.start), Numbering::default());
+    let (mut assembler, mut rows) = (Assembler::new(text), text.rows_from(piece.start));
     for round in 0.. {
         budget.check_at(round)?;
-        let Some(row) = rows.next_row() else { break };
+        let Some(row) = rows.next_row().filter(|row| row.span().start < piece.end) else { break };
         if !is_board_row(&row) {
             // A rule between the rows of a table is harmless; a line with numbers may be a lost row.
             if row.tokens.iter().any(|token| token.number.is_some()) {
@@ -35,19 +64,7 @@ pub fn boards(text: &Text, budget: &Budget) -> Result<Boards, Stop> {
         }
     }
     assembler.close().map_err(|fault| *fault)?;
-    match numbering.count() {
-        Some((count, span)) if usize::try_from(count) != Ok(boards.len()) => {
-            let (said, found) = (excerpt(text.slice(span)), counted(boards.len(), "board"));
-            let finding =
-                Finding::new("count-mismatch", format!("the count line says {said}, but the file holds {found}"));
-            Err(finding.at(span).mend(format!("add what is missing, or write {} here", boards.len())).into())
-        }
-        _ if boards.len() == 0 => {
-            let finding = Finding::new("no-data", "there is no board in this file");
-            Err(finding.at(text.end()).mend("write each board as rows of labels, with the space last").into())
-        }
-        _ => Ok(boards),
-    }
+    Ok((boards, numbering))
 }
 
 #[cfg(test)]
@@ -57,8 +74,17 @@ mod tests {
     const ROWS: &str = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 20 15";
     const LINE: &str = "1 2 3 4 5 6 7 8 9 10 11 12 13 20 15";
 
+    fn labels(saved: &str) -> Vec<Vec<u32>> {
+        boards(&Text::from(saved), &Budget::unlimited())
+            .unwrap()
+            .iter()
+            .flat_map(Boards::iter)
+            .map(|board| board.labels.to_vec())
+            .collect()
+    }
+
     fn sides(saved: &str) -> Vec<usize> {
-        boards(&Text::from(saved), &Budget::unlimited()).unwrap().iter().map(|board| board.side).collect()
+        labels(saved).iter().map(|labels| (labels.len() + 1).isqrt()).collect()
     }
 
     fn refusal(saved: &str) -> (&'static str, usize, String) {
@@ -69,7 +95,7 @@ mod tests {
 
     #[test]
     fn boards_are_read_as_colleagues_write_them() {
-        let clean = boards(&Text::from(format!("2\n{ROWS}\n\n{ROWS}\n").as_str()), &Budget::unlimited()).unwrap();
+        let clean = labels(&format!("2\n{ROWS}\n\n{ROWS}\n"));
         for saved in [
             format!("{ROWS} 0\n{ROWS} -1"),
             format!("1\n{ROWS} _\n2\n{ROWS} X"),
@@ -77,8 +103,10 @@ mod tests {
             format!("Week 3\n4 x 4\n2\nBoard 1:\n{}\nBoard 2:\n{ROWS}\nbye", ROWS.replace('\n', "\n\n-----\n")),
             format!("2 {LINE}\n{LINE} 0"),
             format!("1 {LINE}\n2 {LINE}"),
+            format!("1\n{ROWS}\n\n2\n{ROWS}"),
+            format!("{ROWS}\n{ROWS}").replace('\n', "\n\n"),
         ] {
-            assert_eq!(boards(&Text::from(saved.as_str()), &Budget::unlimited()).unwrap(), clean, "{saved}");
+            assert_eq!(labels(&saved), clean, "{saved}");
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
+
 use super::Fifteen;
 use super::board::{Board, Boards, Sort};
 use super::count::{Count, Counter, Factorials};
@@ -13,6 +15,9 @@ const OVER_TURNS: &str = "(total for row and column, including reverse, for all 
 
 /// Small enough to stay in the cache between being filled and being written.
 const BUFFER_BYTES: usize = 128 << 10;
+/// How many stretches are worked out at once, and how many boards one may have to be held in memory.
+const SIDE_BY_SIDE: usize = 8;
+const MOST_BUFFERED: usize = 50_000;
 
 pub fn fifteen_file(boards: &Boards) -> String {
     let mut out = format!("{}\n", boards.len()).into_bytes();
@@ -24,22 +29,42 @@ pub fn fifteen_file(boards: &Boards) -> String {
     String::from_utf8_lossy(&out).into_owned()
 }
 
-pub fn solution_file(boards: &Boards, options: Fifteen, out: &mut dyn Write) -> io::Result<()> {
-    let mut buffer = boards.len().to_string().into_bytes();
-    let mut factorials = Factorials::default();
-    buffer.push(b'\n');
-    for (index, board) in boards.iter().enumerate() {
-        if index > 0 {
-            buffer.push(b'\n');
+pub fn solution_file(stretches: &[Boards], options: Fifteen, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "{}", stretches.iter().map(Boards::len).sum::<usize>())?;
+    // Each board opens with the line feed that makes the blank line above it, or ends the count line.
+    let mut buffers = vec![Vec::new(); SIDE_BY_SIDE];
+    for batch in stretches.chunks(SIDE_BY_SIDE) {
+        if batch.len() == 1 || batch.iter().any(|boards| boards.len() > MOST_BUFFERED) {
+            batch.iter().try_for_each(|boards| stream(boards, options, out))?;
+            continue;
         }
-        rows(board, &mut buffer);
-        counts(board, options, &mut factorials, &mut buffer);
+        buffers.par_iter_mut().zip(batch).for_each(|(buffer, boards)| {
+            let mut factorials = Factorials::default();
+            buffer.clear();
+            boards.iter().for_each(|board| solved(board, options, &mut factorials, buffer));
+        });
+        buffers[..batch.len()].iter().try_for_each(|buffer| out.write_all(buffer))?;
+    }
+    Ok(())
+}
+
+fn stream(boards: &Boards, options: Fifteen, out: &mut dyn Write) -> io::Result<()> {
+    let (mut buffer, mut factorials) = (Vec::new(), Factorials::default());
+    for board in boards.iter() {
+        solved(board, options, &mut factorials, &mut buffer);
         if buffer.len() >= BUFFER_BYTES {
             out.write_all(&buffer)?;
             buffer.clear();
         }
     }
     out.write_all(&buffer)
+}
+
+#[inline]
+fn solved(board: Board, options: Fifteen, factorials: &mut Factorials, out: &mut Vec<u8>) {
+    out.push(b'\n');
+    rows(board, out);
+    counts(board, options, factorials, out);
 }
 
 /// A label below 100 with its blank, padded to a fixed width, and last the length that counts.

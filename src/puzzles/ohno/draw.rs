@@ -36,7 +36,7 @@ pub fn scene(title: String, board: &Board, printed: Option<&Grid<i64>>) -> Resul
         (Ink::Blue, "given blue", true, 1),
         (Ink::Red, "given red", true, -1),
         (Ink::Sky, "painted blue", false, 1),
-        (Ink::Orange, "painted red", false, -1),
+        (Ink::PaleRed, "painted red", false, -1),
         (Ink::Mist, "empty", false, 0),
     ] {
         let cells = board

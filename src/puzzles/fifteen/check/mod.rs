@@ -25,10 +25,15 @@ use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::{Claim, Judgement, MAX_CLAIMS, Score, Shape, Terms};
 use crate::text::{Finding, Span, Text, counted, excerpt, listed};
 
+/// A Solution-File has a count within so many lines that hold words.
+const TELLING_LINES: usize = 1000;
+
 /// Whether values stand among the first boards, as they do in a Solution-File.
 pub fn has_counts(text: &Text) -> bool {
     let (mut rows, mut after_board) = (text.sample_rows(), false);
-    while let Some(row) = rows.next_row() {
+    let mut worded = 0;
+    while let Some(row) = rows.next_row().filter(|_| worded < TELLING_LINES) {
+        worded += usize::from(!row.is_numbers());
         if row.is_numbers() {
             after_board |= row.tokens.len() > 1;
         } else if wording::meanings(row.line()).any(|meaning| match meaning {
@@ -49,7 +54,12 @@ pub fn shape(answer: &Text) -> Shape {
     Shape::new(None, entries.iter().filter_map(|entry| Some(entry.board().ok()?.fingerprint())))
 }
 
-pub fn judge(problem: Option<&Boards>, answer: &Text, options: Fifteen, terms: &Terms) -> Result<Judgement, OutOfTime> {
+pub fn judge(
+    problem: Option<&[Boards]>,
+    answer: &Text,
+    options: Fifteen,
+    terms: &Terms,
+) -> Result<Judgement, OutOfTime> {
     let sheet = Sheet::read(answer, answer.rows(), terms.budget)?;
     if !sheet.entries.iter().any(|entry| entry.counts.iter().any(Option::is_some)) {
         let why = Finding::new("no-data", "no board with counts under it was found");
@@ -128,14 +138,14 @@ impl Judge<'_> {
     }
 
     /// The answer's boards that the 15-File has, and the others.
-    fn match_boards<'s>(&mut self, problem: &Boards, sheet: &'s Sheet) -> (Vec<Answered<'s>>, Vec<Answered<'s>>) {
+    fn match_boards<'s>(&mut self, problem: &[Boards], sheet: &'s Sheet) -> (Vec<Answered<'s>>, Vec<Answered<'s>>) {
         let mut places: HashMap<Board, (Vec<Answered>, usize)> = HashMap::new();
         for (board, entry) in whole(sheet).filter(|(_, entry)| entry.has_values()) {
             places.entry(board).or_default().0.push((board, entry));
         }
         let mut broken = sheet.entries.iter().filter_map(|entry| entry.board().err());
         let (mut asked, mut wanted) = (Vec::new(), HashSet::new());
-        for (index, board) in problem.iter().enumerate() {
+        for (index, board) in problem.iter().flat_map(Boards::iter).enumerate() {
             wanted.insert(board);
             let place = places.get(&board).map(|(entries, used)| entries[(*used).min(entries.len() - 1)]);
             if let Some((board, entry)) = place {
