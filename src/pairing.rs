@@ -27,7 +27,11 @@ fn words(name: &str) -> Vec<String> {
     let word = |run: &[char]| {
         run.iter().enumerate().skip_while(|&(at, &c)| c == '0' && at + 1 < run.len()).map(|(_, c)| c).collect()
     };
-    runs.filter(|run| run[0].is_alphanumeric()).map(word).collect()
+    // `output1` answers `input1`.
+    runs.filter(|run| run[0].is_alphanumeric())
+        .map(word)
+        .map(|word: String| if word == "output" { "input".to_owned() } else { word })
+        .collect()
 }
 
 /// Sorts `maze2` before `maze10`.
@@ -142,7 +146,10 @@ impl<'c> Folder<'c> {
             Some((kind, _)) if kind.about().answer_holds_problem => None,
             _ => match self.problems.named(name, |_, problem| could_answer(kind, problem))[..] {
                 [] if shape.parts.is_empty() => only(self.problems.fitting(kind, shape)),
-                ref named => only(named.iter().copied()),
+                ref named => {
+                    let content = |index: usize| &self.cards[index].record.sha256;
+                    named.first().copied().filter(|&first| named.iter().all(|&other| content(other) == content(first)))
+                }
             },
         };
         // A broken problem keeps its answer waiting, rather than letting it go to a stranger.
@@ -176,6 +183,7 @@ mod tests {
             ("board3.txt", board(4)),
             ("board30.txt", board(5)),
             ("broken.txt", (Some(Kind::OhNo), None)),
+            ("input2.txt", board(4)),
             ("mine.txt", boards(&[1, 2, 3])),
             ("theirs.txt", boards(&[3, 4])),
         ]
@@ -186,6 +194,7 @@ mod tests {
             ("Solution of Board 03.txt", board(4), Some("board3.txt")),
             ("board.txt.solution.txt", board(4), Some("board.txt")),
             ("board7.out", board(4), None),
+            ("output2.txt", board(4), Some("input2.txt")),
             ("out.txt", board(5), Some("board30.txt")),
             ("broken.out", board(5), None),
             ("board30.out", (None, None), Some("board30.txt")),

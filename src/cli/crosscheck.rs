@@ -12,7 +12,7 @@ use crate::config::Settings;
 use crate::crosscheck::CrossCheck;
 use crate::inbox::{Inbox, Item, RelPath, Unread, escaped};
 use crate::job::{self, Document, Foreign, Question};
-use crate::pairing::Folder;
+use crate::pairing::{Folder, stem};
 use crate::puzzle::{Role, Terms, Verdict};
 use crate::puzzles::Kind;
 use crate::record::{Status, pretty};
@@ -108,6 +108,7 @@ fn check_folder(files: &BTreeMap<RelPath, (Reason, String, Item)>, settings: &Se
             Err(Unread::Refused(_)) => continue,
             Err(_) => bail!("{input} is still being written"),
         };
+        let is_named_so = document.kind.is_none() && stem(input).to_lowercase().contains("solution");
         let card = |record| Card::new(key.clone(), None, 0, record);
         match (document.kind == Some(Kind::Fifteen), document.role) {
             (true, Some(Role::Problem)) => {
@@ -117,8 +118,8 @@ fn check_folder(files: &BTreeMap<RelPath, (Reason, String, Item)>, settings: &Se
                 questions.extend(question.map(|question| (key.clone(), question)));
                 problems.push(card(record));
             }
-            (is_answer, _) if reason == Reason::Named || (is_answer && reason == Reason::InFolder) => {
-                // A file that was named must show in the table, if only as unreadable.
+            (is_answer, _) if reason == Reason::Named || (reason == Reason::InFolder && (is_answer || is_named_so)) => {
+                // A file that is meant to be one must show in the table, if only as unreadable.
                 (document.kind, document.role) = (Some(Kind::Fifteen), Some(Role::Answer));
                 answers.push((card(document.unpaired()), document));
             }

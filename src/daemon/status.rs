@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::desk::{contents, inputs_hash, partition};
 use crate::budget::Budget;
 use crate::config::Settings;
+use crate::grading::Earlier;
 use crate::inbox::{Inbox, Item, RelPath, Unread};
 use crate::outbox::{Lock, Outbox, mirror};
 use crate::record::{Record, SCHEMA, VERSION, sha256};
@@ -106,11 +107,11 @@ fn current_record(item: &Item, outbox: &Outbox, settings: &Settings) -> Option<R
 impl Standing {
     fn add_assignment(&mut self, outbox: &Outbox, path: &RelPath, inputs: &str) {
         let place = mirror(path);
-        let memory = outbox.earlier_grading(&place).cache;
+        let Earlier { cache: memory, has_sheet } = outbox.earlier_grading(&place);
         let (summary, review) = match outbox.grading_error(&place) {
-            Some(message) => (message.lines().take(2).collect::<Vec<_>>().join(": "), None),
-            None if memory.inputs == inputs => (memory.summary, Some(memory.review)),
-            None => return self.waiting.push(path.to_string()),
+            Some(message) if message.contains(inputs) => (message.lines().take(2).collect::<Vec<_>>().join(": "), None),
+            None if memory.inputs == inputs && has_sheet => (memory.summary, Some(memory.review)),
+            _ => return self.waiting.push(path.to_string()),
         };
         let card = crate::card::AssignmentCard { path: path.clone(), place, summary, review };
         let line = Line { input: path.to_string(), status: card.outcome().to_owned(), summary: card.summary.clone() };

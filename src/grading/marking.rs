@@ -11,7 +11,8 @@ use super::{Assignment, Earlier, Mark, Points, Standing, Student, Task};
 use crate::budget::Budget;
 use crate::inbox::{Inbox, Item, Unread};
 use crate::job::{self, Document, Foreign};
-use crate::puzzle::{Convention, Score, Terms, Verdict};
+use crate::puzzle::{Convention, Score, Terms, has_no_solution_line};
+use crate::puzzles::Kind;
 use crate::record::{Record, Status, sha256};
 use crate::text::{counted, listed};
 
@@ -34,6 +35,8 @@ struct File {
     name: String,
     /// `Err` with the reason, where it may hide any answer.
     matched: Result<Match, String>,
+    /// The problems that its name points to.
+    named: Vec<usize>,
     gist: String,
     kept: Option<Document>,
 }
@@ -59,6 +62,10 @@ fn for_review(why: String) -> Mark {
     Mark { working: why, ..Mark::default() }
 }
 
+fn no_answer() -> Mark {
+    Mark { points: Some(Points::default()), working: "no answer was handed in".to_owned(), ..Mark::default() }
+}
+
 impl Marker<'_> {
     pub fn student(&self, submission: &Submission) -> Result<Student, Unread> {
         let mut files = Vec::new();
@@ -75,7 +82,18 @@ impl Marker<'_> {
         let (mut marks, mut notes) = (Vec::new(), submission.notes.clone());
         for (index, task) in self.assignment.tasks.iter().enumerate() {
             let bearing: Vec<&File> = files.iter().filter(|file| file.bears_on(index)).collect();
-            let mut mark = self.mark(task, &bearing, files.is_empty() || has_an_answer)?;
+            let mut mark = match bearing[..] {
+                _ if !submission.is_latest_known => for_review("the dates of the attempts cannot be read".to_owned()),
+                [] if has_an_answer => self.unanswered(task, &files)?,
+                [] if submission.files.is_empty() => no_answer(),
+                [] => for_review("no answer was found among the files".to_owned()),
+                _ => self.mark(index, &bearing)?,
+            };
+            let passed_over = files.iter().filter(|file| {
+                bearing.is_empty() && file.named.contains(&index) && file.name.to_lowercase().ends_with(".pdf")
+            });
+            notes
+                .extend(passed_over.map(|file| format!("{}: no answer, and {} was passed over", task.name, file.name)));
             if let Some(ruled) = self.overrides.get(&submission.key, index) {
                 mark = self.overrule(mark, ruled, task, &files)?;
                 let handed_in = sha256(bearing.iter().map(|file| file.gist.as_str()).collect::<String>().as_bytes());
@@ -98,7 +116,7 @@ impl Marker<'_> {
         if self.has_roster && !submission.is_on_roster {
             if is_ruled_on { &mut notes } else { &mut reviews }.push("not on the roster".to_owned());
         }
-        let standing = match (reviews.is_empty(), files.is_empty() && !is_ruled_on) {
+        let standing = match (reviews.is_empty(), submission.files.is_empty() && !is_ruled_on) {
             (false, _) => Standing::Review,
             (true, true) => Standing::Missing,
             (true, false) => Standing::Graded,
@@ -126,16 +144,19 @@ impl Marker<'_> {
         let name =
             Some(within(&handed.name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "the folder".to_owned());
         let matched_name = within(&self.assignment.matched_name(&handed.label.rest, handed.label.is_canvas));
-        let mut file =
-            File { matched: Ok(Match::PassedOver("")), gist: format!("{name} {}", item.size), kept: None, item, name };
+        let mut file = File {
+            matched: Ok(Match::PassedOver("")),
+            gist: format!("{name} {}", item.size),
+            named: self.assignment.pointed_to(&matched_name),
+            kept: None,
+            item,
+            name,
+        };
         file.matched = match Foreign::of(&file.name) {
             _ if handed.label.is_receipt => Ok(Match::PassedOver("the course site's receipt")),
             _ if handed.label.is_text_entry => Ok(Match::Doubtful((0..self.assignment.tasks.len()).collect())),
             Some(Foreign::Archive) => Err(format!("{} cannot be opened: only zips can", file.name)),
-            Some(Foreign::Document) if !self.assignment.pointed_to(&matched_name).is_empty() => {
-                Ok(Match::Doubtful(self.assignment.pointed_to(&matched_name)))
-            }
-            Some(foreign) => Ok(Match::PassedOver(foreign.noun())),
+            Some(foreign) => Ok(self.assignment.match_foreign(&matched_name, foreign)),
             None => match job::contained(|| self.read_and_match(&mut file, &matched_name)) {
                 Ok(Ok(matched)) => Ok(matched),
                 Ok(Err(Unread::Refused(why))) => Err(format!("{}: {}", file.name, why.message)),
@@ -155,8 +176,30 @@ impl Marker<'_> {
         Ok(matched)
     }
 
-    /// `may_be_zero` is false where files were handed in and none of them is an answer to anything.
-    fn mark(&self, task: &Task, files: &[&File], may_be_zero: bool) -> Result<Mark, Unread> {
+    /// A zero, unless a file that went to another problem holds a right answer to this one as well.
+    fn unanswered(&self, task: &Task, files: &[File]) -> Result<Mark, Unread> {
+        // Two grids of one kind in a file are caught by the checker, and a claim of no solution fits anything.
+        let may_hold_more = |file: &&File| {
+            file.kept
+                .as_ref()
+                .and_then(|document| document.kind)
+                .is_some_and(|kind| kind != task.kind || kind == Kind::Maze)
+        };
+        for file in files
+            .iter()
+            .filter(may_hold_more)
+            .filter(|file| file.kept.as_ref().and_then(Document::text).is_some_and(|text| !has_no_solution_line(text)))
+        {
+            if self.judge(task, file)?.is_right() {
+                return Ok(for_review(format!("{} answers more than one problem", file.name)));
+            }
+        }
+        Ok(no_answer())
+    }
+
+    /// From the files that bear on one problem, of which there is at least one.
+    fn mark(&self, index: usize, files: &[&File]) -> Result<Mark, Unread> {
+        let task = &self.assignment.tasks[index];
         if let Some(why) = files.iter().find_map(|file| file.matched.as_ref().err()) {
             return Ok(for_review(why.clone()));
         }
@@ -180,22 +223,24 @@ impl Marker<'_> {
             })
         };
         Ok(match (&answers[..], &distinct(|matched| matches!(matched, Match::Doubtful(_)))[..]) {
-            (&[answer], _) if is_certain(answer) => self.judge(task, answer)?,
+            (&[answer], doubtful) if is_certain(answer) => {
+                // A sample that merely fits must not stand in for the file that bears the problem's name.
+                let rival =
+                    doubtful.iter().find(|other| other.named.contains(&index) && !answer.named.contains(&index));
+                match (self.judge(task, answer)?, rival) {
+                    (mark, Some(rival)) if !mark.is_right() => {
+                        for_review(format!("{} is not right, and {} could not be read", answer.name, rival.name))
+                    }
+                    (mark, _) => mark,
+                }
+            }
             (&[answer], _) => for_review(format!("{} fits several problems", answer.name)),
             ([_, _, ..], _) => for_review(format!("{} are different answers", names(answers.iter().copied()))),
-            ([], []) if may_be_zero => Mark {
-                points: Some(Points::default()),
-                working: "no answer was handed in".to_owned(),
-                ..Mark::default()
-            },
-            ([], []) => for_review("no answer was found among the files".to_owned()),
             ([], doubtful) => {
                 // What we did not know for an answer may still prove to be a right one.
-                let only = Some(doubtful[0]).filter(|only| doubtful.len() == 1 && Foreign::of(&only.name).is_none());
+                let only = doubtful.first().filter(|only| doubtful.len() == 1 && Foreign::of(&only.name).is_none());
                 let judged = only.map(|only| self.judge(task, only)).transpose()?;
-                let is_right =
-                    |mark: &Mark| mark.answer.as_ref().and_then(|record| record.verdict).is_some_and(Verdict::is_right);
-                judged.filter(is_right).unwrap_or_else(|| {
+                judged.filter(Mark::is_right).unwrap_or_else(|| {
                     for_review(format!("{} could not be read as an answer", names(doubtful.iter().copied())))
                 })
             }

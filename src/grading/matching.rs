@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use super::Assignment;
 use super::names::without_canvas_number;
-use crate::job::Document;
+use crate::job::{Document, Foreign};
 use crate::pairing::{closest, could_answer, stem};
 use crate::puzzle::Role;
 use crate::record::hex;
@@ -77,6 +77,15 @@ impl Assignment {
         Some(self.chosen(name)).filter(|chosen| !chosen.is_empty()).unwrap_or_else(|| self.named(name, |_| true))
     }
 
+    /// For a file that is not read, since its name shows what it is.
+    pub(super) fn match_foreign(&self, name: &str, foreign: Foreign) -> Match {
+        match (foreign, self.pointed_to(name)) {
+            (Foreign::Markup | Foreign::Document, named) if !named.is_empty() => Match::Doubtful(named),
+            (Foreign::Document, _) => Match::Doubtful((0..self.tasks.len()).collect()),
+            _ => Match::PassedOver(foreign.noun()),
+        }
+    }
+
     pub(super) fn match_file(&self, name: &str, document: &Document, gist: &str) -> Match {
         let everything = || (0..self.tasks.len()).collect();
         if self.tasks.iter().any(|task| task.set().is_some_and(|set| set.gist == gist)) {
@@ -93,6 +102,7 @@ impl Assignment {
             ),
             (_, Some(_), _) => Match::PassedOver("a problem, not an answer"),
             (_, None, Some(text)) if !is_prose(text) && !text.body().trim().is_empty() => Match::Doubtful(everything()),
+            (_, None, None) if name.to_ascii_lowercase().ends_with(".txt") => Match::Doubtful(everything()),
             _ => Match::PassedOver("no puzzle file"),
         }
     }

@@ -28,14 +28,16 @@ pub use student::{Mark, Standing, Student};
 use self::overrides::Overrides;
 use self::roster::Roster;
 use crate::budget::Budget;
-use crate::config::Settings;
 use crate::inbox::{Inbox, Item, RelPath, Unread};
 use crate::job::on_threads;
-use crate::text::{Finding, Text, printable};
+use crate::text::{Finding, Text, listed, printable};
 
 pub const PROBLEMS: &str = "problems";
 const SUBMISSIONS: &str = "submissions";
 const SUBMISSIONS_ZIP: &str = "submissions.zip";
+const ROSTER: &str = "roster.csv";
+const OVERRIDES: &str = "overrides.csv";
+const USED: [&str; 6] = [PROBLEMS, SUBMISSIONS, SUBMISSIONS_ZIP, SETTINGS_FILE, ROSTER, OVERRIDES];
 
 /// The names whose presence makes a folder an assignment, and whether each must be a folder.
 pub const MARKERS: [[(&str, bool); 2]; 2] =
@@ -95,6 +97,15 @@ impl Folder<'_> {
         self.file(name).map(read).transpose()
     }
 
+    /// What lies at the top under a name that means nothing, such as `submissions (1).zip`.
+    fn unused(&self) -> impl Iterator<Item = &RelPath> {
+        let is_used = |path: &RelPath| USED.iter().any(|name| path.name().eq_ignore_ascii_case(name.as_bytes()));
+        self.items
+            .iter()
+            .map(|item| &item.path)
+            .filter(move |path| *path != self.path && path.is_directly_in(self.path) && !is_used(path))
+    }
+
     /// The folder `name` and all that is in it.
     fn below(&self, name: &str) -> impl Iterator<Item = &Item> {
         let folder = self.path.join(name);
@@ -111,9 +122,9 @@ pub fn grade(
     graded: &(dyn Fn(usize) + Sync),
 ) -> Result<Gradebook, Halt> {
     let roster =
-        folder.read("roster.csv")?.map(|(path, bytes)| Roster::parse(&path, bytes, &assignment.title)).transpose()?;
+        folder.read(ROSTER)?.map(|(path, bytes)| Roster::parse(&path, bytes, &assignment.title)).transpose()?;
     let handed_in = submissions::gather(folder, &assignment, roster.as_ref(), earlier, budget)?;
-    let overrides = match folder.read("overrides.csv")? {
+    let overrides = match folder.read(OVERRIDES)? {
         Some((path, bytes)) => Overrides::parse(&path, bytes, &assignment, &handed_in.submissions)?,
         None => Overrides::default(),
     };
@@ -125,10 +136,16 @@ pub fn grade(
         has_roster: roster.is_some(),
         budget,
     };
-    let (settings, count): (&Settings, _) = (&assignment.settings, handed_in.submissions.len());
+    let (settings, count) = (&assignment.settings, handed_in.submissions.len());
     let mark = |submission| marker.student(submission).inspect(|_| graded(count));
     let students = on_threads(settings.workers(), || {
         handed_in.submissions.par_iter().with_max_len(1).map(mark).collect::<Result<Vec<_>, _>>()
     });
-    Ok(Gradebook::new(assignment, students.map_err(Halt::Unsettled)?, roster.as_ref(), handed_in.notes))
+    let notes = folder.unused().map(|path| format!("{path} is not used: the grading reads only {}.", listed(USED)));
+    Ok(Gradebook::new(
+        assignment,
+        students.map_err(Halt::Unsettled)?,
+        roster.as_ref(),
+        notes.chain(handed_in.notes).collect(),
+    ))
 }

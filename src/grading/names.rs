@@ -4,6 +4,9 @@ use std::collections::HashSet;
 
 use super::id::{Id, is_number};
 
+/// Begins an attempt whose date could not be read.
+pub const UNKNOWN_TIME: char = '?';
+
 /// Whose a file is, by one name in its path.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Label {
@@ -64,13 +67,17 @@ fn brightspace(name: &str) -> Option<Label> {
     let has_year = |part: &&str| part.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
     let when = 2 + parts.get(2..)?.iter().position(has_year)?;
     let label = Label::plain(id, &parts[when + 1..].join(" - "));
-    Some(Label { name: Some(parts[1..when].join(" - ")), attempt: sortable_time(parts[when]), ..label })
+    Some(Label {
+        name: Some(parts[1..when].join(" - ")),
+        attempt: Some(sortable_time(parts[when]).unwrap_or_else(|| format!("{UNKNOWN_TIME}{}", parts[when]))),
+        ..label
+    })
 }
 
 /// `Sep 24, 2026 926 PM`, or with the day first, or on a clock of 24 hours.
 fn sortable_time(time: &str) -> Option<String> {
     const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    let time = time.to_lowercase().replace([':', '_'], "");
+    let time = time.split('(').next()?.to_lowercase().replace([':', '_', 'h'], "");
     let words: Vec<&str> =
         time.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()).collect();
     let month = words.iter().find_map(|word| MONTHS.iter().position(|month| word.starts_with(month)))? + 1;
@@ -91,13 +98,13 @@ fn canvas(name: &str, known: &HashSet<Id>) -> Option<Label> {
     let is_known = |words: &[&str]| known.contains(&Id::new(&words.join("_")));
     let label = |at: usize| {
         let is_text_entry = matches!(words[at + 1..], ["text.html" | "link.html"]);
-        // A file's number is long. Short ones are more likely a date in a plain name.
-        let has_file_number =
-            words.len() > at + 2 && is_number(words[at + 1]) && (words[at + 1].len() >= 3 || is_known(&words[at..=at]));
+        let has_file_number = words.len() > at + 2
+            && is_number(words[at + 1])
+            && (!is_date_or_count(words[at], words[at + 1]) || is_known(&words[at..=at]));
         let person: Vec<&str> = words[..at].iter().copied().filter(|word| !word.eq_ignore_ascii_case("late")).collect();
         let is_anonymous = person == ["anon"];
         let is_plain = (1..=at + 1).any(|end| is_known(&words[..end])) && !is_known(&words[at..=at]);
-        (is_number(words[at]) && (is_text_entry || has_file_number || is_anonymous) && !is_plain).then(|| Label {
+        ((is_text_entry || has_file_number || is_anonymous) && !is_plain).then(|| Label {
             name: (!is_anonymous).then(|| person.join(" ")),
             is_late: person.len() < at,
             is_canvas: true,
@@ -105,8 +112,16 @@ fn canvas(name: &str, known: &HashSet<Id>) -> Option<Label> {
             ..Label::plain(words[at], &words[at + 1 + usize::from(has_file_number)..].join("_"))
         })
     };
-    let labels: Vec<Label> = (1..words.len() - 1).filter_map(label).collect();
+    let labels: Vec<Label> = (1..words.len() - 1).filter(|&at| is_number(words[at])).filter_map(label).collect();
     labels.iter().find(|label| known.contains(&Id::new(&label.id))).or(labels.first()).cloned()
+}
+
+/// Whether two numbers are those of a plain name, as in `out_20260301_101500` or `cs_101_2026`.
+fn is_date_or_count(first: &str, second: &str) -> bool {
+    let is_year = |digits: &str| digits.len() == 4 && digits.starts_with("20");
+    let is_day = |digits: &str| digits.len() == 4 && ("0101"..="1231").contains(&digits) && &digits[2..] <= "31";
+    let is_date = first.len() == 8 && is_year(&first[..4]) && is_day(&first[4..]);
+    second.len() < 3 || second.starts_with('0') || is_year(second) || is_date || (is_year(first) && is_day(second))
 }
 
 /// Canvas numbers a file whose name it has seen before: `maze1-2.txt`, `board-1.out.txt`.
@@ -154,8 +169,18 @@ mod tests {
     #[test]
     fn plain_names_are_no_sites() {
         assert_eq!(
-            ["ana_maze1.txt", "ben_2026_03_maze.txt", "ana_12_2026_maze.txt", "1-2 - notes", "_"].map(label),
-            [const { None }; 5]
+            [
+                "ana_maze1.txt",
+                "ben_2026_03_maze.txt",
+                "ana_12_2026_maze.txt",
+                "1-2 - notes",
+                "_",
+                "cs_101_2026_hw1",
+                "out_20260301_101500_a.txt",
+                "ben_2026_1201_a.txt"
+            ]
+            .map(label),
+            [const { None }; 8]
         );
     }
 
@@ -166,6 +191,7 @@ mod tests {
             "Sep 24, 2026 1005 AM",
             "Sep 24, 2026 1230 PM",
             "24 Sep 2026 926\u{202f}PM",
+            "24 sept. 2026 22h26 (1)",
             "Oct 1, 2026 0800",
         ];
         assert!(times.map(|time| sortable_time(time).unwrap()).is_sorted());

@@ -10,7 +10,7 @@ use crate::text::Finding;
 
 const PLAIN: &[&str] = &["id", "name"];
 const CANVAS: &[&str] = &["Student", "ID", "Section"];
-const MOODLE: &[&str] = &["Identifier", "Full name", "Grade"];
+const MOODLE: &[&str] = &["Identifier", "Grade"];
 
 pub struct Member {
     /// As the roster spells it.
@@ -40,8 +40,8 @@ impl Roster {
         let sheet = Sheet::parse(path, bytes, &[PLAIN, CANVAS, MOODLE, &["id"]])?;
         let columns = |names: &[&str]| names.iter().map(|name| sheet.column(name)).collect::<Option<Vec<usize>>>();
         let (site, id_column, name_column) = match (columns(MOODLE).as_deref(), columns(CANVAS).as_deref()) {
-            (Some(&[id, name, grade]), _) => {
-                (Site::Moodle { grade, maximum: sheet.column("Maximum Grade") }, id, Some(name))
+            (Some(&[id, grade]), _) => {
+                (Site::Moodle { grade, maximum: sheet.column("Maximum Grade") }, id, sheet.column("Full name"))
             }
             (_, Some(&[name, id, _])) => (Site::Canvas(canvas_column(&sheet, title)?), id, Some(name)),
             _ => (

@@ -23,6 +23,16 @@ impl Row {
     }
 }
 
+/// How a sheet is written back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Utf8,
+    /// Also for UTF-16, which no course site takes.
+    MarkedUtf8,
+    /// Some code page. Read and written as Windows-1252, every byte stays what it was.
+    Bytes,
+}
+
 pub struct Sheet {
     path: RelPath,
     content: String,
@@ -30,8 +40,7 @@ pub struct Sheet {
     /// Which row is the header.
     pub header: usize,
     delimiter: u8,
-    /// False for UTF-8 without a mark. Anything else is written back with one.
-    is_marked: bool,
+    form: Form,
 }
 
 /// A column's name without what may vary in it.
@@ -42,7 +51,11 @@ fn plain(name: &str) -> String {
 impl Sheet {
     /// Finds the delimiter and the row under which all the columns of one of `headers` appear.
     pub fn parse(path: &RelPath, bytes: Vec<u8>, headers: &[&[&str]]) -> Result<Self, Halt> {
-        let is_marked = bytes.starts_with(BOM.as_bytes()) || bytes.contains(&0) || str::from_utf8(&bytes).is_err();
+        let form = match str::from_utf8(&bytes) {
+            _ if bytes.starts_with(BOM.as_bytes()) || bytes.contains(&0) => Form::MarkedUtf8,
+            Ok(_) => Form::Utf8,
+            Err(_) => Form::Bytes,
+        };
         let content = to_string(bytes);
         let is_header = |row: &Row| {
             headers.iter().any(|names| names.iter().all(|name| row.cells.iter().any(|cell| plain(cell) == plain(name))))
@@ -62,14 +75,8 @@ impl Sheet {
                 Some(&text),
             ));
         };
-        let sheet = Self {
-            path: path.clone(),
-            rows: rows(&content, delimiter).collect(),
-            content,
-            header,
-            delimiter,
-            is_marked,
-        };
+        let sheet =
+            Self { path: path.clone(), rows: rows(&content, delimiter).collect(), content, header, delimiter, form };
         sheet.refuse_torn_rows()?;
         Ok(sheet)
     }
@@ -81,13 +88,14 @@ impl Sheet {
             let why = Finding::new("bad-sheet", format!("this row has more than the header's {columns} cells"));
             return Err(self.stop(row, why.mend("put quotes around a cell that holds the separator")));
         }
-        // A quote that is never closed swallows every row below it.
-        let swallowed = self
-            .rows
-            .last()
-            .filter(|last| last.cells.last().is_some_and(|cell| cell.trim_end().contains(['\n', '\r'])));
-        match swallowed.filter(|_| !self.content.trim_end().ends_with('"')) {
-            Some(row) => Err(self.stop(row, Finding::new("bad-sheet", "a quote in this row is never closed"))),
+        match stray_quote(&self.content, self.delimiter) {
+            Some(at) => {
+                let row = Row { cells: Vec::new(), line: line_ends(&self.content[..at]) };
+                Err(self.stop(
+                    &row,
+                    Finding::new("bad-sheet", "a quote in this row is not closed, and swallows the rows below"),
+                ))
+            }
             None => Ok(()),
         }
     }
@@ -114,19 +122,46 @@ impl Sheet {
         row.line + 1
     }
 
-    /// Whether its numbers have a decimal comma, which only another delimiter leaves room for.
+    /// Whether its numbers have a decimal comma. With no sign of either, semicolons imply one.
     pub fn has_decimal_comma(&self) -> bool {
         let is_decimal = |mark: char| {
             self.body().flat_map(|row| &row.cells).any(|cell| {
                 cell.split_once(mark).is_some_and(|(a, b)| super::id::is_number(a) && super::id::is_number(b))
             })
         };
-        self.delimiter != b',' && (is_decimal(',') || (self.delimiter == b';' && !is_decimal('.')))
+        !is_decimal('.') && (is_decimal(',') || self.delimiter == b';')
     }
 
     /// Other rows in this sheet's form.
     pub fn write_like(&self, rows: &[Vec<String>]) -> Vec<u8> {
-        write(rows, self.delimiter, self.is_marked, self.content.contains("\r\n"))
+        let utf8 = write(rows, self.delimiter, self.form == Form::MarkedUtf8, self.content.contains("\r\n"));
+        if self.form == Form::Bytes {
+            encoding_rs::WINDOWS_1252.encode(&String::from_utf8_lossy(&utf8)).0.into_owned()
+        } else {
+            utf8
+        }
+    }
+}
+
+fn line_ends(text: &str) -> usize {
+    text.matches(['\r', '\n']).count() - text.matches("\r\n").count()
+}
+
+/// Where a quoted cell begins that runs over several lines and does not end as a cell does.
+fn stray_quote(content: &str, delimiter: u8) -> Option<usize> {
+    let (bytes, mut at) = (content.as_bytes(), 0);
+    let parts_cells = |byte: &u8| [delimiter, b'\r', b'\n'].contains(byte);
+    loop {
+        let open = (at..bytes.len()).find(|&at| bytes[at] == b'"' && bytes[..at].last().is_none_or(parts_cells))?;
+        at = open + 1;
+        while at < bytes.len() && (bytes[at] != b'"' || bytes.get(at + 1) == Some(&b'"')) {
+            at += 1 + usize::from(bytes[at] == b'"');
+        }
+        let is_closed = at < bytes.len() && bytes.get(at + 1).is_none_or(parts_cells);
+        if !is_closed && content[open..at].contains(['\r', '\n']) {
+            return Some(open);
+        }
+        at += 1;
     }
 }
 
@@ -141,8 +176,7 @@ fn rows(content: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     reader.into_records().flatten().map(move |record| {
         let start = record.position().map_or(counted_to, |position| position.byte() as usize);
         let start = content.len() - content[start..].trim_start_matches(['\r', '\n']).len();
-        let passed = &content[counted_to..start];
-        line += passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count();
+        line += line_ends(&content[counted_to..start]);
         counted_to = start;
         Row { cells: record.iter().map(str::to_owned).collect(), line }
     })

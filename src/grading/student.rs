@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Points;
+use crate::puzzle::Verdict;
 use crate::record::Record;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -45,6 +46,12 @@ pub struct Mark {
     pub comment: Option<String>,
     /// The override, and what had been handed in when it was first seen.
     pub overridden_at: Option<[String; 2]>,
+}
+
+impl Mark {
+    pub fn is_right(&self) -> bool {
+        self.answer.as_ref().and_then(|record| record.verdict).is_some_and(Verdict::is_right)
+    }
 }
 
 impl Student {

@@ -19,6 +19,8 @@ pub struct Submission {
     pub name: String,
     pub is_on_roster: bool,
     pub notes: Vec<String>,
+    /// False where there are several attempts and a date that cannot be read.
+    pub is_latest_known: bool,
     /// Of the latest attempt. Zips are still closed.
     pub files: Vec<Handed>,
 }
@@ -137,16 +139,30 @@ impl Gatherer<'_> {
 
     /// A folder around the students' own: a download that was unpacked, or zipped with its folder.
     fn is_wrapper(&self, top: &str, members: &[(Vec<String>, Item)], is_alone_in_zip: bool) -> bool {
-        let inner: HashSet<&str> = members.iter().filter_map(|(names, _)| names.first().map(String::as_str)).collect();
-        let is_class = !inner.is_empty() && inner.iter().all(|name| self.known_prefix(name).is_some());
+        let inner: HashSet<(&str, bool)> = members
+            .iter()
+            .filter_map(|(names, item)| {
+                Some((names.first()?.as_str(), names.len() > 1 || item.is_folder() || item.is_zip()))
+            })
+            .collect();
+        // A folder or a zip that is not named for a problem, or a file with something before a problem's name.
+        let owners = inner.iter().filter_map(|&(name, holds_files)| match self.before_problem(name) {
+            None if holds_files && self.assignment.problems.named(stem(name), |_, _| true).is_empty() => {
+                Some(self.known_prefix(name).unwrap_or(name))
+            }
+            id => id,
+        });
+        let (known, others): (HashSet<&str>, HashSet<&str>) = owners.partition(|id| self.known.contains(&Id::new(id)));
         let is_named_so = [SUBMISSIONS, self.folder.name].iter().any(|name| top.eq_ignore_ascii_case(name));
+        let is_class = known.len() >= 2 || (is_alone_in_zip && (is_named_so || known.len() == 1 || others.len() >= 2));
         !self.known.contains(&Id::new(top))
-            && (self.bear_site_names(inner.into_iter()) || is_class || (is_alone_in_zip && is_named_so))
+            && (is_class || self.bear_site_names(inner.into_iter().map(|(name, _)| name)))
     }
 
     fn bear_site_names<'n>(&self, names: impl Iterator<Item = &'n str>) -> bool {
+        let names = names.filter(|name| !name.eq_ignore_ascii_case("index.html"));
         let (with, without): (Vec<_>, Vec<_>) = names.partition(|name| Label::of_site(name, &self.known).is_some());
-        !with.is_empty() && with.len() >= without.len()
+        with.len() > without.len()
     }
 
     /// A file with a plain name: one student's, or a bulk download.
@@ -206,7 +222,11 @@ impl Gatherer<'_> {
     fn decide(&mut self) {
         self.known.extend(self.files.iter().map(|file| Id::new(&file.label.id)));
         for (name, item) in std::mem::take(&mut self.undecided) {
-            let id = self.known_prefix(&name).unwrap_or_else(|| stem(name.strip_suffix(".gz").unwrap_or(&name)));
+            let stem = stem(name.strip_suffix(".gz").unwrap_or(&name));
+            // A browser saves a second copy as `ana (1).zip`.
+            let is_copy = |(_, number): &(&str, &str)| number.strip_suffix(')').is_some_and(super::id::is_number);
+            let id =
+                self.known_prefix(&name).unwrap_or(stem.rsplit_once(" (").filter(is_copy).map_or(stem, |(id, _)| id));
             self.add_plain(id, &name, item);
         }
     }
@@ -265,6 +285,8 @@ impl Submission {
             .unwrap_or_default();
 
         let attempts: HashSet<String> = files.iter().filter_map(|file| file.label.attempt.clone()).collect();
+        let is_latest_known =
+            attempts.len() < 2 || !attempts.iter().any(|attempt| attempt.starts_with(names::UNKNOWN_TIME));
         let latest = attempts.iter().max();
         files.retain(|file| {
             !file.item.is_folder() && (file.label.attempt.is_none() || file.label.attempt.as_ref() == latest)
@@ -272,6 +294,14 @@ impl Submission {
         let late = files.iter().any(|file| file.label.is_late).then(|| "late".to_owned());
         let repeated =
             (attempts.len() > 1).then(|| format!("the latest of {} counts", counted(attempts.len(), "attempt")));
-        Self { key, id, name, is_on_roster: member.is_some(), notes: late.into_iter().chain(repeated).collect(), files }
+        Self {
+            key,
+            id,
+            name,
+            is_on_roster: member.is_some(),
+            is_latest_known,
+            notes: late.into_iter().chain(repeated).collect(),
+            files,
+        }
     }
 }

@@ -5,10 +5,10 @@ use std::fmt::Write;
 use super::{Document, Outcome};
 use crate::budget::Budget;
 use crate::config::Settings;
-use crate::puzzle::{Judgement, Problem, Role, Terms};
+use crate::puzzle::{Judgement, MAX_TITLE_LINES, Problem, Role, Terms, Verdict};
 use crate::puzzles::Kind;
 use crate::record::{Located, Part, Record, Source, Status};
-use crate::text::{Finding, counted, printable};
+use crate::text::{Finding, Span, Text, counted, printable};
 
 pub const CHECKED_ALONE: &str = "Checked alone, against the problem that it holds: no problem file went with it.";
 
@@ -31,7 +31,7 @@ impl Question {
 pub fn check(answer: &Document, question: Option<&Question>, settings: &Settings, terms: &Terms) -> Outcome {
     let judged = match (question, answer.readable()) {
         (Some(question), Ok(text)) => {
-            question.problem.check(text, terms).map(|judgement| unless_foreign(judgement, answer, question.kind))
+            question.problem.check(text, terms).map(|judgement| unless_misread(judgement, answer, question.kind))
         }
         (Some(_), Err(why)) => Ok(Judgement::unreadable(why.clone())),
         (None, _) => match answer.puzzle().map(|(kind, text)| settings.puzzles().get(kind).check_alone(text, terms)) {
@@ -49,15 +49,33 @@ pub fn check(answer: &Document, question: Option<&Question>, settings: &Settings
     outcome
 }
 
-/// A file of another kind has not earned its zero: it was handed in by mistake.
-fn unless_foreign(judgement: Judgement, answer: &Document, wanted: Kind) -> Judgement {
-    match answer.kind {
-        Some(kind) if kind != wanted && judgement.score.is_none_or(|score| score.right == 0) => {
+/// A file of another kind, or one whose data runs into a prompt, has not earned its mark.
+fn unless_misread(judgement: Judgement, answer: &Document, wanted: Kind) -> Judgement {
+    match (answer.kind, answer.text().filter(|_| judgement.verdict() == Verdict::Wrong).and_then(data_after_prompt)) {
+        (Some(kind), _) if kind != wanted && judgement.score.is_none_or(|score| score.right == 0) => {
             let message = format!("this looks like {}, but the problem is {}", kind.about().noun, wanted.about().noun);
             Judgement::unreadable(Finding::new("other-kind", message))
         }
+        (_, Some(span)) => {
+            let why = Finding::new("prompt-in-data", "the answer seems to begin on the line of a prompt");
+            Judgement::unreadable(why.at(span).mend("end the prompt with a line break, or print it to standard error"))
+        }
         _ => judgement,
     }
+}
+
+/// With its input redirected, a program's first row of output follows its last prompt on one line.
+fn data_after_prompt(answer: &Text) -> Option<Span> {
+    answer.sample_lines().take(MAX_TITLE_LINES).find_map(|line| {
+        let (prompt, rest) = line.text.rsplit_once([':', '?', '>'])?;
+        let asks =
+            |verb: &&str| prompt.trim_start().get(..verb.len()).is_some_and(|start| start.eq_ignore_ascii_case(verb));
+        let is_data = |rest: &str| match rest.split_whitespace().count() {
+            1 => rest.starts_with(['+', '#']) || (rest.len() == 1 && rest.contains(char::is_alphabetic)),
+            words => words > 1 && !rest.contains(|c: char| c.is_alphabetic() || c == '['),
+        };
+        (["enter", "please", "type", "choose"].iter().any(asks) && is_data(rest.trim())).then(|| line.span())
+    })
 }
 
 fn checked(answer: &Document, question: Option<&Question>, judgement: Judgement, settings: &Settings) -> Outcome {

@@ -8,8 +8,9 @@ use crate::text::{Binary, Finding, Text};
 const NOT_TEXT: &str = "not-text";
 const SOURCE_CODE: &str = "c h cc cpp cxx hpp hh cs java class jar kt scala go rs py pyc ipynb js ts rb pl php swift m r hs ml lisp \
                            sh bat ps1 mk cmake gradle sln vcxproj filters user csproj iml o obj exe dll so a pdb \
-                           md rst tex bib html htm css xml json yml yaml ini cfg lock pdf";
+                           tex bib css yml yaml ini cfg lock pdf";
 const SOURCE_NAMES: [&str; 4] = ["makefile", "cmakelists.txt", "license", "dockerfile"];
+const MARKUP: &str = "md rst html htm xml json";
 const DOCUMENTS: &str = "doc docx odt rtf pages xls xlsx ods ppt pptx png jpg jpeg gif bmp heic svg mp4 mov";
 const ARCHIVES: &str = "rar 7z tar gz tgz bz2 xz zst zipx";
 
@@ -17,6 +18,8 @@ const ARCHIVES: &str = "rar 7z tar gz tgz bz2 xz zst zipx";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Foreign {
     SourceOrPdf,
+    /// Mostly a README or a project's file, but it could hold an answer.
+    Markup,
     /// It might show an answer to a person.
     Document,
     /// Other than a zip.
@@ -31,13 +34,18 @@ impl Foreign {
         if SOURCE_NAMES.contains(&name.as_str()) {
             return Some(Self::SourceOrPdf);
         }
-        let lists = [(SOURCE_CODE, Self::SourceOrPdf), (DOCUMENTS, Self::Document), (ARCHIVES, Self::Archive)];
+        let lists = [
+            (SOURCE_CODE, Self::SourceOrPdf),
+            (MARKUP, Self::Markup),
+            (DOCUMENTS, Self::Document),
+            (ARCHIVES, Self::Archive),
+        ];
         lists.into_iter().find_map(|(list, foreign)| is_among(list).then_some(foreign))
     }
 
     pub fn noun(self) -> &'static str {
         match self {
-            Self::SourceOrPdf => "source code or a report",
+            Self::SourceOrPdf | Self::Markup => "source code or a report",
             Self::Document => "a document or a picture",
             Self::Archive => "an archive that is no zip",
         }

@@ -32,9 +32,10 @@ impl Outbox {
     }
 
     /// Leaves the earlier marks as they were. Returns whether the error is new.
-    pub fn publish_stop(&self, place: &RelPath, message: &str) -> Result<bool, WriteError> {
+    pub fn publish_stop(&self, place: &RelPath, message: &str, inputs: &str) -> Result<bool, WriteError> {
         self.make_folder(place)?;
-        let message = format!("{message}\nThe grading stopped, and any earlier marks are as they were.\n");
+        let message =
+            format!("{message}\nThe grading stopped, and any earlier marks are as they were.\nInputs: {inputs}\n");
         self.update(&place.join(ERROR), Keep::Remade, message.as_bytes())
     }
 

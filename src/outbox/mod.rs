@@ -88,6 +88,10 @@ impl Outbox {
         for step in folder.folders().chain((!folder.is_root()).then(|| folder.clone())) {
             let path = step.on_disk(&self.root);
             let is_there = || path.symlink_metadata().is_ok_and(|found| found.is_dir());
+            // An input that has gone may have left an output of that name.
+            if let Some(place) = crowded_by(&step).filter(|place| path.is_file() && self.record_at(place).is_some()) {
+                self.withdraw(&place)?;
+            }
             // Another worker may be making it at the same moment.
             if let Some(cause) = (!is_there()).then(|| fs::create_dir(&path).err()).flatten().filter(|_| !is_there()) {
                 let is_blocked = cause.kind() == ErrorKind::AlreadyExists;

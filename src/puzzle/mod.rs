@@ -202,25 +202,23 @@ pub trait Dialogue {
 
 /// Whether an answer says, in a few words and nothing else, that there is no solution.
 pub fn says_no_solution(answer: &Text) -> bool {
-    const PHRASES: [&str; 12] = [
-        "no solution",
-        "no valid solution",
-        "no path",
-        "no way",
-        "no route",
-        "not solvable",
-        "unsolvable",
-        "impossible",
-        "cannot be solved",
-        "can't be solved",
-        "could not be solved",
-        "solution not found",
-    ];
-    let body = answer.body().trim();
-    body.len() <= 400 && {
-        let words = body.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
-        PHRASES.iter().any(|phrase| words.contains(phrase))
-    }
+    answer.body().split_whitespace().nth(16).is_none() && has_no_solution_line(answer)
+}
+
+/// Whether some line says so, and is neither an error message nor an author's remark.
+pub fn has_no_solution_line(answer: &Text) -> bool {
+    const PHRASES: &str = "no solution,no valid solution,no path,no way,no route,not solvable,unsolvable,impossible,\
+                           cannot be solved,can't be solved,could not be solved,solution not found,path not found";
+    const OTHER_MATTERS: [&str; 10] = ["i", "my", "we", "if", "when", "whether", "file", "open", "given", "argument"];
+    answer.lines().filter(|line| (7..100).contains(&line.text.len()) && line.text.contains(['o', 'O'])).any(|line| {
+        let lower = line.text.to_lowercase();
+        let words: Vec<&str> =
+            lower.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty()).collect();
+        let sentence = words.join(" ");
+        words.len() <= 10
+            && PHRASES.split(',').any(|phrase| sentence.contains(phrase))
+            && !words.iter().any(|word| OTHER_MATTERS.contains(word))
+    })
 }
 
 /// The refusal of input past one of the stated limits.

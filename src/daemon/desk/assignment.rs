@@ -47,13 +47,15 @@ impl Bundle<'_> {
             return Err(Setback::Changed(path.clone()));
         }
         desk.outbox.withdraw_loose_results(path, &place)?;
+        let inputs = inputs_hash(path, items, &desk.settings);
         let (is_news, summary, review) = match graded {
             Ok(book) => {
-                let is_news =
-                    desk.outbox.publish_grades(&place, &book, &earlier, inputs_hash(path, items, &desk.settings))?;
+                let is_news = desk.outbox.publish_grades(&place, &book, &earlier, inputs)?;
                 (is_news, book.summary(), Some(book.count(Standing::Review)))
             }
-            Err(Halt::Stopped { summary, message }) => (desk.outbox.publish_stop(&place, &message)?, summary, None),
+            Err(Halt::Stopped { summary, message }) => {
+                (desk.outbox.publish_stop(&place, &message, &inputs)?, summary, None)
+            }
             Err(Halt::Unsettled(unread)) => return Err(Setback::of(&unread, path)),
         };
         let card = AssignmentCard { path: path.clone(), place, summary, review };

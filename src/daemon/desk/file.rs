@@ -48,6 +48,15 @@ impl Filing<'_> {
 
 impl Desk {
     pub(super) fn file(&self, filing: &Filing, budget: &Budget) -> Result<Arc<Card>, Setback> {
+        self.file_by(filing, budget, |document, slot, budget| self.outcome(filing, document, slot, budget))
+    }
+
+    fn file_by(
+        &self,
+        filing: &Filing,
+        budget: &Budget,
+        job: impl FnOnce(&Document, &Slot, &Budget) -> Result<Outcome, Setback>,
+    ) -> Result<Arc<Card>, Setback> {
         let Filing { item, settings, .. } = *filing;
         let card = |place, record| Arc::new(Card::new(item.path.clone(), place, item.arrived(), record));
         let content = match item.read() {
@@ -70,7 +79,7 @@ impl Desk {
                 Ok((hash, bytes)) => Document::new(input.clone(), Some(hash), bytes, settings.kind),
                 Err(why) => Document::unread(input.clone(), why),
             };
-            self.outcome(filing, &document, &slot, &budget.within(settings.time_limit()))
+            job(&document, &slot, &budget.within(settings.time_limit()))
         };
         let mut outcome = job::contained(work).unwrap_or_else(|fault| Ok(failed(&input, hash.clone(), fault)))?;
         if outcome.record.role == Some(Role::Answer) && filing.problem.is_none() {
@@ -98,7 +107,9 @@ impl Desk {
             outcome = failed(&input, hash, fault);
             publish(&mut outcome)
         })?;
-        self.journal.result(&outcome.record.outcome(), &input, &outcome.record.summary);
+        let against =
+            outcome.record.problem.as_ref().map_or(String::new(), |problem| format!(" (against {})", problem.input));
+        self.journal.result(&outcome.record.outcome(), &input, &(outcome.record.summary.clone() + &against));
         Ok(card(Some(place), outcome.record))
     }
 
@@ -141,4 +152,49 @@ fn question(
 
 fn failed(input: &str, sha256: Option<String>, fault: String) -> Outcome {
     Outcome::new(Record { sha256, ..Record::new(input.to_owned(), Status::Failed, fault) })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::daemon::journal::{Journal, Verbosity};
+    use crate::daemon::once;
+
+    /// No input is known to cause a panic, so these faults are put in by hand.
+    #[test]
+    fn a_panic_and_a_change_in_mid_job_stay_with_their_file() {
+        let scratch = tempfile::tempdir().unwrap();
+        let settings =
+            Settings { inbox: scratch.path().join("in"), outbox: scratch.path().join("out"), ..Settings::default() };
+        let input = settings.inbox.join("a.txt");
+        fs::create_dir(&settings.inbox).and_then(|()| fs::write(&input, "1 2\n3\n")).unwrap();
+        let (desk, _lock) = once::open(settings, Journal::new(Verbosity::Quiet, false), false).unwrap();
+        let (item, budget) = (&desk.inbox.items(&desk.inbox.scan_top())[0], Budget::unlimited());
+        let filing = Filing {
+            item,
+            settings: &desk.settings,
+            problem: None,
+            is_early: false,
+            is_crowded: false,
+            is_given_as_problem: false,
+        };
+        let published = || desk.outbox.slot(&item.path, false).record.map(|record| record.status);
+
+        desk.file_by(&filing, &budget, |_, _, _| panic!("a bug")).unwrap();
+        assert_eq!(published(), Some(Status::Failed));
+        desk.file(&filing, &budget).unwrap();
+        assert_eq!(published(), Some(Status::Solved), "a failure is tried again");
+
+        fs::remove_file(desk.outbox.root().join("a.txt.result.json")).unwrap();
+        let removing = |document: &Document, slot: &Slot, budget: &Budget| {
+            fs::remove_file(&input).unwrap();
+            desk.outcome(&filing, document, slot, budget)
+        };
+        assert_eq!(
+            (desk.file_by(&filing, &budget, removing), published()),
+            (Err(Setback::Changed(item.path.clone())), None)
+        );
+    }
 }

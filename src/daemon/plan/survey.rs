@@ -102,7 +102,8 @@ impl Survey {
         }
         for path in changed {
             changes.touched.extend(crowded_by(&path).filter(|input| self.nodes.contains_key(input)));
-            changes.touched.insert(self.assignment_of(&path).unwrap_or(path));
+            // The path itself too: it may have been a unit until this very change.
+            changes.touched.extend(self.assignment_of(&path).into_iter().chain([path]));
         }
         changes
     }

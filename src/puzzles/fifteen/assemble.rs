@@ -17,8 +17,22 @@ pub fn is_board_row(row: &Row) -> bool {
         let numbers = row.tokens.iter().filter(|token| token.number.is_some()).count();
         let words = row.tokens.iter().filter(|token| token.number.is_none() && !is_space(row, token)).count();
         let names_a_size = matches!(row.tokens, [a, x, b] if x.number.is_none() && a.number == b.number);
-        numbers > 0 && numbers >= 3 * words && !names_a_size
+        numbers > 0 && numbers >= 3 * words && !names_a_size && !row.is_heading()
     }
+}
+
+/// Whether another row of a board follows, perhaps after the rule of a table.
+pub fn goes_on(row: &Row) -> bool {
+    let mut following = row.following();
+    let is_rule = |next: &Row| !next.line().text.contains(char::is_alphanumeric);
+    std::iter::from_fn(|| following.next_row().map(|next| (is_rule(&next), is_board_row(&next))))
+        .take(2)
+        .find(|(is_rule, _)| !is_rule)
+        .is_some_and(|(_, is_board_row)| is_board_row)
+}
+
+pub fn ends_in_space(row: &Row) -> bool {
+    row.tokens.last().is_some_and(|last| is_space(row, last))
 }
 
 fn is_space(row: &Row, token: &Token) -> bool {

@@ -63,9 +63,7 @@ impl Puzzle for Fifteen {
                 titles += 1;
             } else if check::has_counts(text) {
                 return Likeness::Evident;
-            } else if row.tokens.len() >= 15
-                || row.following().next_row().is_some_and(|next| assemble::is_board_row(&next))
-            {
+            } else if row.tokens.len() >= 15 || assemble::goes_on(&row) {
                 return Likeness::Plausible;
             } else {
                 titles += 1;

@@ -75,6 +75,16 @@ fn runs_are_found_in_any_syntax() {
     for answer in [
         both(&format!("Win!\nNumber of steps: 4\n{ROUTE}\n. . F\n0,0,1,0\nTime: 0,5 ms")),
         both(&format!("Harry won in 4 steps\nShortest path: {arrows}")),
+        both(&format!(
+            "Cloak: not found\nCaught: false\nGame over: you win!\nAlgorithm time: 3 ms\nPath: {ROUTE}\n0,5 ms"
+        )),
+        both(&format!(
+            "Map: {POSITIONS}\nOutcome (Win/Lose): Win\nVisited: [0,0] [5,5] [1,1]\nTime: 3 ms, Steps for scenario 1: 4, Path: {ROUTE}"
+        )),
+        both(
+            "Win\nSteps to book: 3\nTotal steps: 4\nPath to book: [0,0] [0,1] [0,2] [0,3]\nShortest path to exit: [0,3] [1,4]",
+        ),
+        both("Win\n4\nPath:\n[0, 0, 0, 1]\n[0,1]\n[0,2]\n[0,3]\nBook found!\n[1,4]"),
         both("Success\nPath:\n(0, 1)\n(0, 2)\n(0, 3)\n(1, 4)\nsteps = 4"),
         both("WIN\nPath to the book: [0,0][0,1][0,2][0,3]\nPath to the exit: [0,3][1,4]\nSteps: 4"),
         format!(
@@ -96,6 +106,9 @@ fn each_fault_of_a_run_is_named() {
         ("Win\n[0,0] [1,1] [1,2] [1,3] [1,4]", "no-book"),
         ("Win\n[0,0] [0,1] [0,2] [0,3]", "not-at-exit"),
         (&format!("Win\nSteps: 9\n{ROUTE}"), "wrong-steps"),
+        (&format!("Win\n99\n{ROUTE}"), "wrong-steps"),
+        ("Win: no", "needless-loss"),
+        ("Harry can't win", "needless-loss"),
         ("Lose\n[0,0] [1,1] [2,2]", "needless-loss"),
     ] {
         assert_eq!(first_fault(&judged(&Library, &problem(1), &both(run)), &both(run)).0, code, "{run}");
@@ -104,7 +117,12 @@ fn each_fault_of_a_run_is_named() {
     assert_eq!(judge(2, &both("Lose\n[0,0] [1,1] [2,2]")).conventions, [Convention::BlindLoss]);
     assert_eq!(judge(1, &both(&format!("Win\nSteps: 5\n{ROUTE}"))).conventions, [Convention::StepsCountCells]);
     assert_eq!(judge(1, &format!("A*\nWin\n{ROUTE}\n").repeat(2)).score, Some(Score { right: 1, of: 2 }));
-    for unreadable in [both("Win\nSteps: 4"), format!("Win\n{ROUTE}\n").repeat(2), "Segmentation fault".to_owned()] {
+    for unreadable in [
+        both("Win\nSteps: 4"),
+        both("Failed to open file"),
+        format!("Win\n{ROUTE}\n").repeat(2),
+        "Segmentation fault".to_owned(),
+    ] {
         assert_eq!(judge(1, &unreadable).verdict(), Verdict::Unreadable, "{unreadable}");
     }
 }

@@ -8,13 +8,16 @@ use super::route::{self, Fault, Faults};
 use super::sketch::{FLOOR, Sketch};
 use crate::budget::OutOfTime;
 use crate::grid::{Grid, Point};
-use crate::puzzle::{Convention, Judgement, Terms, says_no_solution};
+use crate::puzzle::{Convention, Judgement, Terms, has_no_solution_line};
 use crate::text::{Finding, Text, excerpt};
 
 pub fn judge(plan: &Plan, shortest: Option<usize>, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-    let sketch = match Sketch::of_answer(answer) {
-        Ok(sketch) if sketch.shows_a_path() => sketch,
-        _ if gives_up(answer) => return Ok(Judgement::on_giving_up(shortest.is_some())),
+    let sketch = Sketch::of_answer(answer, |sketch| sketch.shape() == plan.sketch.shape());
+    // The words may stand beside the bare maze, or beside the dead ends that were searched.
+    if has_no_solution_line(answer) && (shortest.is_none() || !sketch.as_ref().is_ok_and(Sketch::shows_a_path)) {
+        return Ok(Judgement::on_giving_up(shortest.is_some()));
+    }
+    let sketch = match sketch {
         Ok(sketch) => sketch,
         Err(why) => return Ok(Judgement::unreadable(why)),
     };
@@ -50,12 +53,6 @@ pub fn judge(plan: &Plan, shortest: Option<usize>, answer: &Text, terms: &Terms)
     let scene = draw::scene(plan, format!("Answer: {}", judgement.verdict()), |at| path[at], is_dead_end);
     judgement.scene = Some(scene.map(|scene| scene.with_faults(faults.iter().map(|&(_, at)| at))));
     Ok(judgement)
-}
-
-/// The words may stand alone, or beside the unmarked maze.
-fn gives_up(answer: &Text) -> bool {
-    says_no_solution(answer)
-        || answer.lines().filter(|line| line.text.len() < 100).any(|line| says_no_solution(&Text::from(line.text)))
 }
 
 /// What the answer has on the problem's floor, and where it changed a wall.

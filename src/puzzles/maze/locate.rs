@@ -23,6 +23,10 @@ fn is_blank(line: &Line) -> bool {
     line.text.trim().is_empty()
 }
 
+fn width(line: &Line) -> usize {
+    line.text.trim_end().chars().count()
+}
+
 /// Marks repeat themselves, and words do not.
 fn is_prose(line: &str) -> bool {
     let mut recent = [' '; 3];
@@ -42,11 +46,64 @@ fn is_rule(line: &str) -> bool {
 pub fn is_border(line: &str) -> bool {
     let (length, walls) = (telling(line).count(), telling(line).filter(|&c| is_any_wall(c)).count());
     let has_corners = line.trim().starts_with('+') && line.trim().ends_with('+');
-    length >= 3 && (walls * 5 >= length * 3 || has_corners) && !is_rule(line) && !is_prose(line)
+    let is_dense = walls * 5 >= length * 3 && !telling(line).any(|c| c.is_ascii_digit());
+    length >= 3 && (is_dense || has_corners) && !is_rule(line) && !is_prose(line)
 }
 
-fn is_row(line: &Line) -> bool {
-    line.text.starts_with(['+', '|']) || !is_prose(line.text)
+/// Whether the maze under this top border has `#` for its walls.
+pub fn has_hash_walls(top: &str) -> bool {
+    top.matches('#').count() > top.matches(is_drawn_wall).count()
+}
+
+/// A top border, and so the sort of wall that the rows under it must have.
+struct Top<'t> {
+    line: Line<'t>,
+    is_hashed: bool,
+}
+
+impl Top<'_> {
+    fn is_wall(&self, c: char) -> bool {
+        if self.is_hashed { c == '#' } else { is_drawn_wall(c) }
+    }
+
+    fn gaps(&self, line: &Line) -> usize {
+        line.text.trim().chars().filter(|&c| !self.is_wall(c)).count()
+    }
+
+    /// Whether a line begins as rows do, or is a corridor from side to side. It may still be ragged.
+    fn has_row(&self, line: &Line) -> bool {
+        let is_usual = !self.is_hashed && line.text.starts_with(['+', '|']);
+
+        let has_walls = || line.text.contains(|c| c != '-' && self.is_wall(c));
+        let is_of_other_walls = || self.is_hashed && line.text.trim_start().starts_with("+-");
+        is_usual
+            || is_blank(line)
+            || (!is_prose(line.text)
+                && !is_rule(line.text)
+                && !is_of_other_walls()
+                && (has_walls() || width(line) == width(&self.line)))
+    }
+
+    /// Whether `next` is the top of another drawing, rather than one more row of `block`.
+    fn is_parted(&self, block: &[Line], next: &Line) -> bool {
+        let is_closed = |line: &Line| is_border(line.text) && self.gaps(line) <= self.gaps(&self.line) + 1;
+        match block {
+            // A lone rule above a maze.
+            [top] => {
+                top.text.starts_with('+') && next.text.starts_with('+') && is_closed(next) && width(top) != width(next)
+            }
+            [top, gap] => is_blank(gap) && (width(next) > width(top) || (width(next) < width(top) && is_closed(next))),
+            [_, second, .., bottom, gap] => is_blank(gap) && !is_blank(second) && is_closed(bottom) && is_closed(next),
+            _ => false,
+        }
+    }
+}
+
+/// A title in a frame.
+fn is_banner(top: &Line, middle: &Line, bottom: &Line) -> bool {
+    let inside = middle.text.trim().trim_matches(is_any_wall);
+    let has_words = inside.contains(|c: char| c.is_alphanumeric() && !"SEFGTsefgt".contains(c)) && inside.contains(' ');
+    top.text.trim() == bottom.text.trim() && middle.text.trim().ends_with(is_any_wall) && has_words
 }
 
 /// The lines of each maze in turn, from its top border on. They may be ragged.
@@ -56,38 +113,35 @@ pub fn blocks<'t>(
 ) -> impl Iterator<Item = Vec<Line<'t>>> {
     std::iter::from_fn(move || {
         loop {
-            let mut block = vec![lines.find(|line| is_border(line.text))?];
-            let mut ahead = lines.clone();
-            while let Some(line) = ahead.next().filter(|line| is_row(line) && block.len() <= 2 * most_rows) {
-                // A blank line between two borders parts two mazes, or a banner from a maze.
-                if let [.., bottom, gap] = block.as_slice()
-                    && is_blank(gap)
-                    && parts(&block[0], bottom, &line, block.len())
-                {
-                    break;
-                }
+            let line = lines.find(|line| is_border(line.text))?;
+            let (top, mut block, mut ahead) =
+                (Top { line, is_hashed: has_hash_walls(line.text) }, vec![line], lines.clone());
+            if let (Some(middle), Some(bottom)) = (ahead.next(), ahead.next())
+                && is_banner(&line, &middle, &bottom)
+                && !ahead
+                    .clone()
+                    .next()
+                    .is_some_and(|next| top.has_row(&next) && !is_blank(&next) && !is_border(next.text))
+            {
+                lines = ahead;
+                continue;
+            }
+            ahead = lines.clone();
+            while let Some(line) = ahead
+                .next()
+                .filter(|line| block.len() <= 2 * most_rows && top.has_row(line) && !top.is_parted(&block, line))
+            {
                 if !(is_blank(&line) && block.last().is_some_and(is_blank)) {
                     block.push(line);
                 }
                 lines = ahead.clone();
             }
-            while block.last().is_some_and(|last| !last.text.contains(is_any_wall) || is_rule(last.text)) {
-                block.pop();
-            }
+            while block.pop_if(|last| !last.text.contains(|c| top.is_wall(c))).is_some() {}
             if block.len() >= 2 {
                 return Some(block);
             }
         }
     })
-}
-
-/// Whether `next`, after a blank line, is the top of another drawing than the one that `top` began.
-fn parts(top: &Line, bottom: &Line, next: &Line, rows: usize) -> bool {
-    let is_closed = |line: &Line| {
-        is_border(line.text) && line.text.trim().matches(' ').count() <= top.text.trim().matches(' ').count()
-    };
-    let is_banner = rows == 2 && top.text.trim().chars().count() != next.text.trim().chars().count();
-    is_border(next.text) && is_closed(next) && (is_banner || (rows > 3 && is_closed(bottom)))
 }
 
 pub fn likeness(text: &Text) -> Likeness {

@@ -65,8 +65,8 @@ impl Puzzle for Maze {
     }
 
     fn role(&self, text: &Text) -> Role {
-        let is_marked =
-            !sketch::is_plain(text.body()) && Sketch::of_answer(text).is_ok_and(|sketch| sketch.shows_a_path());
+        let is_marked = !sketch::is_plain(text.body())
+            && Sketch::of_answer(text, |_| true).is_ok_and(|sketch| sketch.shows_a_path());
         if is_marked || says_no_solution(text) { Role::Answer } else { Role::Problem }
     }
 
@@ -75,11 +75,11 @@ impl Puzzle for Maze {
     }
 
     fn answer_shape(&self, answer: &Text) -> Shape {
-        Sketch::of_answer(answer).map_or_else(|_| Shape::default(), |sketch| sketch.shape())
+        Sketch::of_answer(answer, |_| true).map_or_else(|_| Shape::default(), |sketch| sketch.shape())
     }
 
     fn check_alone(&self, answer: &Text, terms: &Terms) -> Option<Result<Judgement, OutOfTime>> {
-        Some(match Sketch::of_answer(answer).and_then(|sketch| Plan::under_marks(sketch, answer)) {
+        Some(match Sketch::of_answer(answer, |_| true).and_then(|sketch| Plan::under_marks(sketch, answer)) {
             Ok(plan) => MazeFile { plan, options: *self, shortest: OnceLock::new() }.check(answer, terms),
             Err(why) => Ok(Judgement::unreadable(why)),
         })

@@ -24,6 +24,7 @@ pub struct End {
 impl Plan {
     pub fn read(text: &Text) -> Result<Self, Finding> {
         let sketch = Sketch::of_problem(text)?;
+        refuse_missing_rows(&sketch, text)?;
         let marks: Vec<(Point, u8)> = sketch.marks().take(3).collect();
         let stray = |sketch: &Sketch, (at, byte): (Point, u8)| {
             let shown = excerpt(&sketch.character(byte).to_string());
@@ -65,6 +66,25 @@ impl Plan {
         marks.into_iter().for_each(|at| sketch.cells[at] = FLOOR);
         Ok(Self { sketch, entry, exit })
     }
+}
+
+/// A maze that was cut off after a row of walls looks whole, and only its size line knows better.
+fn refuse_missing_rows(sketch: &Sketch, text: &Text) -> Result<(), Finding> {
+    let (mut rows, top) = (text.rows(), sketch.span(text, Point::new(0, 0)).start);
+    while let Some(row) = rows.next_row().filter(|row| row.span().start < top) {
+        let [Some(a), Some(b)] = [0, 1].map(|at| row.tokens.get(at).filter(|_| row.tokens.len() == 2)?.number) else {
+            continue;
+        };
+        let (width, height) = (sketch.width() as i64, sketch.height() as i64);
+        if let Some(said) =
+            [(a, b), (b, a)].into_iter().find_map(|(across, down)| (across == width && down > height).then_some(down))
+        {
+            let finding =
+                Finding::new("maze-cut-short", format!("the size line says {said} rows, but the maze has {height}"));
+            return Err(finding.at(row.span()).mend("add the rows that are missing, or mend this line"));
+        }
+    }
+    Ok(())
 }
 
 fn is_entry_marker(byte: u8) -> bool {

@@ -9,8 +9,8 @@ use crate::text::{Finding, Line, Span, Text};
 pub const MAX_SIDE: usize = 10_001;
 pub const FLOOR: u8 = b' ';
 const FIRST_IN_PALETTE: u8 = 0x80;
-/// An answer may print the maze again and again as the search goes. The last ones are enough.
-const MOST_DRAWINGS: usize = 1000;
+/// Short rows are filled up, and that must not make a maze many times the size of its file.
+const MOST_CELLS_A_BYTE: usize = 8;
 
 pub struct Sketch {
     /// Each row ends in a line feed, which stops a step off either side, and is ready to be written.
@@ -54,19 +54,22 @@ impl Sketch {
         }
     }
 
-    /// The last drawing with a path in it, since a program may print the bare maze as well.
-    pub fn of_answer(text: &Text) -> Result<Self, Finding> {
-        let mut drawings = std::collections::VecDeque::new();
-        for block in locate::blocks(text.lines(), MAX_SIDE) {
-            drawings.truncate(MOST_DRAWINGS);
-            drawings.push_front(block);
+    /// The last drawing with a path in it, since a program may print the bare maze as well. Among
+    /// several mazes, it is one that `is_wanted` if there is such.
+    pub fn of_answer(text: &Text, is_wanted: impl Fn(&Self) -> bool) -> Result<Self, Finding> {
+        let mut blocks = locate::blocks(text.lines(), MAX_SIDE).map(Self::new);
+        let mut best = blocks.next().ok_or_else(|| no_maze(text))?;
+        let rank = |sketch: &Result<Self, Finding>| {
+            sketch.as_ref().ok().map(|sketch| (sketch.shows_a_path(), is_wanted(sketch)))
+        };
+        let mut best_rank = None;
+        for sketch in blocks {
+            let rank_before = *best_rank.get_or_insert_with(|| rank(&best));
+            if rank(&sketch) >= rank_before {
+                (best_rank, best) = (Some(rank(&sketch)), sketch);
+            }
         }
-        let mut sketches = drawings.into_iter().map(Self::new);
-        let last = sketches.next().ok_or_else(|| no_maze(text))?;
-        if last.as_ref().is_ok_and(Self::shows_a_path) {
-            return last;
-        }
-        sketches.flatten().find(Self::shows_a_path).map_or(last, Ok)
+        best
     }
 
     fn new(block: Vec<Line>) -> Result<Self, Finding> {
@@ -78,7 +81,13 @@ impl Sketch {
                 past_limit(format!("this maze is past the limit of {MAX_SIDE} characters each way")).at(top.span())
             );
         }
-        let has_hash_walls = top.text.matches('#').count() > top.text.matches(is_drawn_wall).count();
+        if width * lines.len() > 4096 + MOST_CELLS_A_BYTE * lines.iter().map(|line| line.text.len() + 1).sum::<usize>()
+        {
+            let finding =
+                Finding::new("row-length", format!("most rows are far shorter than this border's {width} characters"));
+            return Err(finding.at(top.span()).mend("make every row as long as the top one"));
+        }
+        let has_hash_walls = locate::has_hash_walls(top.text);
         let (mut cells, mut palette) = (Vec::with_capacity((width + 1) * lines.len()), Vec::new());
         let (mut rows, mut short_rows, mut may_have_marks) = (Vec::new(), Vec::new(), false);
         for line in lines {

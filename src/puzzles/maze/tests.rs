@@ -79,7 +79,7 @@ proptest! {
         prop_assert_eq!(&ours.replace('#', " "), &maze);
         // A path with no detour that touches it is the only way through its own cells.
         prop_assert_eq!(oracle(&maze, &cells(&ours, '#')), Some(cells(&ours, '#')));
-        for right in [ours, shortest, with(&maze, &best, 'o'), solved(&DEAD_ENDS, &maze)] {
+        for right in [ours.replace('\n', "\n\n"), ours, shortest, with(&maze, &best, 'o'), solved(&DEAD_ENDS, &maze)] {
             prop_assert!(judged(&PLAIN, &maze, &right).verdict().is_right(), "{right}");
         }
     }
@@ -116,6 +116,9 @@ fn every_dialect_is_read() {
     for saved in [
         format!("5 7\n{}", SMALL.replace("|      \n", "|\n")),
         format!("My maze\n-------\n{SMALL}\n=====\nMade in week 3\n"),
+        format!("+--------+\n| Maze 1 |\n+--------+\n{SMALL}"),
+        format!("#######\n\n### 1 ###\n{SMALL}"),
+        format!("#####\n# a #\n#####\n\n{SMALL}"),
         format!("##########\n\n{}", SMALL.replace('\n', "  \n\n")),
         SMALL.lines().map(|row| format!("    {row}\n")).collect(),
     ] {
@@ -136,6 +139,8 @@ fn what_is_not_certain_is_refused_at_its_line() {
         (SMALL.replace("      |", "\t|"), ("stray-character", 2)),
         (SMALL.replace("      |", "|     |"), ("no-ends", 2)),
         (SMALL[..SMALL.len() - 4].to_owned(), ("maze-cut-short", 5)),
+        (format!("5 7\n{}", &SMALL[..24]), ("maze-cut-short", 1)),
+        (format!("{0}\n{1}{0}", "+".repeat(999), "|\n".repeat(999)), ("row-length", 1)),
         (format!("{SMALL}\n{SMALL}"), ("second-maze", 7)),
         (format!("{}+\n|\n|\n", "+-".repeat(6000)), ("too-large", 1)),
     ] {
@@ -152,6 +157,10 @@ fn answers_are_judged_by_the_rules() {
     assert_eq!(judged(&PLAIN, SMALL, &solved(&DEAD_ENDS, SMALL)).conventions, [Convention::DeadEndsShown]);
     assert_eq!(first_fault(&judged(&PLAIN, SMALL, SMALL), SMALL).0, "no-path");
     assert_eq!(verdict(SMALL, "No solution."), Verdict::Wrong);
+    for below in ["1.2e-05 s", "\n--- 3 ms ---", "(1,0)->(1,1)", "####################", "\n+-+\n###\n+-+"] {
+        assert_eq!(verdict(SMALL, &format!("{SMALL}=======\n{SMALL_SOLVED}{below}\n")), Verdict::Correct, "{below}");
+    }
+    assert_eq!(verdict("+-+-+\n  |  \n+-+-+\n", "+-+-+\nDD|  \n+-+-+\nNo solution.\n"), Verdict::Correct);
     assert_eq!(verdict(SMALL, "Segmentation fault"), Verdict::Unreadable);
 
     let wide = "+--+--+\n      |\n+--+  +\n|      \n+--+--+\n";

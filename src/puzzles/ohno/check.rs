@@ -5,59 +5,119 @@ use serde_json::json;
 use super::board::{Board, Given, MAX_SIDE, grades};
 use super::draw::{self, RED};
 use super::parse::no_cell;
+use super::search;
+use crate::budget::OutOfTime;
 use crate::grid::{Grid, Point};
-use crate::puzzle::{Convention, Judgement, Terms};
+use crate::puzzle::{Convention, Judgement, Terms, has_no_solution_line};
 use crate::text::{Finding, Span, Text, Token, counted};
 
 type Rows = Vec<Vec<Token>>;
 
-/// The last grid of an answer, since a program may print the problem first.
-fn last_grid(answer: &Text, is_one_cell: bool) -> Result<Rows, Finding> {
-    let (mut rows, mut grid, mut is_closed) = (answer.rows(), Ok(Rows::new()), false);
-    while let Some(row) = rows.next_row() {
-        let is_whole = grid.as_ref().is_ok_and(|grid| grid.first().is_some_and(|first| grid.len() >= first.len()));
-        if row.is_prose() || (row.tokens.len() == 1 && !is_one_cell) {
-            // A rule between rows leaves a grid open, and a heading or a size line ends it.
-            is_closed |= is_whole || row.line().text.contains(char::is_alphanumeric);
-            continue;
-        }
-        if is_whole || is_closed {
-            // A stray line of numbers below a whole grid is no new grid.
-            let width = grid.as_ref().ok().and_then(|grid| grid.first()).map(Vec::len);
-            let goes_on = row.following().next_row().is_some_and(|next| !next.is_prose());
-            if is_whole && !goes_on && width != Some(row.tokens.len()) {
-                continue;
+/// What an answer holds. A program may print the problem first, or the board after each step.
+#[derive(Default)]
+struct Grids {
+    /// The last square one, and the last other one without a 0 before it.
+    last: Option<Rows>,
+    earlier: Option<Rows>,
+    /// The longest stretch of rows, for telling what is amiss where none is square.
+    longest: Rows,
+    bad_cell: Option<Finding>,
+}
+
+fn numbers(rows: &Rows) -> impl Iterator<Item = Option<i64>> {
+    rows.iter().flatten().map(|token| token.number)
+}
+
+impl Grids {
+    fn read(answer: &Text, is_one_cell: bool) -> Self {
+        let (mut rows, mut grids, mut stretch) = (answer.rows(), Self::default(), Rows::new());
+        while let Some(row) = rows.next_row() {
+            if row.is_prose() || (row.tokens.len() == 1 && !is_one_cell) {
+                // A rule between rows leaves a grid open, and a heading or a size line ends it.
+                if row.line().text.contains(char::is_alphanumeric) {
+                    grids.take(std::mem::take(&mut stretch));
+                }
+            } else if let Some(word) = row.tokens.iter().find(|token| token.number.is_none()) {
+                grids.bad_cell.get_or_insert_with(|| no_cell(&row, word));
+            } else {
+                stretch.push(row.tokens.to_vec());
+                if stretch.len() >= 4 * MAX_SIDE && stretch.len().is_multiple_of(row.tokens.len()) {
+                    grids.take(std::mem::take(&mut stretch));
+                }
             }
-            (grid, is_closed) = (Ok(Rows::new()), false);
         }
-        if let Some(word) = row.tokens.iter().find(|token| token.number.is_none()) {
-            grid = grid.and(Err(no_cell(&row, word)));
-        } else if let Some(grid) = grid.as_mut().ok().filter(|grid| grid.len() <= MAX_SIDE) {
-            grid.push(row.tokens.to_vec());
+        grids.take(stretch);
+        grids
+    }
+
+    /// Stray lines of numbers above and below a grid are of another width, or number its columns.
+    fn take(&mut self, stretch: Rows) {
+        for mut alike in stretch.chunk_by(|a, b| a.len() == b.len()) {
+            let side = alike[0].len();
+            if alike.len() == side + 1 && alike[0].windows(2).all(|pair| pair[0].number < pair[1].number) {
+                alike = &alike[1..];
+            }
+            for grid in alike.chunks(side).filter(|_| alike.len().is_multiple_of(side)).map(<[_]>::to_vec) {
+                let is_rival = |last: &Rows| {
+                    last.len() == side
+                        && side > 1
+                        && numbers(last).all(|cell| cell != Some(0))
+                        && numbers(last).ne(numbers(&grid))
+                };
+                self.earlier = self.last.take().filter(is_rival).or(self.earlier.take());
+                self.last = Some(grid);
+            }
+        }
+        if stretch.len() > self.longest.len() {
+            self.longest = stretch;
         }
     }
-    grid
+
+    fn rows(&self) -> &Rows {
+        self.last.as_ref().unwrap_or(&self.longest)
+    }
 }
 
 /// The side that an answer shows, if it has a grid at all.
 pub fn side(answer: &Text) -> Option<usize> {
-    let width = |is_one_cell| last_grid(answer, is_one_cell).ok()?.first().map(Vec::len);
+    let width = |is_one_cell| Grids::read(answer, is_one_cell).rows().first().map(Vec::len);
     width(false).or_else(|| width(true))
 }
 
-pub fn judge(board: &Board, answer: &Text, terms: &Terms) -> Judgement {
-    let side = board.width();
-    let rows = match last_grid(answer, side == 1) {
-        Ok(rows) if !rows.is_empty() => rows,
-        Ok(_) => {
-            return Judgement::unreadable(
-                Finding::new("no-data", "no painted board was found")
-                    .mend("print -1 for each red cell, and each blue cell's grade"),
-            );
-        }
-        Err(why) => return Judgement::unreadable(why),
+pub fn judge(board: &Board, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+    let grids = Grids::read(answer, board.width() == 1);
+    let is_painted = grids.last.as_ref().is_some_and(|last| numbers(last).all(|cell| cell != Some(0)));
+    let two_answers = || {
+        Judgement::unreadable(
+            Finding::new("two-answers", "the file gives more than one answer").mend("print the final one only"),
+        )
     };
-    let mut judgement = Judgement::new();
+    if has_no_solution_line(answer) {
+        if is_painted && judge_rows(board, grids.rows(), terms).verdict().is_right() {
+            return Ok(two_answers());
+        }
+        // The one claim that no look at the answer can settle.
+        return Ok(Judgement::on_giving_up(search::solve(board, terms.budget)?.is_some()));
+    }
+    Ok(match &grids {
+        Grids { last: None, bad_cell: Some(why), .. } => Judgement::unreadable(why.clone()),
+        _ if grids.rows().is_empty() => Judgement::unreadable(
+            Finding::new("no-data", "no painted board was found")
+                .mend("print -1 for each red cell, and each blue cell's grade"),
+        ),
+        Grids { earlier, .. } => {
+            let judgement = judge_rows(board, grids.rows(), terms);
+            // A board may have many solutions, and a program may list them.
+            let agrees = |earlier: &Rows| {
+                judge_rows(board, earlier, terms).verdict().is_right() == judgement.verdict().is_right()
+            };
+            if earlier.as_ref().is_none_or(agrees) { judgement } else { two_answers() }
+        }
+    })
+}
+
+fn judge_rows(board: &Board, rows: &Rows, terms: &Terms) -> Judgement {
+    let (side, mut judgement) = (board.width(), Judgement::new());
     let extent = |row: &[Token]| Span::new(row[0].span().start, row[row.len() - 1].span().end);
     if let Some(row) = rows.iter().find(|row| row.len() != side).or(rows.last().filter(|_| rows.len() != side)) {
         let has = if row.len() == side {

@@ -19,7 +19,7 @@ use crate::budget::{Budget, OutOfTime};
 use crate::picture::{Scene, TooLarge};
 use crate::puzzle::{
     About, Judgement, Likeness, NO_SOLUTION, Order, Orders, Problem, Puzzle, Role, Shape, Solution, Stop, Terms,
-    says_no_solution,
+    has_no_solution_line,
 };
 use crate::text::Text;
 
@@ -44,7 +44,7 @@ impl Puzzle for OhNo {
     }
 
     fn role(&self, text: &Text) -> Role {
-        if parse::is_painted(text) || says_no_solution(text) { Role::Answer } else { Role::Problem }
+        if parse::is_painted(text) || has_no_solution_line(text) { Role::Answer } else { Role::Problem }
     }
 
     fn read(&self, text: &Text, _: &Budget) -> Result<Box<dyn Problem>, Stop> {
@@ -72,11 +72,7 @@ impl Problem for Unpainted {
     }
 
     fn check(&self, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        if check::side(answer).is_none() && says_no_solution(answer) {
-            // The one claim that no look at the answer can settle.
-            return Ok(Judgement::on_giving_up(search::solve(&self.0, terms.budget)?.is_some()));
-        }
-        Ok(check::judge(&self.0, answer, terms))
+        check::judge(&self.0, answer, terms)
     }
 }
 

@@ -79,3 +79,21 @@ fn each_fault_of_an_answer_is_named_at_its_cell() {
     assert_eq!(judged(&OhNo, EXAMPLE, "No solution").verdict(), Verdict::Wrong);
     assert_eq!(judged(&OhNo, "2\n3 0\n0 0\n", "There is no  solution!").verdict(), Verdict::Correct);
 }
+
+#[test]
+fn the_grid_is_found_among_other_lines_and_two_answers_are_not_chosen_between() {
+    let (problem, right, wrong) =
+        ("3\n2 3 0\n0 0 -1\n0 0 0\n", "2 3 2\n-1 1 -1\n-1 -1 -1\n", "2 3 9\n-1 1 -1\n-1 -1 -1\n");
+    let verdict = |problem, answer: String| judged(&OhNo, problem, &answer).verdict();
+    for above in ["3 3\n", "2026 12 25 9\n", "0 1 2\n", "Board 1 (3, 3)\n", problem] {
+        assert_eq!(verdict(problem, format!("{above}{right}12 5\n")), Verdict::Correct, "{above}");
+    }
+    for two in [format!("{wrong}{right}"), format!("{right}Or:\n{wrong}"), format!("{right}No solution.")] {
+        assert_eq!(verdict(problem, two), Verdict::Unreadable);
+    }
+    let unsolvable = "2\n3 0\n0 0\n";
+    assert_eq!(verdict(unsolvable, format!("{unsolvable}No solution.")), Verdict::Correct);
+    for remark in ["Error: impossible to open input.txt", "Sorry, I have no solution for this part"] {
+        assert_eq!(verdict(unsolvable, remark.to_owned()), Verdict::Unreadable);
+    }
+}

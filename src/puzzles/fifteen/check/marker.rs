@@ -38,7 +38,9 @@ impl<'t> Marker<'t> {
         match Expression::read(self.text.slice(span)) {
             // A unit or a remark may follow, but nothing that would change the value.
             Some((expression, rest))
-                if !rest.trim_start().starts_with(|c: char| c.is_ascii_digit() || "^*/+!".contains(c)) =>
+                if !rest
+                    .trim_start_matches([' ', '^', '*', '/', '+', '-', '!', ')'])
+                    .starts_with(|c: char| c.is_ascii_digit()) =>
             {
                 expression.value(most_digits, &mut self.factorials)
             }

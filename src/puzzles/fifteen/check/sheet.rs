@@ -3,7 +3,7 @@
 
 use super::wording::{Meaning, Section, meanings};
 use crate::budget::{Budget, OutOfTime};
-use crate::puzzles::fifteen::assemble::{Assembler, Numbering, is_board_row};
+use crate::puzzles::fifteen::assemble::{Assembler, Numbering, ends_in_space, is_board_row};
 use crate::puzzles::fifteen::board::{Board, MAX_SIDE};
 use crate::text::{Finding, Row, Rows, Span, Text};
 
@@ -28,6 +28,10 @@ impl Entry {
         self.blocks.as_ref().map(|(side, labels)| Board { side: *side, labels }).map_err(Box::as_ref)
     }
 
+    fn has_partial(&self, section: Option<Section>, k: usize) -> bool {
+        self.partials.iter().any(|&(other, length, _)| (Some(other), length) == (section, k))
+    }
+
     pub fn has_values(&self) -> bool {
         self.counts.iter().any(Option::is_some) || !self.partials.is_empty()
     }
@@ -48,6 +52,7 @@ impl Sheet {
 }
 
 struct Reader<'t> {
+    text: &'t Text,
     assembler: Assembler<'t>,
     numbering: Numbering,
     entries: Vec<Entry>,
@@ -59,11 +64,14 @@ struct Reader<'t> {
     /// The best candidate for a fourth count, and how good it is.
     unclear: Option<(u8, Span)>,
     follows_count: bool,
+    /// How plainly each count was given; 0 while it has not been.
+    clarity: [u8; 4],
 }
 
 impl<'t> Reader<'t> {
     fn new(text: &'t Text) -> Self {
         Self {
+            text,
             assembler: Assembler::new(text),
             numbering: Numbering::default(),
             entries: Vec::new(),
@@ -73,11 +81,23 @@ impl<'t> Reader<'t> {
             run_length: None,
             unclear: None,
             follows_count: false,
+            clarity: [0; 4],
         }
     }
 
     fn row(&mut self, row: &Row) {
         if row.is_numbers() {
+            // Under a heading, `2 9` is a partial, unless a 2×2 board begins with it.
+            if let (Some(_), [k, value]) = (self.section, row.tokens)
+                && let Some(k) = k.number.and_then(|k| usize::try_from(k).ok())
+                && self.assembler.is_between_boards()
+                && self.entries.last().is_some_and(|entry| {
+                    entry.board().is_ok_and(|board| board.side > 2 && k <= board.side.max(4))
+                        && !entry.has_partial(self.section, k)
+                })
+            {
+                return self.meaning(Meaning::Partial { k, value: value.span() });
+            }
             return self.board_row(row);
         }
         for meaning in meanings(row.line()) {
@@ -93,10 +113,10 @@ impl<'t> Reader<'t> {
     }
 
     fn board_row(&mut self, row: &Row) {
-        self.rows += 1;
-        if self.is_skipping {
+        if self.is_skipping && !starts_whole_board(row) {
             return;
         }
+        (self.rows, self.is_skipping) = (if self.is_skipping { 1 } else { self.rows + 1 }, false);
         match self.assembler.push(row) {
             Ok(step) => {
                 if let Some(number) = step.number {
@@ -120,13 +140,17 @@ impl<'t> Reader<'t> {
         let next = following.next_row();
         match self.rows {
             1 if next.is_none_or(|next| is_board_row(&next) && starts_whole_board(&next)) => self.rows = 0,
-            2 if fault.code == "row-length" && starts_whole_board(row) => {
+            2 if starts_whole_board(row) => {
                 self.rows = 0;
                 self.board_row(row);
             }
             _ => {
                 self.open_entry(Err(fault));
                 self.is_skipping = true;
+                // A board that was cut short ends where the next begins.
+                if self.rows > 1 {
+                    self.board_row(row);
+                }
             }
         }
     }
@@ -157,7 +181,7 @@ impl<'t> Reader<'t> {
 
     fn close_entry(&mut self) {
         let unclear = self.unclear.take();
-        (self.section, self.follows_count) = (None, false);
+        (self.section, self.follows_count, self.clarity) = (None, false, [0; 4]);
         let Some(entry) = self.entries.last_mut() else { return };
         let mut missing = entry.counts.iter_mut().filter(|count| count.is_none());
         if let (Some(fourth), None) = (missing.next(), missing.next()) {
@@ -177,12 +201,18 @@ impl<'t> Reader<'t> {
             }
         };
         match meaning {
-            Meaning::Count { sort, value, .. } if entry.counts[sort as usize].is_none() => {
-                entry.counts[sort as usize] = Some(value);
-                entry.run_length = self.run_length;
+            Meaning::Count { sort, value, clarity, .. } => {
+                // `Rows: 4` under a 4×4 board, like a remark that ends in a number, gives way to the real count.
+                let is_side = entry.board().is_ok_and(|board| self.text.slice(value).parse() == Ok(board.side));
+                let clarity = 1 + 2 * clarity + u8::from(!is_side);
+                if clarity > self.clarity[sort as usize] {
+                    (entry.counts[sort as usize], self.clarity[sort as usize]) = (Some(value), clarity);
+                    entry.run_length = self.run_length;
+                } else if clarity == self.clarity[sort as usize] {
+                    // A name that comes twice has lost its "reverse" to a misspelling.
+                    offer(2, value);
+                }
             }
-            // A name that comes twice has lost its "reverse" to a misspelling.
-            Meaning::Count { value, .. } => offer(2, value),
             Meaning::Unclear { value, is_likely } => {
                 let is_beside_counts = follows_count || entry.counts.iter().all(Option::is_none);
                 if is_beside_counts || is_likely {
@@ -190,7 +220,7 @@ impl<'t> Reader<'t> {
                 }
             }
             Meaning::Partial { k, value } => {
-                let has = |section| entry.partials.iter().any(|&(other, length, _)| (other, length) == (section, k));
+                let has = |section| entry.has_partial(Some(section), k);
                 // Without headings, the board's own partials come first.
                 let section = self.section.filter(|&section| !has(section));
                 let section =
@@ -207,6 +237,10 @@ impl<'t> Reader<'t> {
 /// Whether `row` and those after it have the outline of a whole board.
 fn starts_whole_board(row: &Row) -> bool {
     let (side, mut following) = (row.tokens.len(), row.following());
-    let rows_after = std::iter::from_fn(|| following.next_row().filter(is_board_row).map(|next| next.tokens.len()));
-    side > 1 && rows_after.take(side - 1).filter(|&length| length + 1 >= side).count() == side - 1
+    let has_length =
+        |next: Row, is_last: bool| next.tokens.len() + usize::from(is_last && !ends_in_space(&next)) == side;
+    side > 1
+        && (1..side).all(|index| {
+            following.next_row().filter(is_board_row).is_some_and(|next| has_length(next, index + 1 == side))
+        })
 }

@@ -125,6 +125,8 @@ fn dialects_are_read() {
         clean.replace("2\n1 2", "2026 12 25\n1 2").replace("15\n", "15 x\ntook 3 ms\n"),
         format!("{FIRST}{SECOND}Results\n{}", &clean[2..]),
         format!("{clean}12 30 59\n"),
+        clean.replace("15\n", "15\nResults for rows of board 1\nRows: 4\nColumns: 4\n").replace("0\n", "0 // ok\n"),
+        clean.replace("\n2 1 4 3", "\nIn this configuration\n2 9\n3 6\n4 3\n2 1 4 3"),
         clean.replace("0\ncolumn", "0, column"),
     ] {
         let judgement = alone(&dialect, PLAIN);
@@ -139,6 +141,8 @@ fn a_broken_or_missing_board_costs_that_board_alone() {
     for damaged in [
         clean.replace("5 6 7 8", "5 6 7 7"),
         clean.replace("5 6 7 8\n", ""),
+        clean.replace("5 6 7 8", "5 6 7 7").replace(&four(COUNTS[0]), "Invalid board\n"),
+        clean.replace("13 20 15\n", "").replace(&four(COUNTS[0]), ""),
         clean.replace("1 2 3 4\n", "1 2 3\n"),
         clean[..clean.find(SECOND).unwrap()].to_owned(),
         clean[..clean.find("6 5 8 7").unwrap()].to_owned(),
@@ -147,6 +151,11 @@ fn a_broken_or_missing_board_costs_that_board_alone() {
         let paired = judge(Some(&problem), &Text::from(damaged.as_str()), PLAIN, &Terms::open(&Budget::unlimited()));
         assert_eq!(paired.unwrap().score, half, "{damaged}");
     }
+}
+
+#[test]
+fn what_follows_a_value_must_not_change_it() {
+    assert_eq!(alone(&answer(COUNTS.map(|count| format!("{count} - 5"))), PLAIN).verdict(), Verdict::Wrong);
 }
 
 #[test]

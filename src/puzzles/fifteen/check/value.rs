@@ -148,6 +148,13 @@ fn take_digits<'t>(rest: &mut &'t str) -> &'t str {
 }
 
 fn factor(rest: &mut &str) -> Option<Factor> {
+    let Some(mut inner) = rest.strip_prefix('(') else { return bare_factor(rest) };
+    let factor = bare_factor(&mut inner)?;
+    *rest = inner.strip_prefix(')')?;
+    Some(factor)
+}
+
+fn bare_factor(rest: &mut &str) -> Option<Factor> {
     let mut digits = take_digits(rest).to_owned();
     if digits.is_empty() {
         return None;
@@ -228,6 +235,7 @@ mod tests {
             "3.23326 x 10^9",
             "3.2332608e9",
             "6.75 x 12!",
+            "6.75 * (12!)",
             "3 * 10 * 11!/2 + 11 × 12! / 2",
         ] {
             assert!(is(written, 3_233_260_800), "{written}");

@@ -16,11 +16,12 @@ pub enum Section {
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Meaning {
-    /// One of the four counts.
+    /// One of the four counts. `clarity` is 2 with `=`, 1 with `:` and 0 with neither.
     Count {
         sort: Sort,
         value: Span,
         run_length: Option<usize>,
+        clarity: u8,
     },
     /// A named value that may be the fourth count. `is_likely` if the name speaks of lines.
     Unclear {
@@ -54,19 +55,23 @@ fn end_of_first_pair(text: &str) -> Option<usize> {
     let is_sign = |c: char| c == '=' || c == ':';
     let (_, after) = Expression::read(text.split_once(is_sign)?.1)?;
     let name = after.trim_start_matches([' ', '\t', ',', ';', '|']);
-    let is_pair = name.starts_with(char::is_alphabetic) && name.chars().take(LONGEST_NAME).any(is_sign);
+    let is_pair = name.len() < after.len()
+        && name.starts_with(char::is_alphanumeric)
+        && name.chars().take(LONGEST_NAME).any(is_sign);
     is_pair.then_some(text.len() - name.len())
 }
 
 fn meaning(line: Line) -> Meaning {
     let Some((name, value)) = name_and_value(line) else { return prose(line.text) };
-    let bare = name.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';'));
+    let bare = name.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';' | '-' | '>'));
     if let Ok(k) = bare.parse() {
         return Meaning::Partial { k, value };
     }
     let words = words(name);
     let has = |test: fn(&str) -> bool| words.iter().any(|word| test(word));
-    let sort = match (has(names_rows), has(names_columns), has(names_reverse)) {
+    let runs_back =
+        ["right to left", "bottom to top", "bottom up"].iter().any(|phrase| words.join(" ").contains(phrase));
+    let sort = match (has(names_rows), has(names_columns), has(names_reverse) || runs_back) {
         (true, false, false) => Sort::Row,
         (false, true, false) => Sort::Column,
         (true, false, true) => Sort::ReverseRow,
@@ -74,7 +79,8 @@ fn meaning(line: Line) -> Meaning {
         _ if words.iter().any(|word| names_run_length(word) || word == "k") => return prose(line.text),
         (rows, _, reverse) => return Meaning::Unclear { value, is_likely: rows || reverse },
     };
-    Meaning::Count { sort, value, run_length: only_number(name) }
+    let clarity = if line.text.contains('=') { 2 } else { line.text.contains(':').into() };
+    Meaning::Count { sort, value, run_length: only_number(name), clarity }
 }
 
 fn name_and_value(line: Line<'_>) -> Option<(&str, Span)> {
@@ -92,15 +98,22 @@ fn name_and_value(line: Line<'_>) -> Option<(&str, Span)> {
     }
     let head = &text[..text.floor_char_boundary(LONGEST_NAME)];
     let mut starts = head.match_indices([' ', '\t', ',', ';']).map(|(at, _)| at + 1);
-    let start = starts.find(|&at| Expression::read(&text[at..]).is_some_and(|(_, rest)| rest.is_empty()))?;
-    split(start, start).filter(|(name, _)| name.contains(char::is_alphabetic))
+    let Some(start) = starts.clone().find(|&at| Expression::read(&text[at..]).is_some_and(|(_, rest)| rest.is_empty()))
+    else {
+        // "There are 120 continuous rows"
+        let (start, name) = starts.find_map(|at| Some((at, Expression::read(&text[at..])?.1)))?;
+        let is_sentence = text[..start].trim().eq_ignore_ascii_case("there are") && name.len() <= LONGEST_NAME;
+        return is_sentence.then(|| (name, Span::new(line.start + start, line.start + text.len() - name.len())));
+    };
+    split(start, start).filter(|(name, _)| name.contains(char::is_alphabetic) || name.contains("->"))
 }
 
 fn prose(text: &str) -> Meaning {
     let text = &text[..text.floor_char_boundary(LONGEST_NAME)];
     let words = words(text);
     let has = |stems: &[&str]| words.iter().any(|word| stems.iter().any(|stem| is_like(word, stem)));
-    let section = if has(&["this", "current", "given", "start", "initial", "original"]) && !has(&["turn", "reachable"])
+    let section = if has(&["this", "current", "given", "start", "initial", "original"])
+        && !has(&["turn", "reachable", "valid", "move"])
     {
         Some(Section::Here)
     } else if has(&["turn", "valid", "possible", "reachable", "permutation"]) || words.iter().any(|word| word == "all")
@@ -150,6 +163,7 @@ fn names_rows(word: &str) -> bool {
 fn names_columns(word: &str) -> bool {
     let word = word.strip_suffix('s').unwrap_or(word);
     word.ends_with("col")
+        || word.starts_with("colrev")
         || word.contains("colum")
         || is_like(word, "column")
         || is_like(word, "vertical")
@@ -158,7 +172,8 @@ fn names_columns(word: &str) -> bool {
 
 fn names_reverse(word: &str) -> bool {
     matches!(word, "r" | "inv" | "rrow" | "rcol")
-        || ["rev", "reverse", "inver", "backward", "descend"].iter().any(|stem| is_like(word, stem))
+        || ["rev", "reverse", "reversed"].iter().any(|ending| word.ends_with(ending) && word != "prev")
+        || ["rev", "reverse", "inver", "backward", "descend", "decreasing"].iter().any(|stem| is_like(word, stem))
 }
 
 fn names_run_length(word: &str) -> bool {
@@ -197,9 +212,15 @@ mod tests {
             ("rows + columns over every possible configuration", "Some(OverTurns)|None"),
             ("Counting 3-partials only", "None|Some(3)"),
             ("Run length: 3", "None|Some(3)"),
+            ("rows (right to left) = 5", "reverse row|5"),
+            ("colrev = 5", "reverse column|5"),
+            ("There are 1,200 decreasing rows.", "reverse row|1,200"),
+            ("2 -> 9", "2|9"),
+            ("(total for all valid moves from this board)", "Some(OverTurns)|None"),
         ] {
             assert_eq!(read(text), [expected], "{text}");
         }
         assert_eq!(read("row = 1,200, column = 6"), ["row|1,200", "column|6"]);
+        assert_eq!(read("2 = 9, 3 = 6"), ["2|9", "3|6"]);
     }
 }

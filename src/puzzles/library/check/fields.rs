@@ -17,14 +17,11 @@ const ALGORITHMS: [(&str, &[&str]); 7] = [
 ];
 pub const BACKTRACKING: &str = "Backtracking";
 
-/// Looked for first, since some hold a word of winning.
-const LOSING: [&str; 16] = [
-    "lose",
-    "lost",
-    "loss",
-    "loose",
+const LOSING: [&str; 5] = ["lose", "lost", "loss", "loose", "defeat"];
+const WINNING: [&str; 5] = ["win", "won", "success", "victory", "escaped"];
+/// These speak of a loss, unless the run says plainly how it ended.
+const GLOOMY: [&str; 10] = [
     "fail",
-    "defeat",
     "caught",
     "impossible",
     "game over",
@@ -34,9 +31,16 @@ const LOSING: [&str; 16] = [
     "not found",
     "unreachable",
     "unsuccess",
-    "win: false",
 ];
-const WINNING: [&str; 5] = ["win", "won", "success", "victory", "escaped"];
+/// Lines with these words are about something else.
+const ASIDES: [&str; 7] = ["wins:", "losses", "loses:", "window", "rate", "legend", "file"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Outcome {
+    /// First, so that a plain statement outranks a hint.
+    pub is_plain: bool,
+    pub is_win: bool,
+}
 
 /// A pair of coordinates, on the grid or not.
 #[derive(Debug, Clone, Copy)]
@@ -49,8 +53,9 @@ pub struct Spot {
 #[derive(Debug, Default)]
 pub struct Fields {
     pub algorithm: Option<String>,
-    pub is_win: Option<bool>,
+    pub outcome: Option<Outcome>,
     pub steps: Option<i64>,
+    pub scenario: Option<i64>,
     pub spots: Vec<Spot>,
     /// The words before the first spot, in lower case.
     pub label: String,
@@ -67,16 +72,16 @@ impl Fields {
         let label = lower(&line.text[..start]);
         let words = format!("{label} ; {}", lower(&line.text[end..]));
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| begins_word(&words, phrase).is_some());
-        // A menu names two algorithms, and a tally both wins and losses.
-        let mut named = ALGORITHMS.iter().filter(|(_, spellings)| has(spellings)).map(|(name, _)| (*name).to_owned());
-        let algorithm = match (named.next(), named.next()) {
-            (None, _) => unknown_algorithm(&label),
-            (name, None) => name,
-            _ => None,
+        let named: Vec<&str> =
+            ALGORITHMS.iter().filter(|(_, spellings)| has(spellings)).map(|(name, _)| *name).collect();
+        let algorithm = match named[..] {
+            [] => unknown_algorithm(&label),
+            // A menu offers both.
+            [BACKTRACKING, _, ..] => None,
+            [first, ..] => Some(first.to_owned()),
         };
-        let is_win = if has(&LOSING) { Some(false) } else { has(&WINNING).then_some(true) };
-        let is_win = is_win.filter(|_| !has(&["wins:", "losses", "loses:", "window", "win rate"]));
-        Self { algorithm, is_win, steps: steps(&words), spots, label }
+        let scenario = label.strip_prefix("scenario").and_then(|rest| rest.trim_matches([' ', ':', '=']).parse().ok());
+        Self { algorithm, outcome: outcome(&words), steps: steps(&words), scenario, spots, label }
     }
 
     pub fn is_labelled(&self, phrases: &[&str]) -> bool {
@@ -89,24 +94,53 @@ fn begins_word(text: &str, phrase: &str) -> Option<usize> {
     text.match_indices(phrase).map(|(at, _)| at).find(|&at| !text[..at].ends_with(char::is_alphabetic))
 }
 
-/// The NAME of `Algorithm: NAME`.
+/// The NAME of `Algorithm: NAME` or `Algorithm 2: NAME`.
 fn unknown_algorithm(label: &str) -> Option<String> {
     let (key, name) = label.split_once(':')?;
-    let name = name.trim();
-    (key.contains("algorithm") && !key.contains("choose") && name.contains(char::is_alphabetic))
-        .then(|| crate::text::excerpt(name))
+    let is_key =
+        matches!(key.trim_matches(|c: char| !c.is_alphabetic()), "algorithm" | "algorithm name" | "algorithm used");
+    (is_key && name.contains(char::is_alphabetic)).then(|| crate::text::excerpt(name.trim()))
 }
 
-/// The number in `Steps: 16`, `Number of steps taken = 16` or `in 16 steps`.
+fn outcome(words: &str) -> Option<Outcome> {
+    let says = |text: &str, phrases: &[&str]| phrases.iter().any(|phrase| begins_word(text, phrase).is_some());
+    let read = |text: &str| match (says(text, &WINNING), says(text, &LOSING)) {
+        (true, false) => Some(Outcome {
+            is_plain: true,
+            is_win: !says(text, &["not ", "can't", "cannot", "no win", "unable", "impossible"]),
+        }),
+        (false, true) => Some(Outcome { is_plain: true, is_win: false }),
+        (false, false) if says(text, &GLOOMY) && !says(text, &["cloak"]) => {
+            Some(Outcome { is_plain: false, is_win: false })
+        }
+        _ => None,
+    };
+    if says(words, &ASIDES) {
+        return None;
+    }
+    let (key, value) = words.split_once([':', '=']).unwrap_or(("", words));
+    match value.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()) {
+        // `Win: no` is a loss, and `Caught: false` says nothing.
+        Some("no" | "false") if read(value).is_none() => {
+            read(key).filter(|said| said.is_plain).map(|said| Outcome { is_win: !said.is_win, ..said })
+        }
+        _ if says(key, &["cloak"]) => None,
+        _ => read(value).max(read(key)),
+    }
+}
+
+/// The number in `Steps: 16`, `Number of steps taken = 16` or `in 16 steps`; not that of one leg.
 fn steps(words: &str) -> Option<i64> {
     let (at, key) =
         ["steps", "moves", "length", "step count"].iter().find_map(|key| Some((begins_word(words, key)?, key)))?;
     let (before, after) = (words[..at].trim_end(), &words[at + key.len()..]);
     let leading = before[before.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().ok();
-    let clause = after.split([',', ';']).next().unwrap_or_default();
-    let digits = clause.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let clause =
+        after.split([',', ';']).next().filter(|clause| !clause.contains("book") && !clause.contains("to exit"))?;
+    let value = clause.split_once([':', '=']).map(|(_, value)| value);
+    let digits = value.unwrap_or(clause).trim_start_matches(|c: char| !c.is_ascii_digit());
     let trailing = digits[..digits.bytes().take_while(u8::is_ascii_digit).count()].parse().ok();
-    if after.trim_start().starts_with([':', '=']) { trailing.or(leading) } else { leading.or(trailing) }
+    if value.is_some() { trailing.or(leading) } else { leading.or(trailing) }
 }
 
 /// `[1,2]`, `(1, 2)`, `{1; 2}`, `[1 2]`, and a bare `1,2` that is no part of a longer list.
@@ -124,9 +158,12 @@ fn spots(line: Line<'_>) -> impl Iterator<Item = Spot> {
             let after = &line.text[end..];
             let is_bracketed =
                 before.ends_with(['[', '(', '{', '<']) && after.trim_start().starts_with([']', ')', '}', '>']);
-            let is_listed = line.text[..start].ends_with([',', '.'])
-                || (after.starts_with([',', '.']) && after[1..].starts_with(|c: char| c.is_ascii_digit()));
-            let is_bare = bytes[at..second].contains(&b',') && !is_listed && at - start == 1 && end - second == 1;
+            let comma = &line.text[at..second];
+            let is_before_digit = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+            let is_listed = line.text[..start].ends_with(comma)
+                || after.strip_prefix(comma).or(after.strip_prefix('.')).is_some_and(is_before_digit);
+            let is_decimal = line.text[..start].ends_with('.') || after.trim_start().starts_with(['m', 's']);
+            let is_bare = comma.contains(',') && !is_listed && !is_decimal && at - start == 1 && end - second == 1;
             let first = if is_bracketed && line.text[..start].ends_with('-') { start - 1 } else { start };
             if let (true, Ok(x), Ok(y)) =
                 (is_bracketed || is_bare, line.text[first..at].parse(), line.text[second..end].parse())

@@ -30,7 +30,7 @@ pub fn has_runs(text: &Text) -> bool {
     // A quick look first: every other kind's files are mostly without letters.
     let lines = || text.sample_lines().take(TELLING_LINES);
     let is_run = |run: &Claimed| {
-        run.is_win.is_some() && (run.path.len() > 1 || run.algorithm.is_some())
+        run.is_win().is_some() && (run.path.len() > 1 || run.algorithm.is_some())
             || run.algorithm.is_some() && run.path.len() > 1
     };
     lines().any(|line| line.text.bytes().take(200).filter(u8::is_ascii_alphabetic).nth(2).is_some())
@@ -45,23 +45,29 @@ pub fn shape(answer: &Text) -> Shape {
     let transcript = Transcript::read(answer.lines(), &Budget::unlimited()).unwrap_or_default();
     let mut runs: HashMap<&Option<String>, usize> = HashMap::new();
     transcript.runs.iter().for_each(|run| *runs.entry(&run.algorithm).or_default() += 1);
-    Shape::new(runs.into_values().max(), transcript.maps.iter().map(|&positions| fingerprint(positions)))
+    Shape::new(runs.into_values().max(), transcript.maps.iter().map(|&(positions, _)| fingerprint(positions)))
 }
 
 /// For each map, its first run by backtracking and its first by anything else.
 fn assign<'t>(maps: &[Map], transcript: &'t Transcript) -> Vec<[Option<&'t Claimed>; 2]> {
-    // The same positions may be set twice, once for each scenario.
-    let mut alike: HashMap<Option<[Cell; 6]>, Vec<usize>> = HashMap::from([(None, (0..maps.len()).collect())]);
-    maps.iter().enumerate().for_each(|(index, map)| alike.entry(Some(map.positions())).or_default().push(index));
-    let mut taken: HashMap<_, usize> = HashMap::new();
-    let mut slots = vec![[None; 2]; maps.len()];
-    let labels_each_map =
-        transcript.maps.len() < 2 || transcript.runs.iter().any(|run| run.map < Some(transcript.maps.len() - 1));
-    for run in transcript.runs.iter().filter(|run| run.algorithm.is_some()) {
-        let positions = run.map.filter(|_| maps.len() > 1 && labels_each_map).map(|map| transcript.maps[map]);
-        let turn = taken.entry((positions, &run.algorithm)).or_default();
-        if let Some(&map) = alike.get(&positions).and_then(|maps| maps.get(*turn)) {
-            slots[map][usize::from(run.algorithm.as_deref() != Some(BACKTRACKING))].get_or_insert(run);
+    // The maps that a run may be about, by what its `Map:` and `Scenario:` lines say.
+    let mut alike: HashMap<_, Vec<usize>> = HashMap::from([(None, (0..maps.len()).collect())]);
+    for (index, map) in maps.iter().enumerate() {
+        for scenario in [None, Some(map.scenario.number().into())] {
+            alike.entry(Some((map.positions(), scenario))).or_default().push(index);
+        }
+    }
+    let named = || transcript.runs.iter().filter(|run| run.algorithm.is_some());
+    let slot_of = |run: &Claimed| usize::from(run.algorithm.as_deref() != Some(BACKTRACKING));
+    // With three algorithms on each map, each goes through the maps by itself.
+    let has_third = named().filter(|run| slot_of(run) == 1).count() > maps.len();
+    let labels_each_map = transcript.maps.len() < 2 || named().any(|run| run.map < Some(transcript.maps.len() - 1));
+    let (mut slots, mut taken) = (vec![[None; 2]; maps.len()], HashMap::<_, usize>::new());
+    for run in named() {
+        let said = run.map.filter(|_| maps.len() > 1 && labels_each_map).map(|map| transcript.maps[map]);
+        let turn = taken.entry((said, slot_of(run), run.algorithm.as_ref().filter(|_| has_third))).or_default();
+        if let Some(&map) = alike.get(&said).and_then(|maps| maps.get(*turn)) {
+            slots[map][slot_of(run)].get_or_insert(run);
         }
         *turn += 1;
     }
@@ -70,12 +76,12 @@ fn assign<'t>(maps: &[Map], transcript: &'t Transcript) -> Vec<[Option<&'t Claim
 
 fn unreadable(transcript: &Transcript, slots: &[[Option<&Claimed>; 2]]) -> Option<Finding> {
     let mend = "give each run's algorithm, outcome, steps and path, as `puzzledrop solve` does";
-    if let Some(run) = slots.iter().flatten().flatten().find(|run| run.is_win == Some(true) && run.path.is_empty()) {
+    if let Some(run) = slots.iter().flatten().flatten().find(|run| run.is_win() == Some(true) && run.path.is_empty()) {
         return Some(
             Finding::new("no-path", "a win is claimed, but no path was found to replay").at(run.span).mend(mend),
         );
     }
-    let unnamed = transcript.runs.iter().find(|run| run.algorithm.is_none() && run.is_win.is_some());
+    let unnamed = transcript.runs.iter().find(|run| run.algorithm.is_none() && run.is_win().is_some());
     match unnamed.filter(|_| slots.iter().flatten().any(Option::is_none)) {
         Some(run) => {
             Some(Finding::new("no-algorithm", "this run does not say which algorithm made it").at(run.span).mend(mend))
@@ -109,7 +115,7 @@ pub fn judge(maps: &[Map], answer: &Text, terms: &Terms) -> Result<Judgement, Ou
                 Ok(convention) => {
                     score.right += 1;
                     convention.into_iter().for_each(|convention| judgement.add_convention(convention));
-                    if let Some(shortest) = shortest.filter(|_| index < NOTED_MAPS && run.is_win != Some(false)) {
+                    if let Some(shortest) = shortest.filter(|_| index < NOTED_MAPS && run.is_win() != Some(false)) {
                         judgement.notes.push(format!(
                             "{name} wins in {}; the shortest route takes {shortest}.",
                             counted(path.len() - 1, "step")

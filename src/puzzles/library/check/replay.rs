@@ -24,7 +24,7 @@ pub fn replay(map: &Map, is_winnable: bool, name: &str, run: &Claimed, terms: &T
     let mishap = walk.follow(run).err();
     let fault = |code, why: String, span, cell| Err((Finding::new(code, format!("{name} {why}")).at(span), cell));
     let (end, moves) = (walk.path[walk.path.len() - 1], walk.path.len() as i64 - 1);
-    let ruling = match (run.is_win != Some(false), mishap) {
+    let ruling = match (run.is_win() != Some(false), mishap) {
         (false, _) if !is_winnable => Ok(None),
         (false, Some(Mishap::Caught { is_last: true })) if walk.was_blind() && terms.allow(Convention::BlindLoss) => {
             Ok(Some(Convention::BlindLoss))

@@ -1,6 +1,6 @@
 //! Finding the runs in a student's output, among drawings and prompts.
 
-use super::fields::{Fields, Spot};
+use super::fields::{Fields, Outcome, Spot};
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzles::library::map::Cell;
 use crate::text::{Line, Span};
@@ -15,19 +15,44 @@ pub struct Claimed {
     pub map: Option<usize>,
     pub algorithm: Option<String>,
     pub span: Span,
-    pub is_win: Option<bool>,
+    outcome: Option<Outcome>,
     pub steps: Option<(i64, Span)>,
     pub path: Vec<Spot>,
+    /// A list of cells that is called the path takes the place of one that is not.
+    is_path_labelled: bool,
+}
+
+impl Claimed {
+    pub fn is_win(&self) -> Option<bool> {
+        self.outcome.map(|outcome| outcome.is_win)
+    }
+
+    fn take_cells(&mut self, spots: Vec<Spot>, is_labelled: bool, carries_on: bool) {
+        let Some(first) = spots.first() else { return };
+        // A walk may be given in legs: to the book, and from there to the exit.
+        let meets = self.path.last().is_some_and(|last| (last.x, last.y) == (first.x, first.y));
+        let is_next_leg =
+            (meets && spots.len() > 1) || (is_labelled && self.path.last().is_some_and(|last| is_beside(last, first)));
+        let is_repeat = self.path.first().is_some_and(|start| (start.x, start.y) == (first.x, first.y)) && !carries_on;
+        if self.path.is_empty() || (is_labelled && !self.is_path_labelled) {
+            (self.path, self.is_path_labelled) = (spots, is_labelled);
+        } else if is_next_leg && !is_repeat {
+            self.path.extend(spots.into_iter().skip(usize::from(meets)));
+        } else if carries_on {
+            self.path.extend(spots);
+        }
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Transcript {
-    pub maps: Vec<[Cell; 6]>,
+    /// The positions, and the scenario if a line gives it.
+    pub maps: Vec<([Cell; 6], Option<i64>)>,
     pub runs: Vec<Claimed>,
     /// Whether the last run may still be added to.
     is_open: bool,
-    /// Whether a line of nothing but cells carries the path on.
-    is_in_path: bool,
+    /// While a line of nothing but cells would carry a path on: whether that was called the path.
+    open_list: Option<bool>,
     spots: usize,
 }
 
@@ -42,69 +67,88 @@ impl Transcript {
             }
             transcript.add(Fields::read(line, MOST_SPOTS), line.span());
         }
-        transcript.runs.retain(|run| run.is_win.is_some() || run.path.len() > 1);
+        transcript.runs.retain(|run| run.outcome.is_some() || run.path.len() > 1);
         Ok(transcript)
     }
 
-    fn add(&mut self, fields: Fields, span: Span) {
+    fn add(&mut self, mut fields: Fields, span: Span) {
         self.spots += fields.spots.len();
-        let is_labelled_path = fields.is_labelled(&["path", "route", "way", "walk"]);
-        if let Some(map) = as_map(&fields).filter(|_| !is_labelled_path) {
-            self.maps.push(map);
-            (self.is_open, self.is_in_path) = (false, false);
-            return;
+        let is_labelled = fields.is_labelled(&["path", "route", "way", "walk"]);
+        if let Some(map) = as_map(&fields).filter(|_| !is_labelled) {
+            return self.add_map(map);
         }
-        let has_path = self.open_run().is_some_and(|run| !run.path.is_empty());
-        let is_shortest = fields.label.starts_with("shortest") && fields.algorithm.is_none();
-        if (is_shortest && (has_path || !self.is_open))
+        if let Some((_, scenario)) = self.maps.last_mut().filter(|_| fields.scenario.is_some()) {
+            *scenario = scenario.or(fields.scenario);
+        }
+        let is_shortest = fields.label.starts_with("shortest") && !is_labelled && fields.algorithm.is_none();
+        if is_shortest
             || fields.label.starts_with("reason")
-            || fields.label.starts_with("time")
+            || (fields.is_labelled(&["visited", "explored", " at"]) && !is_labelled && fields.outcome.is_none())
         {
-            self.is_in_path = false;
+            self.open_list = self.open_list.filter(|_| fields.spots.len() == 1);
             return;
         }
         let is_bare = !fields.label.trim_start_matches("step").contains(char::is_alphabetic);
-        let is_path = is_labelled_path || is_bare || fields.spots.len() > 2;
-        let spots = if is_path { fields.spots } else { Vec::new() };
-        let carries_on = self.is_in_path && is_bare;
-        self.is_in_path = !spots.is_empty() || (is_labelled_path && fields.is_win.is_none() && fields.steps.is_none());
-        if fields.algorithm.is_none() && fields.is_win.is_none() && fields.steps.is_none() && spots.is_empty() {
+        // A number alone between the outcome and the path can only be the steps.
+        if self.open_run().is_some_and(|run| run.outcome.is_some() && run.path.is_empty()) && fields.spots.is_empty() {
+            fields.steps = fields.steps.or(fields.label.parse().ok());
+        }
+        let spots = if is_labelled || is_bare || fields.spots.len() > 2 {
+            std::mem::take(&mut fields.spots)
+        } else {
+            Vec::new()
+        };
+        let carried = self.open_list.filter(|_| is_bare);
+        let says_more = fields.outcome.is_some() || fields.steps.is_some();
+        if !spots.is_empty() || (is_labelled && !says_more) {
+            self.open_list = carried.or(Some(is_labelled));
+        } else if says_more || fields.algorithm.is_some() {
+            self.open_list = None;
+        } else {
             return;
         }
-        let says_more = fields.is_win.is_some() || fields.steps.is_some() || !spots.is_empty();
-        let begins_run = self.open_run().is_none_or(|run| match &fields.algorithm {
-            Some(name) if run.algorithm.as_ref() != Some(name) => true,
-            Some(_) => {
-                let repeats = (fields.is_win.is_some() && run.is_win.is_some()) || (!spots.is_empty() && has_path);
-                repeats || (!says_more && (has_path || run.is_win.is_some()))
-            }
-            // Without names, only a second outcome and path tell two runs apart.
-            None => run.algorithm.is_none() && fields.is_win.is_some() && run.is_win.is_some(),
-        });
-        if begins_run {
-            let map = self.maps.len().checked_sub(1);
+        if self.begins_run(&fields, !spots.is_empty()) {
+            let (map, algorithm) = (self.maps.len().checked_sub(1), fields.algorithm);
             self.runs.push(Claimed {
                 map,
-                algorithm: fields.algorithm,
+                algorithm,
                 span,
-                is_win: None,
+                outcome: None,
                 steps: None,
                 path: Vec::new(),
+                is_path_labelled: false,
             });
             self.is_open = true;
         }
         let Some(run) = self.runs.last_mut() else { return };
-        run.is_win = run.is_win.or(fields.is_win);
-        run.steps = run.steps.or(fields.steps.map(|steps| (steps, span)));
-        // A walk may be given in legs: to the book, and then to the exit.
-        let is_next_leg =
-            is_labelled_path && run.path.last().zip(spots.first()).is_some_and(|(last, next)| is_beside(last, next));
-        if run.path.is_empty() || carries_on {
-            run.path.extend(spots);
-        } else if is_next_leg {
-            let repeats =
-                run.path.last().zip(spots.first()).is_some_and(|(last, next)| (last.x, last.y) == (next.x, next.y));
-            run.path.extend(spots.into_iter().skip(usize::from(repeats)));
+        run.outcome = run.outcome.filter(|said| said.is_plain).or(fields.outcome).or(run.outcome);
+        let steps = fields.steps.map(|steps| (steps, span));
+        run.steps = if fields.label.starts_with("total") { steps.or(run.steps) } else { run.steps.or(steps) };
+        run.take_cells(spots, carried.unwrap_or(is_labelled), carried.is_some());
+    }
+
+    fn add_map(&mut self, positions: [Cell; 6]) {
+        self.maps.push((positions, None));
+        self.open_list = None;
+        // The map may stand under the algorithm's name.
+        match self.runs.last_mut().filter(|run| self.is_open && run.outcome.is_none() && run.path.is_empty()) {
+            Some(run) => run.map = Some(self.maps.len() - 1),
+            None => self.is_open = false,
+        }
+    }
+
+    fn begins_run(&self, fields: &Fields, has_cells: bool) -> bool {
+        let Some(run) = self.open_run() else { return true };
+        let is_plain = |outcome: Option<Outcome>| outcome.is_some_and(|outcome| outcome.is_plain);
+        let ends_again = is_plain(fields.outcome) && is_plain(run.outcome);
+        match &fields.algorithm {
+            Some(name) if run.algorithm.as_ref() != Some(name) => true,
+            Some(_) if fields.outcome.is_none() && fields.steps.is_none() && !has_cells => {
+                run.outcome.is_some() || !run.path.is_empty()
+            }
+            Some(_) => ends_again || (has_cells && !run.path.is_empty()),
+            // Without names, only a second outcome tells two runs apart.
+            None => run.algorithm.is_none() && ends_again,
         }
     }
 

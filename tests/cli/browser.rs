@@ -1,0 +1,120 @@
+//! The index page in headless Chromium, driven over its debugging pipe.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::process::{ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+                     --disable-component-update --disable-sync --remote-debugging-pipe --user-data-dir=profile";
+
+struct Browser {
+    process: Daemon,
+    replies: BufReader<ChildStdout>,
+    calls: u64,
+    session: Option<Value>,
+    events: Vec<Value>,
+}
+
+fn chromium() -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+    ["chromium", "chromium-browser", "google-chrome"]
+        .iter()
+        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
+        .find(|path| path.is_file())
+}
+
+impl Browser {
+    fn start(program: PathBuf, scratch: &Scratch) -> Self {
+        // Chromium refuses to start its sandbox as root.
+        let sandbox = (scratch.path("").metadata().unwrap().uid() == 0).then_some("--no-sandbox");
+        let mut command = Command::new("sh");
+        command
+            .args(["-c", "exec \"$0\" \"$@\" 3<&0 4>&1 </dev/null >/dev/null 2>&1"])
+            .arg(program)
+            .args(FLAGS.split_whitespace())
+            .args(sandbox);
+        let mut process =
+            Daemon(command.current_dir(scratch.path("")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+        let replies = BufReader::new(process.0.stdout.take().unwrap());
+        let mut browser = Self { process, replies, calls: 0, session: None, events: Vec::new() };
+        let tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
+        browser.session = Some(
+            browser.call("Target.attachToTarget", json!({ "targetId": tab, "flatten": true }))["sessionId"].take(),
+        );
+        for domain in ["Runtime", "Log", "Network"] {
+            browser.call(&format!("{domain}.enable"), json!({}));
+        }
+        browser
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        self.calls += 1;
+        let mut call = json!({ "id": self.calls, "method": method, "params": params });
+        self.session.iter().for_each(|session| call["sessionId"] = session.clone());
+        write!(self.process.0.stdin.as_mut().unwrap(), "{call}\0").unwrap();
+        loop {
+            let mut bytes = Vec::new();
+            self.replies.read_until(0, &mut bytes).unwrap();
+            let mut message: Value = serde_json::from_slice(bytes.strip_suffix(&[0]).expect("Chromium ended")).unwrap();
+            if message["id"] == self.calls {
+                return message["result"].take();
+            }
+            self.events.push(message);
+        }
+    }
+
+    fn evaluate(&mut self, script: &str) -> Value {
+        self.call("Runtime.evaluate", json!({ "expression": script }))["result"]["value"].take()
+    }
+
+    #[track_caller]
+    fn sees(&mut self, script: &str, expected: &str) {
+        until(&format!("{script} is {expected}"), || self.evaluate(script) == expected);
+    }
+}
+
+#[test]
+fn the_index_can_be_searched_follows_the_daemon_and_stays_off_the_network() {
+    let Some(program) = chromium() else {
+        assert!(std::env::var_os("PUZZLEDROP_NEEDS_BROWSER").is_none(), "Chromium is not on the PATH");
+        return leave_out("Chromium is not on the PATH");
+    };
+    let scratch = Scratch::new();
+    scratch.put("inbox/<img src=x> #needle?.txt", MAZE);
+    scratch.put("inbox/broken.txt", "3\n0 0\n");
+    (0..250).for_each(|index| scratch.put(format!("inbox/hay/{index}.txt"), FIFTEEN));
+    let _daemon = scratch.daemon();
+    until("the index is whole", || {
+        scratch.read("outbox/index.html").matches("<tr><td>").count() == 253 && scratch.has("outbox/.index-stamp.js")
+    });
+
+    let mut browser = Browser::start(program, &scratch);
+    let count = "document.getElementById('count')?.textContent";
+    browser.call("Page.navigate", json!({ "url": format!("file://{}", scratch.path("outbox/index.html").display()) }));
+    browser.sees(count, "200 of 253 shown");
+    browser.sees("document.querySelector('#shown .badge').textContent", "rejected");
+    browser.evaluate("document.getElementById('search').focus()");
+    browser.call("Input.insertText", json!({ "text": "NEEDLE solved" }));
+    browser.sees(count, "1 of 1 shown");
+    browser.sees("String(document.querySelector('#shown img').naturalWidth > 0)", "true");
+
+    scratch.put("inbox/another needle.txt", BOARD);
+    browser.sees(count, "2 of 2 shown");
+    browser.evaluate("document.querySelector('#shown tr:last-child a').click()");
+    browser.sees("document.body?.innerText", WALKED);
+
+    let is_error = |event: &&Value| {
+        event["method"] == "Runtime.exceptionThrown"
+            || event["params"]["entry"]["level"] == "error"
+            || event["params"]["type"] == "error"
+    };
+    assert_eq!(browser.events.iter().find(is_error), None);
+    let urls: Vec<&str> =
+        browser.events.iter().filter_map(|event| event["params"]["request"]["url"].as_str()).collect();
+    assert!(urls.len() > 2 && urls.iter().all(|url| url.starts_with("file:") || url.starts_with("data:")), "{urls:?}");
+}

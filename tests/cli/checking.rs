@@ -1,0 +1,106 @@
+//! `check`, `crosscheck`, `judge`, and answers in the inbox.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn every_kind_accepts_its_own_solution_and_no_foreign_one() {
+    let scratch = Scratch::new();
+    let solutions = SAMPLES.map(|(_, problem)| scratch.feed("solve -", problem, 0).out);
+    for (own, (kind, problem)) in SAMPLES.into_iter().enumerate() {
+        scratch.put("problem.txt", problem);
+        for (other, answer) in
+            solutions.iter().map(String::as_str).chain(["", "Segmentation fault\n", "\0\u{1}\u{2}\0\u{3}"]).enumerate()
+        {
+            let record = scratch.feed("check problem.txt - --json", answer, i32::from(own != other)).json();
+            assert_eq!(record["verdict"], if own == other { "correct" } else { "unreadable" }, "{kind}: {answer}");
+        }
+        let half = &solutions[own][..solutions[own].len() / 2];
+        scratch.feed("check problem.txt -", half, 1);
+    }
+}
+
+#[test]
+fn data_on_the_line_of_a_prompt_is_not_marked_wrong() {
+    let scratch = Scratch::new();
+    for (problem, answer) in [(BOARD, PAINTED), (CATMOUSE, "C\nK\nD\nC\n")] {
+        scratch.put("problem.txt", problem);
+        let record = scratch.feed("check problem.txt - --json", format!("Enter n: {answer}"), 1).json();
+        assert_eq!(
+            (&record["verdict"], &record["findings"][0]["code"]),
+            (&json!("unreadable"), &json!("prompt-in-data"))
+        );
+    }
+}
+
+#[test]
+fn the_report_names_the_reading_the_slip_and_the_place() {
+    let scratch = Scratch::new();
+    let answer = solution_file(2 * 598_752_000).replace("\nreverse row", "\n\x1b[1mreverse row");
+    insta::assert_snapshot!(scratch.feed("check -", &answer, 1).out);
+    let finding = &scratch.feed("check - --json", &answer, 1).json()["findings"][2];
+    assert_eq!(
+        (&finding["code"], &finding["line"], &finding["column"]),
+        (&json!("wrong-count"), &json!(8), &json!(19))
+    );
+    assert_eq!(scratch.feed("check - --json", PAINTED, 2).json()["status"], "unpaired");
+}
+
+#[test]
+fn an_answer_follows_its_problem_in_any_order() {
+    let scratch = Scratch::new();
+    let _daemon = scratch.daemon();
+    scratch.put("inbox/x/board3_solution.txt", PAINTED);
+    scratch.reaches("x/board3_solution.txt", "unpaired");
+    scratch.put("inbox/x/other.txt", "3\n0 0 0\n0 0 0\n0 0 2\n");
+    scratch.reaches("x/board3_solution.txt", "wrong");
+    scratch.put("inbox/x/board3.txt", BOARD);
+    scratch.reaches("x/board3_solution.txt", "correct");
+    scratch.put("inbox/x/board3.txt", BOARD.replace("2 3", "2 4"));
+    scratch.reaches("x/board3_solution.txt", "wrong");
+    scratch.put("inbox/x/board3.txt", "3\n0 0\n");
+    scratch.reaches("x/board3_solution.txt", "unpaired");
+    assert!(!scratch.has("outbox/x/board3_solution.txt.check.txt"));
+}
+
+#[test]
+fn the_crosscheck_is_the_same_from_the_inbox_and_the_command() {
+    let scratch = Scratch::new();
+    for (who, value) in [("a", 3_233_260_800), ("b", 598_752_000), ("c&d", 6_466_521_600)] {
+        scratch.put(format!("inbox/class/{who}/Solution-File.txt"), solution_file(value));
+    }
+    scratch.put("inbox/class/a/15-File.txt", FIFTEEN);
+    scratch.put("inbox/class/b/15-File.txt", "1 2\n3\n");
+    scratch.run("run", 0);
+    let text = scratch.read("outbox/class/crosscheck.txt");
+    insta::assert_snapshot!(text);
+    insta::assert_snapshot!(scratch.read("outbox/crosscheck.json").replace(env!("CARGO_PKG_VERSION"), "VERSION"));
+    assert!(
+        scratch.read("outbox/class/crosscheck.html").contains("<a href=\"c%26d/Solution-File.txt.check.txt\">c&#38;d/")
+    );
+    assert_eq!(finish(scratch.command("crosscheck class").current_dir(scratch.path("inbox")), 1).out, text);
+    assert_eq!(
+        scratch.run("crosscheck inbox/class/a/Solution-File.txt inbox/class/b --json", 0).json()["files"][0]["boards"],
+        "same"
+    );
+
+    std::fs::remove_dir_all(scratch.path("inbox/class/b"))
+        .and_then(|()| std::fs::remove_dir_all(scratch.path("inbox/class/c&d")))
+        .unwrap();
+    scratch.run("run", 0);
+    assert!(!scratch.has("outbox/crosscheck.html") && !scratch.has("outbox/class/crosscheck.txt"));
+}
+
+#[test]
+fn the_judge_never_turns_its_own_trouble_into_a_verdict() {
+    let scratch = Scratch::new();
+    scratch.put("1.in", BOARD);
+    scratch.put("2.in", "3\n0 0\n");
+    scratch.feed("judge 1.in 1.ans .", PAINTED, 42);
+    scratch.feed("judge 1.in 1.ans .", "", 43);
+    scratch.feed("judge 1.in 1.ans .", PAINTED.replace("\n-1 -1 -1", "\n0 -1 -1"), 43);
+    assert!(scratch.read("judgemessage.txt").contains("lone-blue"));
+    scratch.feed("judge 2.in 1.ans .", PAINTED, 2);
+    scratch.feed("judge 1.in 1.ans nowhere", PAINTED, 2);
+}

@@ -1,0 +1,64 @@
+//! What users stored with a release must open whole in every later one.
+//!
+//! Each folder in `tests/released` is a config, an inbox and its outbox as that version left them.
+//! They are never edited; a new format adds a folder.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Every field that was there must still be there and say the same, wording and versions aside.
+fn assert_keeps(old: &Value, new: &Value, place: &str) {
+    const FREE: [&str; 10] =
+        ["cache", "version", "summary", "message", "mend", "notes", "review", "working", "time_ms", "conclusion"];
+    match old {
+        Value::Object(fields) => {
+            for (name, value) in fields {
+                let now = new.get(name).unwrap_or_else(|| panic!("{place}.{name} is gone"));
+                if !FREE.contains(&name.as_str()) {
+                    assert_keeps(value, now, &format!("{place}.{name}"));
+                }
+            }
+        }
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, item)| assert_keeps(item, &new[index], &format!("{place}[{index}]"))),
+        _ => assert_eq!(old, new, "{place}"),
+    }
+}
+
+#[test]
+fn every_released_outbox_config_and_assignment_still_opens() {
+    for release in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").read_dir().unwrap() {
+        let (release, scratch) = (release.unwrap().path(), Scratch::new());
+        for file in walkdir::WalkDir::new(&release).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+            scratch.put(file.path().strip_prefix(&release).unwrap(), std::fs::read(file.path()).unwrap());
+        }
+        let stored = scratch.tree("outbox");
+        // With other pictures than were stored, every record is stale and must be made again.
+        scratch.put(
+            "other.toml",
+            scratch.read("config.toml").replace("pictures = [\"svg\"]", "pictures = [\"svg\", \"svg\"]"),
+        );
+        for config in ["config.toml", "other.toml"] {
+            scratch.run(&format!("run --config {config}"), 1);
+            let now = scratch.tree("outbox");
+            assert!(!now.keys().any(|name| name.contains(".edited-")), "our own sheets were taken for edited ones");
+            for (name, old) in &stored {
+                let new = now.get(name).unwrap_or_else(|| panic!("{name} is gone"));
+                if name.ends_with(".json") {
+                    assert_keeps(&serde_json::from_slice(old).unwrap(), &serde_json::from_slice(new).unwrap(), name);
+                } else if ["changes.txt", "upload.csv", ".problem.txt"].iter().any(|ending| name.ends_with(ending)) {
+                    assert_eq!(old, new, "{name}");
+                }
+            }
+            assert!(
+                scratch.read("outbox/hw/grades.csv").contains("has changed since"),
+                "the override's history is lost"
+            );
+        }
+    }
+}
