@@ -1,7 +1,8 @@
 //! How long a piece of work may go on.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// The work was given up. It proves nothing about the puzzle.

@@ -1,7 +1,7 @@
 //! Colleagues' Solution-Files side by side: who is right, who read the rules another way, and where
 //! they disagree. It works from the records alone.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
@@ -141,7 +141,7 @@ impl<'c> CrossCheck<'c> {
 
     /// Each slip that some file shows.
     pub fn slips(&self) -> Vec<Slip> {
-        let slips: std::collections::BTreeSet<Slip> = self.files.iter().flat_map(|file| file.slips).copied().collect();
+        let slips: BTreeSet<Slip> = self.files.iter().flat_map(|file| file.slips).copied().collect();
         slips.into_iter().collect()
     }
 }

@@ -31,7 +31,7 @@ pub enum Status {
     Failed,
 }
 
-crate::display_as_serialized!(Status);
+crate::puzzle::display_as_serialized!(Status);
 
 impl Status {
     pub fn needs_a_person(self) -> bool {

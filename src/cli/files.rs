@@ -10,6 +10,7 @@ use super::{Exit, Rendered, print};
 use crate::config::Settings;
 use crate::inbox::{cannot_open, escaped, read_bounded};
 use crate::job::{Document, Outcome};
+use crate::platform::is_at;
 use crate::puzzle::Solution;
 use crate::puzzles::Kind;
 use crate::record::sha256;
@@ -43,9 +44,7 @@ pub fn give_up(outcome: &Outcome, as_json: bool) -> Result<Exit> {
 
 pub fn refuse_to_overwrite(input: &Path, output: Option<&Path>) -> Result<()> {
     if output.is_some_and(|output| {
-        File::open(input).is_ok_and(|file| {
-            file.metadata().is_ok_and(|found| found.is_file()) && crate::platform::is_at(&file, output)
-        })
+        File::open(input).is_ok_and(|file| file.metadata().is_ok_and(|found| found.is_file()) && is_at(&file, output))
     }) {
         bail!("{} is the input, and would be lost; choose another name for the output", input.display());
     }

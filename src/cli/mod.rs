@@ -21,6 +21,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::options::Options;
+use crate::job::contained;
 use crate::text::printable;
 
 /// How a command ended. `judge` has two codes of its own.
@@ -96,7 +97,7 @@ pub fn main() -> ExitCode {
     // A panic becomes the `failed` record of one file, or the message below; never a backtrace.
     std::panic::set_hook(Box::new(|_| ()));
     let Cli { command, options } = Cli::parse();
-    let ended = crate::job::contained(|| dispatch(command.unwrap_or(Command::Watch), &options));
+    let ended = contained(|| dispatch(command.unwrap_or(Command::Watch), &options));
     let exit = match ended.unwrap_or_else(|fault| Err(anyhow::anyhow!(fault))) {
         Ok(exit) => exit,
         Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) => {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::{Exit, Options, print};
+use crate::daemon::Verbosity;
 use crate::daemon::status::{self, Line};
 use crate::record::pretty;
 use crate::text::printable;
@@ -37,7 +38,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let shown = |list: &[Line]| {
         list.iter().map(|Line { input, status, summary }| format!("{status:<10} {input}: {summary}")).collect()
     };
-    let most = if options.verbosity() == crate::daemon::Verbosity::Verbose { usize::MAX } else { MOST_LINES };
+    let most = if options.verbosity() == Verbosity::Verbose { usize::MAX } else { MOST_LINES };
     for (title, list) in [
         ("Needs a person", shown(&standing.needs_a_person)),
         ("Assignments", shown(&standing.assignments)),

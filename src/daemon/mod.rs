@@ -18,7 +18,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, Sender};
-
 pub use journal::{Verbosity, progress_bar};
 pub use once::grade;
 pub use plan::Unfinished;

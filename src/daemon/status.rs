@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::desk::{contents, inputs_hash, partition};
 use crate::budget::Budget;
+use crate::card::AssignmentCard;
 use crate::config::Settings;
 use crate::grading::Earlier;
 use crate::inbox::{Inbox, Item, RelPath, Unread};
@@ -113,7 +114,7 @@ impl Standing {
             None if memory.inputs == inputs && has_sheet => (memory.summary, Some(memory.review)),
             _ => return self.waiting.push(path.to_string()),
         };
-        let card = crate::card::AssignmentCard { path: path.clone(), place, summary, review };
+        let card = AssignmentCard { path: path.clone(), place, summary, review };
         let line = Line { input: path.to_string(), status: card.outcome().to_owned(), summary: card.summary.clone() };
         self.needs_a_person.extend(card.needs_a_person().then(|| line.clone()));
         self.assignments.push(line);

@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::config::{Format, Glob, Settings, nearest, parse_toml};
 use crate::inbox::{Item, RelPath};
 use crate::job::{self, Document, Foreign, Question};
-use crate::pairing::{Problems, stem};
+use crate::pairing::{Problems, could_answer, natural_order, stem};
 use crate::puzzle::{Convention, MAX_CLAIMS, Role, Shape};
 use crate::puzzles::Kind;
 use crate::text::{Finding, Span, Text, to_string};
@@ -160,7 +160,7 @@ impl Assignment {
                 .mend("put their files in problems/, or set `own = true` on one");
             return Err(Halt::stopped(&folder.path.join(PROBLEMS), &why, None));
         }
-        tasks.sort_by_key(|task| crate::pairing::natural_order(&task.name));
+        tasks.sort_by_key(|task| natural_order(&task.name));
         let mut problems = Problems::default();
         for task in &tasks {
             problems.push(
@@ -265,7 +265,7 @@ fn set_tasks(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<(V
     for (path, document) in documents {
         let name = stem(&document.input).to_owned();
         let is_key = document.role == Some(Role::Answer)
-            && !names.named(&name, |_, kind| crate::pairing::could_answer(document.kind, kind)).is_empty();
+            && !names.named(&name, |_, kind| could_answer(document.kind, kind)).is_empty();
         if is_key || (document.puzzle().err() == Some(None) && document.text().is_some_and(matching::is_prose)) {
             notes.push(format!("{path} is no problem: it is {}.", if is_key { "an answer to one" } else { "prose" }));
             continue;

@@ -9,7 +9,7 @@ use super::id::Id;
 use super::roster::Roster;
 use super::sheet::{self, as_text};
 use super::{Assignment, Mark, Points, Standing, Student};
-use crate::record::{SCHEMA, VERSION, pretty};
+use crate::record::{Record, SCHEMA, VERSION, pretty};
 use crate::text::counted;
 
 const FIXED_COLUMNS: [&str; 5] = ["id", "name", "status", "total", "max"];
@@ -151,7 +151,7 @@ impl Gradebook {
 
 fn mark_json(mark: &Mark) -> serde_json::Value {
     let answer = mark.answer.as_ref().map(|record| {
-        let crate::record::Record { input, sha256, verdict, score, conventions, slips, summary, .. } = record;
+        let Record { input, sha256, verdict, score, conventions, slips, summary, .. } = record;
         json!({ "input": input, "sha256": sha256, "verdict": verdict, "score": score, "conventions": conventions, "slips": slips, "summary": summary })
     });
     json!({ "points": mark.points, "working": mark.working, "overridden": mark.comment.is_some(), "answer": answer })

@@ -7,6 +7,7 @@ use super::names::without_canvas_number;
 use crate::job::{Document, Foreign};
 use crate::pairing::{closest, could_answer, stem};
 use crate::puzzle::Role;
+use crate::puzzles::Kind;
 use crate::record::hex;
 use crate::text::Text;
 
@@ -97,7 +98,7 @@ impl Assignment {
         match (self.pointed_to(name), document.role, document.text()) {
             (named, ..) if !named.is_empty() => Match::Doubtful(named),
             // A painted 0h n0 board with a 0 left in it reads as a problem.
-            (_, Some(Role::Problem), _) if document.kind == Some(crate::puzzles::Kind::OhNo) => Match::Doubtful(
+            (_, Some(Role::Problem), _) if document.kind == Some(Kind::OhNo) => Match::Doubtful(
                 (0..self.tasks.len()).filter(|&index| Some(self.tasks[index].kind) == document.kind).collect(),
             ),
             (_, Some(_), _) => Match::PassedOver("a problem, not an answer"),

@@ -17,12 +17,13 @@ mod sheet;
 mod student;
 mod submissions;
 pub mod survey;
-
-use rayon::prelude::*;
+#[cfg(test)]
+mod tests;
 
 pub use assignment::{Assignment, SETTINGS_FILE, Task};
 pub use gradebook::{Earlier, Gradebook};
 pub use points::Points;
+use rayon::prelude::*;
 pub use student::{Mark, Standing, Student};
 
 use self::overrides::Overrides;
@@ -30,6 +31,7 @@ use self::roster::Roster;
 use crate::budget::Budget;
 use crate::inbox::{Inbox, Item, RelPath, Unread};
 use crate::job::on_threads;
+use crate::record::Located;
 use crate::text::{Finding, Text, listed, printable};
 
 pub const PROBLEMS: &str = "problems";
@@ -59,7 +61,7 @@ pub enum Halt {
 
 impl Halt {
     fn stopped(file: &RelPath, why: &Finding, text: Option<&Text>) -> Self {
-        let summary = format!("{file}: {}", crate::record::Located::new(why, text).brief());
+        let summary = format!("{file}: {}", Located::new(why, text).brief());
         Self::Stopped { summary, message: format!("{}\n{}", printable(&file.to_string()), why.render(text)) }
     }
 

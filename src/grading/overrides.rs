@@ -8,7 +8,8 @@ use super::submissions::Submission;
 use super::{Assignment, Halt, Points};
 use crate::config::nearest;
 use crate::inbox::RelPath;
-use crate::text::{Finding, excerpt};
+use crate::pairing::stem;
+use crate::text::{Finding, excerpt, to_string};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ruling {
@@ -44,7 +45,7 @@ impl Overrides {
         students: &[Submission],
     ) -> Result<Self, Halt> {
         let mut overrides = Self::default();
-        if crate::text::to_string(bytes.clone()).trim().is_empty() {
+        if to_string(bytes.clone()).trim().is_empty() {
             return Ok(overrides);
         }
         let sheet = Sheet::parse(path, bytes, &[&["id", "problem", "points"], &["id", "problem", "file"]])?;
@@ -69,9 +70,8 @@ impl Overrides {
                 ));
             }
             let names = || assignment.tasks.iter().map(|task| task.name.as_str());
-            let is_named = |name: &str| {
-                [cell(problem), crate::pairing::stem(cell(problem))].iter().any(|given| Id::new(given) == Id::new(name))
-            };
+            let is_named =
+                |name: &str| [cell(problem), stem(cell(problem))].iter().any(|given| Id::new(given) == Id::new(name));
             let task = names()
                 .position(is_named)
                 .ok_or_else(|| unknown("problem", cell(problem), nearest(cell(problem), names())))?;

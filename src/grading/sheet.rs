@@ -1,8 +1,9 @@
 //! CSV as spreadsheets save it, in any locale.
 
 use super::Halt;
+use super::id::is_number;
 use crate::inbox::RelPath;
-use crate::text::{Finding, Text, listed, to_string};
+use crate::text::{Finding, Text, listed, printable, to_string};
 
 const BOM: &str = "\u{feff}";
 /// Titles and notes above the header.
@@ -125,9 +126,9 @@ impl Sheet {
     /// Whether its numbers have a decimal comma. With no sign of either, semicolons imply one.
     pub fn has_decimal_comma(&self) -> bool {
         let is_decimal = |mark: char| {
-            self.body().flat_map(|row| &row.cells).any(|cell| {
-                cell.split_once(mark).is_some_and(|(a, b)| super::id::is_number(a) && super::id::is_number(b))
-            })
+            self.body()
+                .flat_map(|row| &row.cells)
+                .any(|cell| cell.split_once(mark).is_some_and(|(a, b)| is_number(a) && is_number(b)))
         };
         !is_decimal('.') && (is_decimal(',') || self.delimiter == b';')
     }
@@ -195,7 +196,7 @@ pub fn write(rows: &[Vec<String>], delimiter: u8, with_bom: bool, with_crlf: boo
 /// Keeps a spreadsheet from taking somebody's text for a formula.
 pub fn as_text(cell: &str) -> String {
     let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
-    format!("{}{}", if is_formula { "'" } else { "" }, crate::text::printable(cell))
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(cell))
 }
 
 /// An id as it was typed, unless a spreadsheet has rounded it beyond recovery.
@@ -214,5 +215,5 @@ pub fn id_in<'r>(sheet: &Sheet, row: &'r Row, column: usize) -> Result<&'r str, 
         let why = Finding::new("bad-sheet", format!("a spreadsheet has rounded this id to {id}"));
         return Err(sheet.stop(row, why.mend("format the column as text, and enter the ids again")));
     }
-    Ok(id.strip_suffix(".0").filter(|number| super::id::is_number(number)).unwrap_or(id))
+    Ok(id.strip_suffix(".0").filter(|number| is_number(number)).unwrap_or(id))
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Points;
 use crate::puzzle::Verdict;
-use crate::record::Record;
+use crate::record::{Record, sha256};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -14,7 +14,7 @@ pub enum Standing {
     Review,
 }
 
-crate::display_as_serialized!(Standing);
+crate::puzzle::display_as_serialized!(Standing);
 
 pub struct Student {
     pub id: String,
@@ -50,7 +50,7 @@ pub struct Mark {
 
 impl Mark {
     pub fn is_right(&self) -> bool {
-        self.answer.as_ref().and_then(|record| record.verdict).is_some_and(Verdict::is_right)
+        self.points.is_some() && self.answer.as_ref().and_then(|record| record.verdict).is_some_and(Verdict::is_right)
     }
 }
 
@@ -76,7 +76,7 @@ impl Student {
         if safe == self.id {
             format!("{safe}.html")
         } else {
-            format!("{safe}~{}.html", &crate::record::sha256(self.id.as_bytes())[..12])
+            format!("{safe}~{}.html", &sha256(self.id.as_bytes())[..12])
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::id::Id;
+use super::id::{Id, is_number};
 use super::names::{self, Label};
 use super::roster::Roster;
 use super::{Assignment, Earlier, Folder, Halt, SUBMISSIONS, SUBMISSIONS_ZIP};
@@ -224,7 +224,7 @@ impl Gatherer<'_> {
         for (name, item) in std::mem::take(&mut self.undecided) {
             let stem = stem(name.strip_suffix(".gz").unwrap_or(&name));
             // A browser saves a second copy as `ana (1).zip`.
-            let is_copy = |(_, number): &(&str, &str)| number.strip_suffix(')').is_some_and(super::id::is_number);
+            let is_copy = |(_, number): &(&str, &str)| number.strip_suffix(')').is_some_and(is_number);
             let id =
                 self.known_prefix(&name).unwrap_or(stem.rsplit_once(" (").filter(is_copy).map_or(stem, |(id, _)| id));
             self.add_plain(id, &name, item);

@@ -10,10 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use globset::GlobSet;
-use walkdir::WalkDir;
-
 pub use item::{Item, Unread, cannot_open, read_bounded};
 pub use path::{RelPath, escaped};
+use walkdir::WalkDir;
 
 use crate::config::Settings;
 use crate::platform;

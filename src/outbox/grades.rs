@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::{Keep, Outbox, WriteError};
-use crate::grading::{Earlier, Gradebook, PROBLEMS, changes};
+use crate::grading::{Earlier, Gradebook, PROBLEMS, Student, changes};
 use crate::inbox::RelPath;
 use crate::job::on_threads;
 use crate::record::{Part, sha256};
+use crate::text::to_string;
 use crate::{pages, platform};
 
 const GRADES: &str = "grades";
@@ -49,7 +50,7 @@ impl Outbox {
     ) -> Result<bool, WriteError> {
         self.make_folder(&place.join(FEEDBACK))?;
         let path = place.join("changes.txt");
-        let history = crate::text::to_string(self.read_if_there(&path)?.unwrap_or_default());
+        let history = to_string(self.read_if_there(&path)?.unwrap_or_default());
         let when = platform::local_time(platform::now(), "%Y-%m-%dT%H:%M:%S%:z");
         self.update(&path, Keep::Synced, changes::extend(&history, book, &when).as_bytes())?;
 
@@ -82,7 +83,7 @@ impl Outbox {
 
     fn publish_feedback(&self, folder: &RelPath, book: &Gradebook) -> Result<(), WriteError> {
         let publish = |student| {
-            let page = folder.join(crate::grading::Student::page(student));
+            let page = folder.join(Student::page(student));
             self.update(&page, Keep::Remade, pages::feedback(book, student).as_bytes()).map(|_| page)
         };
         let current: HashSet<RelPath> = on_threads(book.assignment.settings.workers(), || {

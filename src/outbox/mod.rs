@@ -9,16 +9,16 @@ mod results;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub use lock::{Lock, LockError};
 pub use names::{INDEX, LOG, OLD_LOG, crowded_by, mirror};
 pub use results::Slot;
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
-use crate::inbox::RelPath;
+use crate::inbox::{RelPath, read_bounded};
 use crate::platform;
 use crate::record::hex;
 
@@ -153,7 +153,7 @@ impl Outbox {
         /// Only damage makes a file that we read back this large.
         const LIMIT: u64 = 512 << 20;
         let (file, size) = self.open(path)?;
-        crate::inbox::read_bounded(file, size, LIMIT).map_err(|why| io::Error::other(why.message))
+        read_bounded(file, size, LIMIT).map_err(|why| io::Error::other(why.message))
     }
 
     /// For a file whose content must not be lost: only its absence counts as empty.

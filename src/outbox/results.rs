@@ -1,6 +1,6 @@
 //! One input's outputs and record: whether they are current, and replacing them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io::ErrorKind;
 use std::sync::{Condvar, Mutex, PoisonError};
 
@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Keep, Outbox, WriteError, names};
 use crate::inbox::RelPath;
 use crate::job::Outcome;
-use crate::record::{Part, Record};
+use crate::record::{Part, Record, sha256};
 
 /// Where an input's results are or will be, and the record that is there.
 pub struct Slot {
@@ -83,7 +83,7 @@ impl Outbox {
     /// One output as it was written, if it is still whole.
     pub fn output(&self, slot: &Slot, part: Part) -> Option<Vec<u8>> {
         let hash = slot.record.as_ref()?.cache.hashes.get(&part)?;
-        self.read(&slot.place.with_ending(part.ending())).ok().filter(|bytes| crate::record::sha256(bytes) == *hash)
+        self.read(&slot.place.with_ending(part.ending())).ok().filter(|bytes| sha256(bytes) == *hash)
     }
 
     /// Replaces the input's results, completes the record with what was written, and returns their place.
@@ -109,7 +109,7 @@ impl Outbox {
     fn publish_at(&self, place: &RelPath, outcome: &mut Outcome) -> Result<(), WriteError> {
         let (parts, path) = (outcome.parts(), |part: Part| place.with_ending(part.ending()));
         self.remove(&path(Part::Record))?;
-        let mut hashes = std::collections::BTreeMap::new();
+        let mut hashes = BTreeMap::new();
         for &part in &parts {
             // A generated problem is the one output that a later version could not make again.
             let keep = if part == Part::Problem { Keep::Synced } else { Keep::Remade };

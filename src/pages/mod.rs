@@ -4,13 +4,12 @@ mod chart;
 mod index;
 
 use askama::Template;
-
 pub use index::{Index, STAMP_FILE};
 
 use self::chart::Chart;
 use crate::crosscheck::{self, CrossCheck};
 use crate::grading::survey::{self, Results};
-use crate::grading::{Gradebook, Standing, Student};
+use crate::grading::{Assignment, Gradebook, Standing, Student};
 use crate::inbox::RelPath;
 use crate::puzzle::Verdict;
 use crate::puzzles::library::stats::{Measures, Paired, Study};
@@ -103,7 +102,7 @@ pub fn report(book: &Gradebook) -> String {
 #[derive(Template)]
 #[template(path = "feedback.html")]
 struct FeedbackPage<'p> {
-    assignment: &'p crate::grading::Assignment,
+    assignment: &'p Assignment,
     student: &'p Student,
 }
 

@@ -98,7 +98,6 @@ impl Slip {
 }
 
 /// Shows an enum's variant by the name that it has in JSON, so that each name is spelt once.
-#[macro_export]
 macro_rules! display_as_serialized {
     ($($name:ty),+) => {$(
         impl std::fmt::Display for $name {
@@ -108,6 +107,8 @@ macro_rules! display_as_serialized {
         }
     )+};
 }
+
+pub(crate) use display_as_serialized;
 
 display_as_serialized!(Verdict, Convention, Slip);
 

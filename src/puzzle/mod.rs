@@ -9,10 +9,10 @@ mod shape;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
+pub(crate) use judgement::display_as_serialized;
+pub use judgement::{Claim, Convention, Judgement, MAX_CLAIMS, Score, Slip, Verdict};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
-
-pub use judgement::{Claim, Convention, Judgement, MAX_CLAIMS, Score, Slip, Verdict};
 pub use shape::{Shape, fingerprint};
 
 use crate::budget::{Budget, OutOfTime};

@@ -25,7 +25,7 @@ pub enum Kind {
     OhNo,
 }
 
-crate::display_as_serialized!(Kind);
+crate::puzzle::display_as_serialized!(Kind);
 
 /// Every kind, with its options.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]

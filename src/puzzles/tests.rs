@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::budget::Budget;
 use crate::puzzle::{Order, Terms};
-use crate::testing::{rng, seeded, solved};
+use crate::testing::{Damage, damaged, damages, rng, seeded, solved};
 
 const PUZZLES: Puzzles = Puzzles {
     fifteen: fifteen::Fifteen { full_lines_only: false, partials: true },
@@ -26,76 +26,10 @@ fn sample(kind: Kind, seed: u64) -> [String; 2] {
     [problem, solution]
 }
 
-/// One of the things that happen to files, at a place given as a share of the length.
-#[derive(Debug, Clone)]
-enum Damage {
-    Cut(f64),
-    Delete(f64, usize),
-    Insert(f64, Vec<u8>),
-    Replace(f64, u8),
-    Repeat(f64, usize),
-}
-
-fn damage() -> impl Strategy<Value = Damage> {
-    const SCRAPS: [&str; 24] = [
-        "\n",
-        "\n\n",
-        "\r",
-        " ",
-        "\t",
-        "0",
-        "-1",
-        "99999999999999999999",
-        "4294967295",
-        "x",
-        "#",
-        "S",
-        "E",
-        "+",
-        "|",
-        "é",
-        "█",
-        "\x1b[",
-        "[9,9]",
-        " = ",
-        "e999",
-        "9!",
-        "\nrow = ",
-        "\nA* Win ",
-    ];
-    let place = || 0.0..1.0;
-    prop_oneof![
-        1 => place().prop_map(Damage::Cut),
-        3 => (place(), 1..30_usize).prop_map(|(at, length)| Damage::Delete(at, length)),
-        4 => (place(), prop::sample::select(&SCRAPS[..])).prop_map(|(at, scrap)| Damage::Insert(at, scrap.into())),
-        3 => (place(), any::<u8>()).prop_map(|(at, byte)| Damage::Replace(at, byte)),
-        2 => (place(), 1..60_usize).prop_map(|(at, length)| Damage::Repeat(at, length)),
-    ]
-}
-
-fn damaged(good: &str, damages: &[Damage]) -> Vec<u8> {
-    let mut bytes = good.as_bytes().to_vec();
-    for damage in damages {
-        let stretch = |at: f64, length: usize| {
-            let start = (at * bytes.len() as f64) as usize;
-            start..bytes.len().min(start.saturating_add(length))
-        };
-        let (range, replacement) = match damage {
-            Damage::Cut(at) => (stretch(*at, usize::MAX), Vec::new()),
-            Damage::Delete(at, length) => (stretch(*at, *length), Vec::new()),
-            Damage::Insert(at, scrap) => (stretch(*at, 0), scrap.clone()),
-            Damage::Replace(at, byte) => (stretch(*at, 1), vec![*byte]),
-            Damage::Repeat(at, length) => (stretch(*at, *length), bytes[stretch(*at, *length)].repeat(2)),
-        };
-        bytes.splice(range, replacement);
-    }
-    bytes
-}
-
 /// Puts a damaged file through all that a file can go through. Whatever comes out must hold together.
 fn survives(kind: Kind, seed: u64, is_answer: bool, damages: &[Damage]) -> Result<(), TestCaseError> {
     let (puzzle, budget, good) = (PUZZLES.get(kind), Budget::unlimited(), sample(kind, seed));
-    let Ok(text) = Text::decode(damaged(&good[usize::from(is_answer)], damages)) else { return Ok(()) };
+    let Ok(text) = Text::decode(damaged(good[usize::from(is_answer)].as_bytes(), damages)) else { return Ok(()) };
     role(Kind::from_content(&text), &text);
     puzzle.answer_shape(&text);
     match puzzle.read(&text, &budget) {
@@ -127,7 +61,7 @@ macro_rules! damaged_files {
             #![proptest_config(seeded(600))]
             $(
                 #[test]
-                fn $name(seed in 0..5000_u64, is_answer: bool, damages in prop::collection::vec(damage(), 1..5)) {
+                fn $name(seed in 0..5000_u64, is_answer: bool, damages in damages()) {
                     survives($kind, seed, is_answer, &damages)?;
                 }
             )+
@@ -155,7 +89,8 @@ fn every_problem_and_solution_is_told_by_its_content() {
 
 #[test]
 fn grids_of_numbers_are_told_apart() {
-    use {Kind::*, Role::*};
+    use Kind::*;
+    use Role::*;
     for (saved, kind, role) in [
         ("1\n1 2\n3\n", Fifteen, Problem),
         ("2\n1 2\n3 0\n4 5\n6 -1\n", Fifteen, Problem),

@@ -10,11 +10,10 @@ mod rows;
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 pub use decode::to_string;
 pub use finding::{Finding, Span};
 pub use printable::{counted, excerpt, listed, printable};
+use rayon::prelude::*;
 pub use rows::{Row, Rows, Token};
 
 /// How much of a file detection looks at: enough for the largest 15-puzzle board and its counts.

@@ -298,6 +298,14 @@ fn what_was_not_read_is_never_a_zero() {
 }
 
 #[test]
+fn an_answer_of_another_kind_is_not_taken_for_own_boards() {
+    let scratch = homework();
+    scratch.put("inbox/hw/assignment.toml", "[problems.mine]\nown = true\n");
+    hand_in(&scratch, &[("a/maze1.txt", WALKED)]);
+    assert_eq!(grade(&scratch, 0), "a 1");
+}
+
+#[test]
 fn a_sheet_in_any_code_page_keeps_its_bytes() {
     let scratch = homework();
     hand_in(&scratch, &[("1/maze1.txt", WALKED)]);

@@ -12,6 +12,7 @@ use crate::job::{self, Document, Outcome, Question};
 use crate::outbox::Slot;
 use crate::puzzle::{Role, Terms, Verdict};
 use crate::record::{Record, Status, sha256};
+use crate::text::Finding;
 
 pub struct Filing<'f> {
     pub item: &'f Item,
@@ -30,7 +31,7 @@ impl Filing<'_> {
     }
 
     /// Whether a record is about this content, and needs no second try.
-    fn is_answered_by(&self, record: &Record, content: &Result<(String, Vec<u8>), crate::text::Finding>) -> bool {
+    fn is_answered_by(&self, record: &Record, content: &Result<(String, Vec<u8>), Finding>) -> bool {
         let is_same = match content {
             Ok((hash, _)) => record.sha256.as_ref() == Some(hash),
             Err(why) => record.sha256.is_none() && record.summary == why.message,

@@ -11,12 +11,11 @@ mod write;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+pub use entry::Entry;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-
-pub use entry::Entry;
 
 use self::board::{Board, Boards, MAX_SIDE};
 use crate::budget::{Budget, OutOfTime};

@@ -16,10 +16,9 @@ mod write;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+pub use entry::Entry;
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
-
-pub use entry::Entry;
 
 use self::map::{Cell, Map, Scenario};
 use self::play::{Algorithm, Outcome, Run};

@@ -4,6 +4,8 @@
 //! in a corridor of any width. A wall is ringed when it cannot be reached from outside without
 //! crossing the marks, diagonal steps allowed.
 
+use std::collections::VecDeque;
+
 use super::plan::{End, Plan};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Direction, Grid, Point};
@@ -159,8 +161,7 @@ fn ringed_wall(plan: &Plan, path: &Grid<bool>, budget: &Budget) -> Result<Option
     let (width, height) = (path.width(), path.height());
     let is_on_border = |at: &Point| at.row == 0 || at.col == 0 || at.row == height - 1 || at.col == width - 1;
     let mut is_closed = path.clone();
-    let mut queue: std::collections::VecDeque<Point> =
-        path.points().filter(|at| is_on_border(at) && !path[*at]).collect();
+    let mut queue: VecDeque<Point> = path.points().filter(|at| is_on_border(at) && !path[*at]).collect();
     for round in 0.. {
         budget.check_at(round)?;
         let Some(Point { row, col }) = queue.pop_front() else { break };

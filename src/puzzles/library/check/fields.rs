@@ -1,6 +1,6 @@
 //! What one line of a student's output says. The assignment fixes no syntax.
 
-use crate::text::{Line, Span};
+use crate::text::{Line, Span, excerpt};
 
 /// Names and labels stand at the start of a line. It bounds the work on a long path.
 const LABEL_BYTES: usize = 300;
@@ -99,7 +99,7 @@ fn unknown_algorithm(label: &str) -> Option<String> {
     let (key, name) = label.split_once(':')?;
     let is_key =
         matches!(key.trim_matches(|c: char| !c.is_alphabetic()), "algorithm" | "algorithm name" | "algorithm used");
-    (is_key && name.contains(char::is_alphabetic)).then(|| crate::text::excerpt(name.trim()))
+    (is_key && name.contains(char::is_alphabetic)).then(|| excerpt(name.trim()))
 }
 
 fn outcome(words: &str) -> Option<Outcome> {

@@ -16,8 +16,10 @@ mod sweep;
 mod tests;
 mod world;
 
+use self::a_star::AStar;
+use self::backtracking::Backtracking;
 pub(super) use self::cells::Cells;
-use self::{a_star::AStar, backtracking::Backtracking, world::World};
+use self::world::World;
 use super::map::{Cell, Map};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

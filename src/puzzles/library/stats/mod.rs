@@ -3,12 +3,11 @@
 mod measure;
 mod report;
 
+pub use measure::{Measures, Paired};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::Serialize;
-
-pub use measure::{Measures, Paired};
 
 use super::draw::{self, Panel};
 use super::map::{Map, Scenario};

@@ -1,0 +1,5 @@
+/** @type {import("eslint").Linter.Config[]} */
+module.exports = [
+  require("@eslint/js").configs.recommended,
+  { languageOptions: { sourceType: "script", globals: require("globals").browser } },
+];

@@ -1,0 +1,35 @@
+//! The figures in docs/performance.md, from the release build, each verified after it is timed.
+//!
+//! `cargo bench` runs all but the soak, and `cargo bench -- WORD` those with WORD in their name.
+
+// A benchmark that cannot set itself up should stop.
+#![allow(clippy::unwrap_used)]
+
+mod folders;
+mod inputs;
+mod measure;
+mod puzzles;
+
+use measure::Bench;
+
+fn main() {
+    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    type Benchmark = fn(&Bench);
+    let benchmarks: [(&str, Benchmark); 10] = [
+        ("fifteen", puzzles::fifteen),
+        ("maze", puzzles::maze),
+        ("catmouse", puzzles::catmouse),
+        ("ohno", puzzles::ohno),
+        ("library", puzzles::library),
+        ("latency", folders::latency),
+        ("burst", folders::burst),
+        ("class", folders::class),
+        ("rescan", folders::rescan),
+        ("soak", folders::soak),
+    ];
+    for (name, benchmark) in benchmarks {
+        if word.as_ref().map_or(name != "soak", |word| name.contains(word)) {
+            benchmark(&Bench::new());
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The grader's files, zips and their names, damaged. Grading may stop, but it may not panic, and a
+//! student who is marked must have a mark that adds up.
+
+use std::io::{Cursor, Write};
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::config::Settings;
+use crate::testing::{Damage, damaged, damages, seeded};
+
+const PAINTED: &str = "1 1\n-1 -1\n";
+const FILES: [(&str, &str); 4] = [
+    ("problems/board.txt", "2\n1 0\n-1 0\n"),
+    (SETTINGS_FILE, "title = 'HW'\n[problems.board]\npoints = 2.5\nfile = '*.txt'\n[problems.mine]\nown = true\n"),
+    (ROSTER, "Student,ID,Section,HW (8)\r\n Points Possible,,,3.5\r\n\"Doe, J\",11,A,\r\nRoe,21,B,1\r\nPoe,jdoe,,\r\n"),
+    (OVERRIDES, "id;problem;points;comment;file\n11;mine;0,5;\"ok; fine\";\n21;board;;;board.txt\n"),
+];
+const NAMES: &str = "doe_LATE_11_901_board-1.txt\nA B_21_assignsubmission_file_/board.txt\n\
+                     HW_jdoe_attempt_2026-03-01-23-59-07_board.txt\n31-77 - A - Sep 24, 2026 926 PM/board.txt\nzoë_board.txt";
+
+fn zip_of(names: &[u8]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for name in String::from_utf8_lossy(names).lines() {
+        // A name that comes twice is refused, and then left out.
+        if zip.start_file(name, zip::write::SimpleFileOptions::default()).is_ok() {
+            zip.write_all(PAINTED.as_bytes()).unwrap();
+        }
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
+    let (scratch, settings, budget) =
+        (tempfile::tempdir().unwrap(), Settings { jobs: 1, ..Settings::default() }, Budget::unlimited());
+    std::fs::create_dir(scratch.path().join(PROBLEMS)).unwrap();
+    let zip = zip_of(NAMES.as_bytes());
+    for (name, bytes) in FILES
+        .map(|(name, text)| (name, text.as_bytes()))
+        .into_iter()
+        .chain([(SUBMISSIONS_ZIP, &zip[..]), (file, content)])
+    {
+        std::fs::write(scratch.path().join(name), bytes).unwrap();
+    }
+    let (inbox, root) = (Inbox::new(scratch.path().to_owned(), &settings).unwrap(), RelPath::root());
+    let folder = Folder { inbox: &inbox, path: &root, name: "hw", items: &inbox.items(&inbox.scan(&root)) };
+    match Assignment::read(&folder, &settings, &budget)
+        .and_then(|assignment| grade(&folder, assignment, &Earlier::default(), &budget, &|_| ()))
+    {
+        Ok(book) => {
+            let rows = csv::Reader::from_reader(&book.csv()[..]).into_records().map(Result::unwrap).count();
+            prop_assert_eq!(rows, book.students.len());
+            for student in &book.students {
+                prop_assert!(student.total().is_none() || student.marks.iter().all(|mark| mark.points.is_some()));
+                prop_assert!(!student.page().contains('/') && !student.remarks().contains("a fault in puzzledrop"));
+            }
+        }
+        Err(halt) => prop_assert!(matches!(&halt, Halt::Stopped { message, .. } if message.len() < 4000), "{halt:?}"),
+    }
+    Ok(())
+}
+
+fn of_zip(is_in_names: bool, damages: &[Damage]) -> Vec<u8> {
+    if is_in_names { zip_of(&damaged(NAMES.as_bytes(), damages)) } else { damaged(&zip_of(NAMES.as_bytes()), damages) }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn damaged_sheets_and_settings(which in 1..FILES.len(), damages in damages()) {
+        survives(FILES[which].0, &damaged(FILES[which].1.as_bytes(), &damages))?;
+    }
+
+    #[test]
+    fn damaged_zips_and_names(is_in_names: bool, damages in damages()) {
+        survives(SUBMISSIONS_ZIP, &of_zip(is_in_names, &damages))?;
+    }
+}
