@@ -12,6 +12,7 @@ use crate::platform;
 use crate::text::printable;
 
 const LOG_BYTES: u64 = 2 << 20;
+const BURST: u64 = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verbosity {
@@ -83,8 +84,13 @@ impl Journal {
         log.file.as_ref().is_none_or(|file| platform::is_at(file, &log.folder.join(LOG)))
     }
 
-    pub fn result(&self, outcome: &str, input: &str, summary: &str) {
-        self.write(Verbosity::Normal, &format!("{outcome:<10} {input}: {summary}"));
+    pub fn result(&self, outcome: &str, input: &str, summary: &str, needs_a_person: bool) {
+        // In a burst, a line for each file would bury the bar, and the few lines that matter.
+        let is_burst = locked(&self.bar).as_ref().is_some_and(|bar| bar.length() > Some(BURST));
+        self.write(
+            if is_burst && !needs_a_person { Verbosity::Verbose } else { Verbosity::Normal },
+            &format!("{outcome:<10} {input}: {summary}"),
+        );
     }
 
     pub fn note(&self, message: &str) {
@@ -144,7 +150,7 @@ mod tests {
         let (outbox, journal) = (tempfile::tempdir().unwrap(), Journal::new(Verbosity::Quiet, false));
         journal.open_log(outbox.path());
         (0..5).for_each(|_| journal.note(&"x".repeat(LOG_BYTES as usize / 2)));
-        journal.result("solved", "a\nb", "");
+        journal.result("solved", "a\nb", "", false);
         let lines = |name| fs::read_to_string(outbox.path().join(name)).unwrap().lines().count();
         assert_eq!((lines(OLD_LOG), lines(LOG)), (2, 2));
         assert!(journal.is_log_in_place());

@@ -71,7 +71,9 @@ impl Gradebook {
         let max = assignment.max();
         notes.append(&mut assignment.notes);
         if let Some(possible) = roster.and_then(Roster::points_possible).filter(|&possible| possible != max) {
-            notes.push(format!("The course site has this assignment at {possible} points, but its problems add up to {max}. upload.csv is not scaled."));
+            notes.push(format!(
+                "Canvas has {possible} points possible, and the problems {max}. upload.csv is not scaled."
+            ));
         }
         let upload = roster.and_then(|roster| roster.upload(&students, &assignment.title, max));
         Self { assignment, students, notes, upload }
@@ -128,13 +130,25 @@ impl Gradebook {
         };
         let students = self.students.iter().map(overrides).collect();
         let cache = Memory { sheets, inputs, students, summary: self.summary(), review: self.count(Standing::Review) };
-        let problem = |task: &super::Task| json!({ "name": task.name, "kind": task.kind, "points": task.points, "problem": task.set().map(|set| &set.question.source) });
+        let problem = |task: &super::Task| {
+            let source = task.set().map(|set| &set.question.source);
+            json!({ "name": task.name, "kind": task.kind, "points": task.points, "problem": source })
+        };
         let student = |student: &Student| {
             let marks: serde_json::Map<_, _> =
                 tasks.iter().map(|task| task.name.clone()).zip(student.marks.iter().map(mark_json)).collect();
             let Student { id, name, standing, reviews, notes, .. } = student;
             let feedback = format!("feedback/{}", student.page());
-            json!({ "id": id, "name": name, "status": standing, "total": student.total(), "marks": marks, "review": reviews, "notes": notes, "feedback": feedback })
+            json!({
+                "id": id,
+                "name": name,
+                "status": standing,
+                "total": student.total(),
+                "marks": marks,
+                "review": reviews,
+                "notes": notes,
+                "feedback": feedback,
+            })
         };
         pretty(&json!({
             "schema": SCHEMA,
@@ -152,7 +166,15 @@ impl Gradebook {
 fn mark_json(mark: &Mark) -> serde_json::Value {
     let answer = mark.answer.as_ref().map(|record| {
         let Record { input, sha256, verdict, score, conventions, slips, summary, .. } = record;
-        json!({ "input": input, "sha256": sha256, "verdict": verdict, "score": score, "conventions": conventions, "slips": slips, "summary": summary })
+        json!({
+            "input": input,
+            "sha256": sha256,
+            "verdict": verdict,
+            "score": score,
+            "conventions": conventions,
+            "slips": slips,
+            "summary": summary,
+        })
     });
     json!({ "points": mark.points, "working": mark.working, "overridden": mark.comment.is_some(), "answer": answer })
 }

@@ -96,6 +96,7 @@ impl Assignment {
             return self.match_answer(name, document).unwrap_or_else(|| Match::Doubtful(everything()));
         }
         match (self.pointed_to(name), document.role, document.text()) {
+            (_, Some(Role::Problem), _) if document.kind == Some(Kind::Fifteen) => Match::PassedOver("a 15-File"),
             (named, ..) if !named.is_empty() => Match::Doubtful(named),
             // A painted 0h n0 board with a 0 left in it reads as a problem.
             (_, Some(Role::Problem), _) if document.kind == Some(Kind::OhNo) => Match::Doubtful(

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize, Serializer};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::puzzle::Score;
 
@@ -20,8 +21,7 @@ impl Points {
 
     /// As a spreadsheet writes a number in any locale.
     pub fn parse(text: &str) -> Option<Self> {
-        let is_decimal = text.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte));
-        text.replace(',', ".").parse::<f64>().ok().filter(|_| is_decimal)?.try_into().ok()
+        text.nfkc().collect::<String>().replace(',', ".").parse::<f64>().ok()?.try_into().ok()
     }
 
     /// That share of these points, rounded half up to two decimals.
@@ -87,7 +87,8 @@ mod tests {
     }
 
     #[test]
-    fn only_plain_numbers_are_points() {
-        assert_eq!(["", "-1", "1e3", "nan", "1.000,5", "50%"].map(Points::parse), [None; 6]);
+    fn points_are_numbers_in_any_of_a_spreadsheets_formats() {
+        assert_eq!(["", "-1", "inf", "nan", "1.000,5", "50%"].map(Points::parse), [None; 6]);
+        assert_eq!(["1,00E+00", "１"].map(Points::parse), [Some(Points::ONE); 2]);
     }
 }

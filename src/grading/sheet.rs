@@ -19,8 +19,9 @@ impl Row {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 
+    /// Or a mere rule or fence.
     fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| cell.trim().is_empty())
+        !self.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
     }
 }
 

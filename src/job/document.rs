@@ -6,9 +6,9 @@ use crate::record::{Record, Status};
 use crate::text::{Binary, Finding, Text};
 
 const NOT_TEXT: &str = "not-text";
-const SOURCE_CODE: &str = "c h cc cpp cxx hpp hh cs java class jar kt scala go rs py pyc ipynb js ts rb pl php swift m r hs ml lisp \
-                           sh bat ps1 mk cmake gradle sln vcxproj filters user csproj iml o obj exe dll so a pdb \
-                           tex bib css yml yaml ini cfg lock pdf";
+const SOURCE_CODE: &str = "c h cc cpp cxx hpp hh cs java class jar kt scala go rs py pyc ipynb js ts rb pl php swift \
+                           m r hs ml lisp sh bat ps1 mk cmake gradle sln vcxproj filters user csproj iml o obj exe \
+                           dll so a pdb tex bib css yml yaml toml ini cfg lock pdf";
 const SOURCE_NAMES: [&str; 4] = ["makefile", "cmakelists.txt", "license", "dockerfile"];
 const MARKUP: &str = "md rst html htm xml json";
 const DOCUMENTS: &str = "doc docx odt rtf pages xls xlsx ods ppt pptx png jpg jpeg gif bmp heic svg mp4 mov";
@@ -77,7 +77,7 @@ impl Document {
         match document.text.as_ref().map_or(Ok(None), Kind::from_header) {
             _ if is_request && document.text().is_some_and(asks_for_something) => document.role = Some(Role::Request),
             Err(why) if forced.is_none() && Foreign::of(&document.input).is_none() => document.refusal = Some(why),
-            header => document.identify(forced.or(header.ok().flatten()), is_request),
+            header => document.identify(forced.or(header.ok().flatten())),
         }
         document
     }
@@ -88,10 +88,10 @@ impl Document {
         Self { input, sha256: None, kind, role: None, text: Err(why.clone()), refusal: Some(why) }
     }
 
-    fn identify(&mut self, declared: Option<Kind>, is_settings: bool) {
+    fn identify(&mut self, declared: Option<Kind>) {
         self.kind = declared.or_else(|| extension(&self.input).and_then(Kind::from_extension));
         match &self.text {
-            Ok(_) if self.kind.is_none() && (is_settings || Foreign::of(&self.input).is_some()) => {}
+            Ok(_) if self.kind.is_none() && Foreign::of(&self.input).is_some() => {}
             Ok(text) => {
                 self.kind = self.kind.or_else(|| Kind::from_content(text));
                 self.role = puzzles::role(self.kind, text);

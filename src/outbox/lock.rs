@@ -13,7 +13,11 @@ const PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Debug, thiserror::Error)]
 pub enum LockError {
-    #[error("the outbox {} is in use by puzzledrop process {}", .0.display(), .1.map_or("of unknown id".to_owned(), |id| id.to_string()))]
+    #[error(
+        "the outbox {} is in use by puzzledrop process {}",
+        .0.display(),
+        .1.map_or("of unknown id".to_owned(), |id| id.to_string())
+    )]
     Taken(PathBuf, Option<u32>),
     #[error("cannot use the outbox {}: {}", .0.display(), .1)]
     Failed(PathBuf, io::Error),

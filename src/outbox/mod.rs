@@ -114,7 +114,8 @@ impl Outbox {
     ) -> Result<String, WriteError> {
         static WRITERS: AtomicUsize = AtomicUsize::new(0);
         thread_local! {
-            static ASIDE: String = format!("{}{}-{}{}", TEMPORARY.0, std::process::id(), WRITERS.fetch_add(1, Relaxed), TEMPORARY.1);
+            static ASIDE: String =
+                format!("{}{}-{}{}", TEMPORARY.0, std::process::id(), WRITERS.fetch_add(1, Relaxed), TEMPORARY.1);
         }
         let target = path.on_disk(&self.root);
         let aside = ASIDE.with(|name| target.with_file_name(name));

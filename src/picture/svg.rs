@@ -36,10 +36,9 @@ impl Display for Svg<'_> {
         let scene = self.0;
         let Layout { width, height, title: (x, y), origin, legend } = scene.layout(LETTER_PIXELS);
         let (title, paper, black) = (Escaped(&scene.title), Ink::Paper, Ink::Black);
-        writeln!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="system-ui, sans-serif" font-size="13" fill="{black}">"#
-        )?;
+        write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img""#)?;
+        write!(f, r#" viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif" font-size="13""#)?;
+        writeln!(f, r#" fill="{black}">"#)?;
         writeln!(f, r#"<title>{title}</title><rect width="{width}" height="{height}" fill="{paper}"/>"#)?;
         writeln!(f, r#"<text x="{x}" y="{}" font-weight="600">{title}</text>"#, y + 16)?;
         cells(f, origin, scene.style, &scene.layers)?;
@@ -85,10 +84,8 @@ fn cells(f: &mut Formatter<'_>, (x, y): (usize, usize), style: Style, layers: &[
                 for Point { row, col } in frames {
                     let (x, y) = (*col as f32 - size / 2.0, *row as f32 - size / 2.0);
                     let thickness = size * 0.14;
-                    writeln!(
-                        f,
-                        r#"<rect x="{x:.2}" y="{y:.2}" width="{size:.2}" height="{size:.2}" fill="none" stroke="{ink}" stroke-width="{thickness:.2}"/>"#
-                    )?;
+                    write!(f, r#"<rect x="{x:.2}" y="{y:.2}" width="{size:.2}" height="{size:.2}" fill="none""#)?;
+                    writeln!(f, r#" stroke="{ink}" stroke-width="{thickness:.2}"/>"#)?;
                 }
             }
         }

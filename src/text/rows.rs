@@ -199,7 +199,8 @@ fn whole_number(word: &[u8]) -> Option<i64> {
         return None;
     }
     let append = |value: i64, digit: &u8| value.saturating_mul(10).saturating_add(i64::from(digit - b'0'));
-    Some(sign * digits.iter().fold(0, append))
+    // Twenty digits saturate, however many follow.
+    Some(sign * digits.iter().skip_while(|&&digit| digit == b'0').take(20).fold(0, append))
 }
 
 #[cfg(test)]
@@ -231,7 +232,8 @@ mod tests {
 
         #[test]
         fn the_short_path_agrees_with_plain_splitting(text in "([0-9]{1,3}[ \n]|[0-9]{0,10}[a:/é ,.\n+-]){0,40}") {
-            let words = |line: &str| line.split([' ', ',']).filter(|word| !word.is_empty()).map(|word| whole_number(word.as_bytes())).collect();
+            let number = |word: &str| whole_number(word.as_bytes());
+            let words = |line: &str| line.split([' ', ',']).filter(|word| !word.is_empty()).map(number).collect();
             let plain: Vec<Vec<_>> = text.lines().map(words).filter(|row: &Vec<_>| !row.is_empty()).collect();
             prop_assert_eq!(numbers(&text), plain);
         }

@@ -103,7 +103,7 @@ fn sheets_give_the_same_marks_however_a_spreadsheet_saved_them() {
     let with = |sheet: &str, delimiter, decimal| sheet.replace('|', delimiter).replace('_', decimal);
     type Save<'s> = &'s dyn Fn(&str) -> Vec<u8>;
     let forms: [Save; 5] = [
-        &|sheet| with(sheet, ",", ".").into(),
+        &|sheet| format!("```\n{}```\n", with(sheet, ",", ".")).into(),
         &|sheet| format!("\u{feff}sep=;\r\n{};;;\r\n", with(sheet, ";", ",").replace('\n', "\r\n")).into(),
         &|sheet| format!("\u{feff}{}", with(sheet, "\t", ",")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
         &|sheet| {
@@ -180,6 +180,7 @@ fn credit_follows_the_assignments_settings() {
         &scratch,
         &[("a.txt", &solution_file(3_233_260_800)), ("b.txt", &solution_file(598_752_000)), ("c.txt", &one_wrong)],
     );
+    hand_in(&scratch, &[("c/mine.txt", FIFTEEN), ("c/Cargo.toml", "edition = 2024")]);
     for (top, own, expected) in [
         ("", "", "a 10, b 10, c 7.5"),
         ("partial_credit = false", "", "a 10, b 10, c 0"),

@@ -60,7 +60,7 @@ impl Bundle<'_> {
         };
         let card = AssignmentCard { path: path.clone(), place, summary, review };
         if is_news {
-            desk.journal.result(card.outcome(), name, &card.summary);
+            desk.journal.result(card.outcome(), name, &card.summary, card.needs_a_person());
         }
         // The marks come first, since the key may hold a problem that is slow to solve.
         let (key, mut problems) = (path.join(PROBLEMS), Vec::new());

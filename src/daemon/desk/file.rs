@@ -110,7 +110,8 @@ impl Desk {
         })?;
         let against =
             outcome.record.problem.as_ref().map_or(String::new(), |problem| format!(" (against {})", problem.input));
-        self.journal.result(&outcome.record.outcome(), &input, &(outcome.record.summary.clone() + &against));
+        let Record { status, summary, .. } = &outcome.record;
+        self.journal.result(&outcome.record.outcome(), &input, &format!("{summary}{against}"), status.needs_a_person());
         Ok(card(Some(place), outcome.record))
     }
 

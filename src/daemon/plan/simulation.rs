@@ -206,7 +206,8 @@ proptest! {
     fn every_result_ends_up_current(seed: u64, disturbances in 1..80) {
         let planner = Planner::new(RULES);
         let (files, records, graded, index, events, tasks) = Default::default();
-        let mut world = World { rng: rng(seed), millis: 0, files, records, graded, index, planner, events, tasks, is_calm: false };
+        let mut world =
+            World { rng: rng(seed), millis: 0, files, records, graded, index, planner, events, tasks, is_calm: false };
         for _ in 0..disturbances {
             world.disturb();
             (0..world.rng.random_range(0..6)).for_each(|_| world.step());
@@ -220,11 +221,13 @@ proptest! {
         });
         prop_assert!(has_rested, "the planner never comes to rest");
 
-        let is_assignment = ["hw/assignment.toml", "hw/submissions.zip"].iter().all(|path| world.files.contains_key(&(*path).into()));
+        let has = |path: &str| world.files.contains_key(&path.into());
+        let is_assignment = has("hw/assignment.toml") && has("hw/submissions.zip");
         if is_assignment {
             prop_assert_eq!(world.graded.clone(), Some(world.listing(&"hw".into())));
         }
-        let loose: Vec<_> = world.files.iter().filter(|(path, _)| !is_assignment || path.strip(&"hw".into()).is_none()).collect();
+        let is_loose = |path: &RelPath| !is_assignment || path.strip(&"hw".into()).is_none();
+        let loose: Vec<_> = world.files.iter().filter(|(path, _)| is_loose(path)).collect();
         for &(path, &content) in &loose {
             let mut expected = World::record(path, content);
             expected.problem = world.expected_problem(path).filter(|_| expected.role == Some(Role::Answer));

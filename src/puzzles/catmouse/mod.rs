@@ -99,7 +99,8 @@ impl Solution for Decided {
 
     fn details(&self, _: &Budget) -> serde_json::Value {
         let removed = self.decisions.iter().filter(|decision| decision.removes()).count();
-        json!({ "side": self.proposals.side, "proposals": self.decisions.len(), "removed": removed, "done_at": self.done_at() })
+        let (side, proposals) = (self.proposals.side, self.decisions.len());
+        json!({ "side": side, "proposals": proposals, "removed": removed, "done_at": self.done_at() })
     }
 
     fn write(&self, out: &mut dyn Write, _colour: bool) -> io::Result<()> {

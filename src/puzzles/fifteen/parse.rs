@@ -9,12 +9,15 @@ use crate::text::{Finding, Span, Text, counted, excerpt, read_pieces};
 /// The file's boards, in stretches that were read side by side and can be written so.
 pub fn boards(text: &Text, budget: &Budget) -> Result<Vec<Boards>, Stop> {
     let pieces = text.pieces(text.body_span().start, "\n\n");
-    let read: Vec<_> = read_pieces(&pieces, |piece| stretch(text, piece, budget).ok()).into_iter().flatten().collect();
+    let read = read_pieces(&pieces, |piece| stretch(text, piece, budget));
     // A blank line nearly always lies between boards. Where one did not, or boards are numbered, or
     // there is a fault to report, the file is read again as one.
-    let is_sound = read.len() == pieces.len() && read[1..].iter().all(|(_, numbering)| numbering.is_empty());
-    let read = if is_sound {
-        read
+    let is_sound = read
+        .iter()
+        .enumerate()
+        .all(|(index, read)| read.as_ref().is_ok_and(|(_, numbering)| index == 0 || numbering.is_empty()));
+    let read = if is_sound || pieces.len() == 1 {
+        read.into_iter().collect::<Result<_, _>>()?
     } else {
         drop(read);
         vec![stretch(text, text.body_span(), budget)?]

@@ -27,7 +27,8 @@ proptest! {
     fn our_runs_and_the_shortest_route_are_accepted(maps in prop::collection::vec(generate::any_legal_map(), 1..4)) {
         let problem: String = maps.iter().map(write::problem).collect();
         prop_assert!(judged(&Library, &problem, &solved(&Library, &problem)).verdict().is_right());
-        let unlabelled: String = maps.iter().map(|map| shortest::route(map).map_or(both("Lose"), |route| win(&route))).collect();
+        let best = |map| shortest::route(map).map_or(both("Lose"), |route| win(&route));
+        let unlabelled: String = maps.iter().map(best).collect();
         prop_assert_eq!(judged(&Library, &problem, &unlabelled).verdict(), Verdict::Correct, "{}", unlabelled);
     }
 

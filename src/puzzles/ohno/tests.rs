@@ -30,7 +30,8 @@ proptest! {
     #[test]
     fn every_right_painting_is_accepted(seed: u64, side in 1..9_usize) {
         let (problem, painted) = planted(seed, side);
-        for answer in [solved(&OhNo, &problem), draw::grid_text(&painted), format!("Given:\n{problem}Result:\n{side}\n{}", draw::grid_text(&painted))] {
+        let theirs = draw::grid_text(&painted);
+        for answer in [solved(&OhNo, &problem), format!("Given:\n{problem}Result:\n{side}\n{theirs}"), theirs] {
             prop_assert_eq!(judged(&OhNo, &problem, &answer).verdict(), Verdict::Correct, "{}", answer);
         }
     }
