@@ -141,6 +141,9 @@ impl Daemon {
             }
             let wants_another_turn = self.act();
             self.desk.journal.progress(std::mem::take(&mut finished), self.planner.pending());
+            if self.planner.pending() == 0 {
+                self.desk.outbox.end_burst();
+            }
             if self.was_stopped || (!self.desk.is_live && self.planner.pending() == 0) {
                 return Ok(());
             }
@@ -262,6 +265,7 @@ impl Daemon {
             match self.lock.take().filter(Lock::is_in_place).map_or_else(|| Lock::take(desk.outbox.root()), Ok) {
                 Ok(lock) => {
                     self.lock = Some(lock);
+                    desk.outbox.end_burst();
                     desk.journal.open_log(desk.outbox.root());
                     desk.journal.note("the outbox was emptied or replaced; filling it again");
                     self.planner.handle(Event::OutboxReplaced, self.now());

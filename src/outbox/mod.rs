@@ -6,6 +6,7 @@ mod names;
 mod overview;
 mod results;
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ use std::sync::atomic::Ordering::Relaxed;
 pub use lock::{Lock, LockError};
 pub use names::{INDEX, LOG, OLD_LOG, crowded_by, mirror};
 pub use results::Slot;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
@@ -42,6 +45,9 @@ enum Keep {
 pub struct Outbox {
     root: PathBuf,
     turns: results::Turns,
+    /// The folders that this burst of work has made, each with the places published in it since. No
+    /// other place there can have old outputs, and looking for them is a good part of a small job.
+    new_folders: Mutex<HashMap<RelPath, HashSet<RelPath>>>,
 }
 
 /// Hashes what passes through it.
@@ -59,7 +65,7 @@ impl<W: Write> Write for Hashing<W> {
 
 impl Outbox {
     pub fn new(root: PathBuf) -> Self {
-        Self { root, turns: results::Turns::default() }
+        Self { root, turns: results::Turns::default(), new_folders: Mutex::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -88,21 +94,35 @@ impl Outbox {
         for step in folder.folders().chain((!folder.is_root()).then(|| folder.clone())) {
             let path = step.on_disk(&self.root);
             let is_there = || path.symlink_metadata().is_ok_and(|found| found.is_dir());
+            if is_there() {
+                continue;
+            }
             // An input that has gone may have left an output of that name.
             if let Some(place) = crowded_by(&step).filter(|place| path.is_file() && self.record_at(place).is_some()) {
                 self.withdraw(&place)?;
             }
-            // Another worker may be making it at the same moment.
-            if let Some(cause) = (!is_there()).then(|| fs::create_dir(&path).err()).flatten().filter(|_| !is_there()) {
-                let is_blocked = cause.kind() == ErrorKind::AlreadyExists;
-                return Err(self.failed(&step)(if is_blocked {
-                    io::Error::other("something that is no folder is in the way")
-                } else {
-                    cause
-                }));
+            // Held, so that nobody publishes in the folder before it is known to be new.
+            let mut new_folders = self.new_folders();
+            match fs::create_dir(&path) {
+                Ok(()) => _ = new_folders.insert(step, HashSet::new()),
+                // Another worker has just made it.
+                Err(_) if is_there() => {}
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
+                    return Err(self.failed(&step)(io::Error::other("something that is no folder is in the way")));
+                }
+                Err(cause) => return Err(self.failed(&step)(cause)),
             }
         }
         Ok(())
+    }
+
+    fn new_folders(&self) -> MutexGuard<'_, HashMap<RelPath, HashSet<RelPath>>> {
+        self.new_folders.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// From now on, anybody may have put anything anywhere.
+    pub fn end_burst(&self) {
+        self.new_folders().clear();
     }
 
     /// Writes a file into a folder that exists, and returns its hash.

@@ -108,7 +108,10 @@ impl Outbox {
     /// The old record goes first and the new one comes last, so a record always describes what lies beside it.
     fn publish_at(&self, place: &RelPath, outcome: &mut Outcome) -> Result<(), WriteError> {
         let (parts, path) = (outcome.parts(), |part: Part| place.with_ending(part.ending()));
-        self.remove(&path(Part::Record))?;
+        let is_untouched =
+            self.new_folders().get_mut(&place.parent()).is_some_and(|published| published.insert(place.clone()));
+        let remove = |part: Part| if is_untouched { Ok(()) } else { self.remove(&path(part)) };
+        remove(Part::Record)?;
         let mut hashes = BTreeMap::new();
         for &part in &parts {
             // A generated problem is the one output that a later version could not make again.
@@ -116,7 +119,7 @@ impl Outbox {
             hashes.insert(part, self.put(&path(part), keep, |out| outcome.write(part, out))?);
         }
         for (part, _) in Part::ALL.into_iter().filter(|(part, _)| !parts.contains(part) && *part != Part::Record) {
-            self.remove(&path(part))?;
+            remove(part)?;
         }
         outcome.record.outputs =
             parts.iter().map(|&part| RelPath::root().join(path(part).name()).to_string()).collect();

@@ -2,7 +2,7 @@
 //! loop. Removing a wall within a region makes a loop, and joining two regions pools what they hold,
 //! so every rule is a question about the two roots.
 
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 
 use super::wall::{Decision, Homes, Proposals, Wall};
 use crate::budget::{Budget, OutOfTime};
@@ -16,6 +16,10 @@ const CONTENTS: u32 = MOUSE | CAT | FOOD | LOOP;
 const ONE_ROOM: u32 = 16;
 /// Set on a room that is no root. The other bits are then its parent.
 const HAS_PARENT: u32 = 1 << 31;
+
+const BLOCK: usize = 128;
+/// The smaller region joins the larger, which keeps nearly every room this close to its root.
+const STEPS_TOGETHER: usize = 4;
 
 pub struct Regions {
     side: usize,
@@ -37,23 +41,29 @@ impl Regions {
         select_unpredictable(entry & HAS_PARENT != 0, (entry ^ HAS_PARENT) as usize, room)
     }
 
-    /// The root, and what it knows. The room then points straight at it.
+    /// Points a room straight at one of its ancestors, for the next wall around it.
     #[inline(always)]
-    fn root(&mut self, room: usize) -> (usize, u32) {
-        // Three steps without a branch nearly always arrive, and how many are needed cannot be predicted.
-        let mut root = self.up(self.up(self.up(room)));
-        while self.rooms[root] & HAS_PARENT != 0 {
-            root = self.up(root);
+    fn shorten(&mut self, room: usize, ancestor: usize) {
+        self.rooms[room] = select_unpredictable(room == ancestor, self.rooms[room], ancestor as u32 | HAS_PARENT);
+    }
+
+    /// The room's root, and what it knows.
+    #[inline(always)]
+    fn root(&self, mut room: usize) -> (usize, u32) {
+        while self.rooms[room] & HAS_PARENT != 0 {
+            room = self.up(room);
         }
-        let entry = self.rooms[root];
-        self.rooms[room] = select_unpredictable(room == root, entry, root as u32 | HAS_PARENT);
-        (root, entry)
+        (room, self.rooms[room])
     }
 
     /// Decides, and removes the wall if it may go.
-    #[inline(always)]
     pub fn propose(&mut self, wall: Wall) -> Decision {
-        let [first, second] = wall.rooms(self.side);
+        self.join(wall.rooms(self.side))
+    }
+
+    /// The same for a wall between the regions of two rooms, which need not be its own.
+    #[inline(always)]
+    fn join(&mut self, [first, second]: [usize; 2]) -> Decision {
         let ((a, in_a), (b, in_b)) = (self.root(first), self.root(second));
         let contents = (in_a | in_b) & CONTENTS | if a == b { LOOP } else { 0 };
         if contents & MOUSE != 0 && contents & (CAT | LOOP) != 0 {
@@ -67,12 +77,12 @@ impl Regions {
         if self.is_done { Decision::Done } else { Decision::Knock }
     }
 
-    pub fn is_with_mouse(&mut self, room: usize) -> bool {
+    pub fn is_with_mouse(&self, room: usize) -> bool {
         self.root(room).1 & MOUSE != 0
     }
 
     /// Whether the food lies where the mouse will never be let in.
-    pub fn is_food_lost(&mut self) -> bool {
+    pub fn is_food_lost(&self) -> bool {
         self.root(Homes::new(self.side).food).1 & (CAT | LOOP) != 0
     }
 }
@@ -80,13 +90,21 @@ impl Regions {
 pub fn decide(proposals: &Proposals, budget: &Budget) -> Result<Vec<Decision>, OutOfTime> {
     let mut regions = Regions::new(proposals.side);
     let mut decisions = Vec::with_capacity(proposals.walls.len());
-    for (index, block) in proposals.walls.chunks(256).enumerate() {
+    let mut ancestors = [[0; 2]; BLOCK];
+    for (index, block) in proposals.walls.chunks(BLOCK).enumerate() {
         budget.check_at(index)?;
-        // Rooms lie all over memory. Asked for together they come in the time of a few.
-        black_box(
-            block.iter().flat_map(|wall| wall.rooms(proposals.side)).fold(0, |all, room| all | regions.rooms[room]),
-        );
-        decisions.extend(block.iter().map(|&wall| regions.propose(wall)));
+        // Rooms lie all over memory, and how far each is from its root cannot be predicted. So a whole
+        // block climbs together, a step at a time, with no branch and no write for a read to wait on.
+        ancestors.iter_mut().zip(block).for_each(|(pair, wall)| *pair = wall.rooms(proposals.side));
+        for _ in 0..STEPS_TOGETHER {
+            ancestors.as_flattened_mut().iter_mut().for_each(|room| *room = regions.up(*room));
+        }
+        for (wall, pair) in block.iter().zip(&ancestors) {
+            let rooms = wall.rooms(proposals.side);
+            regions.shorten(rooms[0], pair[0]);
+            regions.shorten(rooms[1], pair[1]);
+        }
+        decisions.extend(ancestors[..block.len()].iter().map(|&pair| regions.join(pair)));
     }
     Ok(decisions)
 }

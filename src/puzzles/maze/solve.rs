@@ -37,8 +37,7 @@ pub fn mark_path(plan: &mut Plan, method: Method, budget: &Budget) -> Result<Opt
     let (steps, starts, goals) = (steps(plan), offsets(plan, &plan.entry), offsets(plan, &plan.exit));
     let cells = plan.sketch.cells.cells_mut();
     // The cells of one opening lie side by side, so the first reaches whatever the others do.
-    let path = backtrack(cells, steps, starts[0], &goals, budget)?;
-    Ok(path.map(|path| cut_detours(cells, steps, &path)))
+    backtrack(cells, steps, starts[0], &goals, budget)
 }
 
 fn backtrack(
@@ -47,29 +46,46 @@ fn backtrack(
     start: usize,
     goals: &[usize],
     budget: &Budget,
-) -> Result<Option<Vec<u32>>, OutOfTime> {
+) -> Result<Option<usize>, OutOfTime> {
     let goal_range = goals.iter().copied().min().unwrap_or(0)..=goals.iter().copied().max().unwrap_or(0);
-    let (mut stack, mut here) = (Vec::new(), start);
+    // The way here, and how far along it lie the cells that had another way open.
+    let (mut stack, mut forks, mut here) = (Vec::new(), Vec::new(), start);
+    let mut has_met_itself = false;
     for round in 0.. {
         budget.check_at(round)?;
-        cells[here] = PATH;
+        // All four at once and then one branch: which way is open cannot be predicted.
+        let beside = |way: usize| cells.get(here.wrapping_add(steps[way])).copied().unwrap_or(PATH);
+        let around = u32::from_le_bytes([beside(0), beside(1), beside(2), beside(3)]);
+        let (ways, visited) = (bytes_equal(around, FLOOR), bytes_equal(around, DEAD_END));
+        has_met_itself |= (cells[here] == FLOOR) & (visited & visited.wrapping_sub(1) != 0);
+        // A dead end, until it proves to be on the path.
+        cells[here] = DEAD_END;
         if goal_range.contains(&here) && goals.contains(&here) {
             break;
         }
-        // All four at once and then one branch: which way is open cannot be predicted.
-        let open = |way: usize| u8::from(cells.get(here.wrapping_add(steps[way])) == Some(&FLOOR)) << way;
-        let ways = open(0) | open(1) | open(2) | open(3);
-        if ways != 0 {
-            stack.push(here as u32);
-            here = here.wrapping_add(steps[ways.trailing_zeros() as usize & 3]);
-        } else {
-            cells[here] = DEAD_END;
-            let Some(back) = stack.pop() else { return Ok(None) };
-            here = back as usize;
+        if ways == 0 {
+            let Some(fork) = forks.pop() else { return Ok(None) };
+            here = stack[fork as usize] as usize;
+            stack.truncate(fork as usize);
+            continue;
         }
+        if !ways.is_power_of_two() {
+            forks.push(stack.len() as u32);
+        }
+        stack.push(here as u32);
+        here = here.wrapping_add(steps[ways.trailing_zeros() as usize / 8 % 4]);
     }
     stack.push(here as u32);
-    Ok(Some(stack))
+    stack.iter().for_each(|&at| cells[at as usize] = PATH);
+    Ok(Some(if has_met_itself { cut_detours(cells, steps, &stack) } else { stack.len() }))
+}
+
+/// The top bit of each of the four bytes that equals `wanted`.
+#[inline(always)]
+fn bytes_equal(bytes: u32, wanted: u8) -> u32 {
+    const LOW_BITS: u32 = 0x7f7f_7f7f;
+    let differences = bytes ^ u32::from_le_bytes([wanted; 4]);
+    !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS)
 }
 
 /// Where the path comes back beside itself, goes straight to the last cell that it touches.
