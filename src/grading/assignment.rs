@@ -135,7 +135,7 @@ pub struct Assignment {
     pub tasks: Vec<Task>,
     pub(super) problems: Problems,
     pub(super) notes: Vec<String>,
-    /// The same, for judging: feedback needs its picture whatever the outbox gets.
+    /// `settings`, with pictures on: feedback needs its picture whatever the outbox gets.
     pub(super) judging: Settings,
 }
 

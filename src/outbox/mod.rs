@@ -12,15 +12,14 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-
-pub use lock::{Lock, LockError};
-pub use names::{INDEX, LOG, OLD_LOG, crowded_by, mirror};
-pub use results::Slot;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
+pub use self::lock::{Lock, LockError};
+pub use self::names::{INDEX, LOG, OLD_LOG, crowded_by, mirror};
+pub use self::results::Slot;
 use crate::inbox::{RelPath, read_bounded};
 use crate::platform;
 use crate::record::hex;

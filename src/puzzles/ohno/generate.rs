@@ -9,12 +9,10 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::board::{self, Board, Given, grades};
+use super::board::{Board, Given, grades};
 use super::search::Deduction;
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Direction, Grid, Point};
-
-pub const MAX_SIDE: usize = board::MAX_SIDE;
 
 /// One cell in this many is painted red.
 const RED_ONE_IN: u32 = 4;

@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
-use self::board::{Board, Painting};
+use self::board::{Board, MAX_SIDE, Painting};
 use crate::budget::{Budget, OutOfTime};
 use crate::picture::{Scene, TooLarge};
 use crate::puzzle::{
@@ -31,7 +31,7 @@ const ABOUT: About = About {
     has_png: false,
     may_be_unsolvable: true,
     answer_holds_problem: false,
-    orders: Orders::by_size(1..=generate::MAX_SIDE, 9),
+    orders: Orders::by_size(1..=MAX_SIDE, 9),
 };
 
 impl Puzzle for OhNo {
