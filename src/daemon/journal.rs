@@ -126,9 +126,10 @@ impl Journal {
         }
         *bar = bar.take().or_else(|| progress_bar(self.verbosity, waiting, "{pos} done, {msg} waiting"));
         if let Some(bar) = &*bar {
+            // Each call may draw, so the message goes first: a new bar has none.
+            bar.set_message(waiting.to_string());
             bar.inc(finished as u64);
             bar.set_length(bar.position() + waiting as u64);
-            bar.set_message(waiting.to_string());
         }
     }
 
