@@ -1,6 +1,6 @@
 //! `crosscheck`: Solution-Files side by side, without an inbox.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -46,9 +46,10 @@ type Found = BTreeMap<RelPath, BTreeMap<RelPath, (Reason, String, Item)>>;
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let mut settings = options.settings()?;
     settings.output.pictures.clear();
-    let mut found = Found::new();
+    let (mut found, mut looked_around) = (Found::new(), HashSet::new());
     for path in &args.paths {
-        find(path, &settings, &mut found).with_context(|| format!("cannot read {}", path.display()))?;
+        find(path, &settings, &mut found, &mut looked_around)
+            .with_context(|| format!("cannot read {}", path.display()))?;
     }
     let mut cards = Vec::new();
     for files in found.values() {
@@ -62,7 +63,8 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     Ok(Exit::when(check.files.iter().all(|file| file.verdict.is_some_and(Verdict::is_right))))
 }
 
-fn find(path: &Path, settings: &Settings, found: &mut Found) -> Result<()> {
+/// `looked_around` holds the folders that were listed for what lies beside a named file.
+fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut HashSet<PathBuf>) -> Result<()> {
     let whole = path.canonicalize()?;
     let (root, shown) = if whole.is_dir() {
         (whole.as_path(), path)
@@ -71,7 +73,7 @@ fn find(path: &Path, settings: &Settings, found: &mut Found) -> Result<()> {
     };
     let (inbox, named) = (Inbox::new(root.to_owned(), settings)?, RelPath::below(root, &whole).unwrap_or_default());
     let mut listed: Vec<(Reason, Item)> = Vec::new();
-    if !named.is_root() && !named.is_zip() {
+    if !named.is_root() && !named.is_zip() && looked_around.insert(root.to_owned()) {
         listed.extend(
             inbox.items(&inbox.scan_top()).into_iter().filter(|item| !item.is_zip()).map(|item| (Reason::Beside, item)),
         );
