@@ -26,6 +26,11 @@ pub enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::East, Self::South, Self::West, Self::North];
 
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 2) % 4]
+    }
+
     /// The neighbour of `from` on a grid of that size, unless it lies off the edge.
     #[inline]
     pub fn step(self, from: Point, width: usize, height: usize) -> Option<Point> {

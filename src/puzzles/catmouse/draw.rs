@@ -48,7 +48,7 @@ impl Floor {
         while let Some(here) = queue.pop_front() {
             for direction in Direction::ALL {
                 if let Some(next) = self.cells.step(here, direction).filter(|&next| self.cells[next] == OPEN) {
-                    self.cells[next] = region + (direction as u8 + 2) % 4;
+                    self.cells[next] = region + direction.opposite() as u8;
                     queue.push_back(next);
                 }
             }

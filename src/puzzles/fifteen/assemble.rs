@@ -4,11 +4,9 @@
 
 use std::collections::HashMap;
 
-use super::board::{Board, MAX_SIDE, USUAL_HIGHEST, USUAL_SIDE};
+use super::board::{Board, MAX_SIDE, USUAL_BLOCKS, USUAL_HIGHEST, USUAL_SIDE};
 use crate::puzzle::past_limit;
 use crate::text::{Finding, Row, Span, Text, Token, counted};
-
-const USUAL_BLOCKS: usize = USUAL_SIDE * USUAL_SIDE - 1;
 
 /// Whether a row belongs to a board, if perhaps with a slip of the finger in it.
 #[inline]

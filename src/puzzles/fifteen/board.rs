@@ -4,6 +4,7 @@ use crate::puzzle::fingerprint;
 
 pub const MAX_SIDE: usize = 100;
 pub const USUAL_SIDE: usize = 4;
+pub const USUAL_BLOCKS: usize = USUAL_SIDE * USUAL_SIDE - 1;
 /// The highest label on a board of the usual side.
 pub const USUAL_HIGHEST: u32 = 20;
 

@@ -1,11 +1,9 @@
 //! 4×4 boards typed by hand, a label or a row at a time.
 
-use super::board::{Boards, USUAL_HIGHEST, USUAL_SIDE};
+use super::board::{Boards, USUAL_BLOCKS, USUAL_HIGHEST, USUAL_SIDE};
 use super::write;
 use crate::puzzle::Dialogue;
 use crate::text::{Text, counted};
-
-const BLOCKS: usize = USUAL_SIDE * USUAL_SIDE - 1;
 
 #[derive(Default)]
 pub struct Entry {
@@ -26,7 +24,7 @@ impl Entry {
     fn drawing(&self) -> String {
         let cell = |at: usize| match self.labels.get(at) {
             Some(label) => format!("{label:>4}"),
-            None if at == BLOCKS => String::new(),
+            None if at == USUAL_BLOCKS => String::new(),
             None if at == self.labels.len() => "   ?".to_owned(),
             None => "   .".to_owned(),
         };
@@ -40,7 +38,7 @@ impl Dialogue for Entry {
     fn prompt(&self) -> Option<String> {
         let (board, label) = (self.boards.len() + 1, self.labels.len() + 1);
         let way_out = if board > 1 && label == 1 { " (Ctrl-D ends)" } else { "" };
-        Some(format!("{}Board {board}, label {label} of {BLOCKS}{way_out}: ", self.drawing()))
+        Some(format!("{}Board {board}, label {label} of {USUAL_BLOCKS}{way_out}: ", self.drawing()))
     }
 
     fn answer(&mut self, line: &Text) -> Vec<String> {
@@ -64,7 +62,7 @@ impl Dialogue for Entry {
                 break;
             }
             self.labels.extend(token.number.map(|label| label as u32));
-            if self.labels.len() == BLOCKS {
+            if self.labels.len() == USUAL_BLOCKS {
                 replies.push(format!("{}Board {} is complete.\n", self.drawing(), self.boards.len() + 1));
                 self.boards.push(USUAL_SIDE, &std::mem::take(&mut self.labels));
             }

@@ -77,7 +77,6 @@ fn marks_on_floor(plan: &Plan, sketch: &Sketch) -> (Grid<u8>, Faults) {
 
 /// All marks as the path; or, where two characters share the floor, the one that is not dead ends.
 fn best_path(plan: &Plan, marks: &Grid<u8>, terms: &Terms) -> Result<(Grid<bool>, Faults), OutOfTime> {
-    let is_end = |at: &Point| plan.entry.opening.contains(at) || plan.exit.opening.contains(at);
     let path_of = |wanted: &dyn Fn(u8) -> bool| {
         let mut path =
             Grid::from_cells(marks.width(), marks.cells().iter().map(|&mark| mark != FLOOR && wanted(mark)).collect());
@@ -95,7 +94,7 @@ fn best_path(plan: &Plan, marks: &Grid<u8>, terms: &Terms) -> Result<(Grid<bool>
     }
     let mut characters: Vec<u8> = Vec::new();
     for at in marks.points().filter(|&at| marks[at] != FLOOR) {
-        if !characters.contains(&marks[at]) && !is_end(&at) {
+        if !characters.contains(&marks[at]) && !plan.is_end(at) {
             characters.push(marks[at]);
         }
     }

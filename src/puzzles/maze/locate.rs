@@ -15,11 +15,23 @@ fn is_any_wall(c: char) -> bool {
     c == '#' || is_drawn_wall(c)
 }
 
+pub fn is_entry_marker(byte: u8) -> bool {
+    byte.eq_ignore_ascii_case(&b'S')
+}
+
+pub fn is_exit_marker(byte: u8) -> bool {
+    b"EFGT".contains(&byte.to_ascii_uppercase())
+}
+
+pub fn is_marker(byte: u8) -> bool {
+    is_entry_marker(byte) || is_exit_marker(byte)
+}
+
 fn telling(line: &str) -> impl Iterator<Item = char> + Clone {
     line.trim().chars().take(TELLING_CHARS)
 }
 
-fn is_blank(line: &Line) -> bool {
+pub fn is_blank(line: &Line) -> bool {
     line.text.trim().is_empty()
 }
 
@@ -102,7 +114,8 @@ impl Top<'_> {
 /// A title in a frame.
 fn is_banner(top: &Line, middle: &Line, bottom: &Line) -> bool {
     let inside = middle.text.trim().trim_matches(is_any_wall);
-    let has_words = inside.contains(|c: char| c.is_alphanumeric() && !"SEFGTsefgt".contains(c)) && inside.contains(' ');
+    let has_words =
+        inside.contains(|c: char| c.is_alphanumeric() && !u8::try_from(c).is_ok_and(is_marker)) && inside.contains(' ');
     top.text.trim() == bottom.text.trim() && middle.text.trim().ends_with(is_any_wall) && has_words
 }
 

@@ -1,6 +1,6 @@
 //! A maze that keeps the rules: walls, floor and two ends.
 
-use super::locate::is_border;
+use super::locate::{is_border, is_entry_marker, is_exit_marker, is_marker};
 use super::sketch::{FLOOR, Sketch};
 use crate::grid::Point;
 use crate::text::{Finding, Span, Text, counted, excerpt};
@@ -34,22 +34,25 @@ impl Plan {
             );
             finding.at(sketch.span(text, at)).mend("leave the floor blank, but for one S and one of E, F, G or T")
         };
-        if let Some(&mark) = marks.iter().find(|(_, byte)| !is_entry_marker(*byte) && !is_exit_marker(*byte)) {
+        if let Some(&mark) = marks.iter().find(|(_, byte)| !is_marker(*byte)) {
             return Err(stray(&sketch, mark));
         }
         let plan = Self::under_marks(sketch, text)?;
-        let is_an_end = |at: &Point| plan.entry.opening.contains(at) || plan.exit.opening.contains(at);
-        if let Some(&mark) = marks.iter().rev().find(|(at, _)| !is_an_end(at)) {
+        if let Some(&mark) = marks.iter().rev().find(|(at, _)| !plan.is_end(*at)) {
             return Err(stray(&plan.sketch, mark));
         }
         // Only an opening has trailing blanks to lose, and none runs through a row of corners.
         let holds_an_end = |&&row: &&usize| {
-            is_an_end(&Point::new(row, plan.sketch.width() - 1)) && plan.sketch.cells[Point::new(row, 0)] != b'+'
+            plan.is_end(Point::new(row, plan.sketch.width() - 1)) && plan.sketch.cells[Point::new(row, 0)] != b'+'
         };
         match plan.sketch.short_rows.iter().find(|row| !holds_an_end(row)) {
             Some(&row) => Err(short_row(&plan.sketch, text, row)),
             None => Ok(plan),
         }
+    }
+
+    pub fn is_end(&self, at: Point) -> bool {
+        self.entry.opening.contains(&at) || self.exit.opening.contains(&at)
     }
 
     /// The maze that lies under whatever is marked in a drawing.
@@ -87,14 +90,6 @@ fn refuse_missing_rows(sketch: &Sketch, text: &Text) -> Result<(), Finding> {
     Ok(())
 }
 
-fn is_entry_marker(byte: u8) -> bool {
-    byte.eq_ignore_ascii_case(&b'S')
-}
-
-fn is_exit_marker(byte: u8) -> bool {
-    b"EFGT".contains(&byte.to_ascii_uppercase())
-}
-
 fn short_row(sketch: &Sketch, text: &Text, row: usize) -> Finding {
     let finding =
         Finding::new("row-length", format!("this row is shorter than the top border's {} characters", sketch.width()));
@@ -107,8 +102,8 @@ fn markers(sketch: &Sketch) -> Option<[End; 2]> {
     for (at, byte) in sketch.marks() {
         seen[usize::from(byte)] = (seen[usize::from(byte)].0 + 1, at);
     }
-    let only = |is_marker: fn(u8) -> bool| {
-        let mut letters = (0..=u8::MAX).filter(|&byte| is_marker(byte) && seen[usize::from(byte)].0 == 1);
+    let only = |is_wanted: fn(u8) -> bool| {
+        let mut letters = (0..=u8::MAX).filter(|&byte| is_wanted(byte) && seen[usize::from(byte)].0 == 1);
         let letter = letters.next().filter(|_| letters.next().is_none())?;
         let cells = vec![seen[usize::from(letter)].1];
         Some(End { opening: cells.clone(), cells, marker: Some(letter.to_ascii_uppercase()) })

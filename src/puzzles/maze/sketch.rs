@@ -1,6 +1,6 @@
 //! A maze as it was drawn: one byte for each character, marks and all.
 
-use super::locate::{self, is_drawn_wall};
+use super::locate::{self, is_blank, is_drawn_wall, is_marker};
 use crate::grid::{Grid, Point};
 use crate::puzzle::{Shape, fingerprint, past_limit};
 use crate::text::{Finding, Line, Span, Text};
@@ -159,7 +159,6 @@ impl Sketch {
 
     /// Two markers and a slip of the finger are not yet a path.
     pub fn shows_a_path(&self) -> bool {
-        let is_marker = |byte: u8| b"SEFGT".contains(&byte.to_ascii_uppercase());
         let first: Vec<u8> = self.marks().map(|(_, byte)| byte).take(4).collect();
         first.len() == 4 || first.iter().filter(|&&byte| !is_marker(byte)).count() >= 2
     }
@@ -179,7 +178,6 @@ impl Sketch {
 
 /// Blank lines mean nothing, unless one can only be a row that is open from side to side.
 fn rows_of(block: Vec<Line<'_>>) -> Vec<Line<'_>> {
-    let is_blank = |line: &Line| line.text.trim().is_empty();
     let is_of_corners = |at: usize| block.get(at).is_some_and(|line| line.text.trim_start().starts_with('+'));
     let width = block[0].text.chars().count();
     let is_row = |at: usize| {

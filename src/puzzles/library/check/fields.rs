@@ -71,9 +71,8 @@ impl Fields {
         let lower = |text: &str| text[..text.floor_char_boundary(LABEL_BYTES)].trim().to_lowercase();
         let label = lower(&line.text[..start]);
         let words = format!("{label} ; {}", lower(&line.text[end..]));
-        let has = |phrases: &[&str]| phrases.iter().any(|phrase| begins_word(&words, phrase).is_some());
         let named: Vec<&str> =
-            ALGORITHMS.iter().filter(|(_, spellings)| has(spellings)).map(|(name, _)| *name).collect();
+            ALGORITHMS.iter().filter(|(_, spellings)| says(&words, spellings)).map(|(name, _)| *name).collect();
         let algorithm = match named[..] {
             [] => unknown_algorithm(&label),
             // A menu offers both.
@@ -85,13 +84,17 @@ impl Fields {
     }
 
     pub fn is_labelled(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| begins_word(&self.label, phrase).is_some())
+        says(&self.label, phrases)
     }
 }
 
 /// Where `phrase` stands at the start of a word.
 fn begins_word(text: &str, phrase: &str) -> Option<usize> {
     text.match_indices(phrase).map(|(at, _)| at).find(|&at| !text[..at].ends_with(char::is_alphabetic))
+}
+
+fn says(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| begins_word(text, phrase).is_some())
 }
 
 /// The NAME of `Algorithm: NAME` or `Algorithm 2: NAME`.
@@ -103,7 +106,6 @@ fn unknown_algorithm(label: &str) -> Option<String> {
 }
 
 fn outcome(words: &str) -> Option<Outcome> {
-    let says = |text: &str, phrases: &[&str]| phrases.iter().any(|phrase| begins_word(text, phrase).is_some());
     let read = |text: &str| match (says(text, &WINNING), says(text, &LOSING)) {
         (true, false) => Some(Outcome {
             is_plain: true,

@@ -24,7 +24,7 @@ pub struct View {
 
 impl View {
     pub fn reversed(self) -> Self {
-        Self { direction: Direction::ALL[(self.direction as usize + 2) % 4], ..self }
+        Self { direction: self.direction.opposite(), ..self }
     }
 }
 
