@@ -21,6 +21,7 @@ mod puzzle;
 mod puzzles;
 mod record;
 mod request;
+mod sync;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -157,8 +157,9 @@ impl<'c> Folder<'c> {
     }
 }
 
-fn only(mut indices: impl Iterator<Item = usize>) -> Option<usize> {
-    indices.next().filter(|_| indices.next().is_none())
+/// The one item, if there is just one.
+pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
 }
 
 #[cfg(test)]

@@ -3,12 +3,13 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::outbox::{LOG, OLD_LOG};
 use crate::platform;
+use crate::sync::locked;
 use crate::text::printable;
 
 const LOG_BYTES: u64 = 2 << 20;
@@ -63,10 +64,6 @@ pub struct Journal {
     bar: Mutex<Option<ProgressBar>>,
     /// `grade` has one task, so its bar counts students.
     counts_students: bool,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Journal {

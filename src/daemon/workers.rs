@@ -9,6 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::task::Task;
 use crate::budget::Budget;
+use crate::sync::locked;
 
 type Queued = (Box<Task>, Budget);
 
@@ -72,16 +73,16 @@ impl Workers {
             let (shared, perform) = (Arc::clone(&shared), Arc::clone(&perform));
             std::thread::Builder::new().name("worker".to_owned()).spawn(move || {
                 let (queue, changed) = &*shared;
-                let mut locked = queue.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut held = locked(queue);
                 loop {
-                    let Some((task, budget)) = locked.pop() else {
-                        locked = changed.wait(locked).unwrap_or_else(PoisonError::into_inner);
+                    let Some((task, budget)) = held.pop() else {
+                        held = changed.wait(held).unwrap_or_else(PoisonError::into_inner);
                         continue;
                     };
-                    drop(locked);
+                    drop(held);
                     perform(&task, &budget);
-                    locked = queue.lock().unwrap_or_else(PoisonError::into_inner);
-                    locked.release(&task);
+                    held = locked(queue);
+                    held.release(&task);
                     if task.is_long {
                         changed.notify_all();
                     }
@@ -94,7 +95,7 @@ impl Workers {
     pub fn submit(&self, tasks: Vec<Queued>) {
         let (queue, changed) = &*self.0;
         if !tasks.is_empty() {
-            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut queue = locked(queue);
             tasks.into_iter().for_each(|(task, budget)| queue.push(task, budget));
             changed.notify_all();
         }

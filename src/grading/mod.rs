@@ -86,8 +86,9 @@ pub struct Folder<'f> {
 impl Folder<'_> {
     /// A file at the top, in any letter case.
     fn file(&self, name: &str) -> Option<&Item> {
-        let is_it =
-            |item: &&Item| item.path.name().eq_ignore_ascii_case(name.as_bytes()) && item.path.parent() == *self.path;
+        let is_it = |item: &&Item| {
+            item.path.name().eq_ignore_ascii_case(name.as_bytes()) && item.path.is_directly_in(self.path)
+        };
         self.items.iter().filter(|item| !item.is_folder()).find(is_it)
     }
 

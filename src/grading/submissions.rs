@@ -62,12 +62,11 @@ pub fn gather(
     earlier: &Earlier,
     budget: &Budget,
 ) -> Result<HandedIn, Halt> {
-    let members = roster.into_iter().flat_map(|roster| roster.members.keys().cloned());
-    let known: HashSet<Id> = if roster.is_some() { members.collect() } else { HashSet::new() };
+    let members = || roster.into_iter().flat_map(|roster| roster.members.keys().cloned());
     let mut gatherer = Gatherer {
         folder,
         assignment,
-        known,
+        known: members().collect(),
         knows_the_class: roster.is_some() || earlier.has_marks(),
         budget,
         files: vec![],
@@ -81,8 +80,7 @@ pub fn gather(
     gatherer.sort(&folder.path.join(SUBMISSIONS), folder.below(SUBMISSIONS).cloned().collect(), earlier)?;
     gatherer.decide();
 
-    let mut by_student: BTreeMap<Id, Vec<Handed>> =
-        roster.into_iter().flat_map(|roster| &roster.members).map(|(id, _)| (id.clone(), vec![])).collect();
+    let mut by_student: BTreeMap<Id, Vec<Handed>> = members().map(|id| (id, vec![])).collect();
     for file in gatherer.files {
         by_student.entry(Id::new(&file.label.id)).or_default().push(file);
     }
@@ -121,12 +119,7 @@ impl Gatherer<'_> {
                 let item = members.into_iter().map(|(_, item)| item).next();
                 item.map_or(Ok(()), |item| self.sort_file(top, item, earlier))?;
             } else if self.is_wrapper(&top, &members, is_alone) {
-                let inner = members[0]
-                    .1
-                    .path
-                    .folders()
-                    .chain([members[0].1.path.clone()])
-                    .find(|folder| folder.parent() == *root);
+                let inner = members[0].1.path.steps().find(|step| step.is_directly_in(root));
                 self.sort(&inner.unwrap_or_default(), members.into_iter().map(|(_, item)| item).collect(), earlier)?;
             } else if is_file && top.contains('.') {
                 self.undecided.extend(members.into_iter().map(|(_, item)| (top.clone(), item)));

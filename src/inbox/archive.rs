@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Take};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use zip::ZipArchive;
 
@@ -10,6 +10,7 @@ use super::item::{Origin, cannot_open, too_large};
 use super::{Inbox, Item, Unread};
 use crate::budget::Budget;
 use crate::puzzle::past_limit;
+use crate::sync::locked;
 use crate::text::Finding;
 
 const MAX_DEPTH: usize = 3;
@@ -31,7 +32,7 @@ struct Shared {
 
 impl Shared {
     fn at_position(&self) -> io::Result<MutexGuard<'_, Take<Box<dyn Store>>>> {
-        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut store = locked(&self.store);
         store.get_mut().seek(SeekFrom::Start(self.position))?;
         Ok(store)
     }

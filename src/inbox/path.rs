@@ -69,6 +69,11 @@ impl RelPath {
         memchr::memchr_iter(b'/', &self.0).map(|end| Self(self.0[..end].into()))
     }
 
+    /// The folders above it and then itself, without the root.
+    pub fn steps(&self) -> impl Iterator<Item = Self> {
+        self.folders().chain((!self.is_root()).then(|| self.clone()))
+    }
+
     /// What is left below `folder`, if this is that folder or lies in it.
     pub fn strip(&self, folder: &Self) -> Option<Self> {
         let rest = self.0.strip_prefix(&*folder.0)?;

@@ -92,7 +92,7 @@ impl Outbox {
         // A page of somebody who has left would be handed out with a mark that no longer stands.
         let is_a_page_of_ours = |path: &RelPath| self.read(path).is_ok_and(|page| pages::is_ours(&page));
         self.files_in(folder)
-            .filter(|path| !current.contains(path) && path.parent() == *folder && is_a_page_of_ours(path))
+            .filter(|path| !current.contains(path) && path.is_directly_in(folder) && is_a_page_of_ours(path))
             .try_for_each(|path| self.remove(&path))
     }
 

@@ -10,9 +10,9 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
@@ -23,6 +23,7 @@ pub use self::results::Slot;
 use crate::inbox::{RelPath, read_bounded};
 use crate::platform;
 use crate::record::hex;
+use crate::sync::locked;
 
 /// Inputs with such names are passed over, so no output has one.
 const TEMPORARY: (&str, &str) = (".puzzledrop-", ".tmp");
@@ -90,7 +91,7 @@ impl Outbox {
 
     /// Makes the folder and those above it, but never the root, and never by way of a link.
     fn make_folder(&self, folder: &RelPath) -> Result<(), WriteError> {
-        for step in folder.folders().chain((!folder.is_root()).then(|| folder.clone())) {
+        for step in folder.steps() {
             let path = step.on_disk(&self.root);
             let is_there = || path.symlink_metadata().is_ok_and(|found| found.is_dir());
             if is_there() {
@@ -101,7 +102,7 @@ impl Outbox {
                 self.withdraw(&place)?;
             }
             // Held, so that nobody publishes in the folder before it is known to be new.
-            let mut new_folders = self.new_folders();
+            let mut new_folders = locked(&self.new_folders);
             match fs::create_dir(&path) {
                 Ok(()) => _ = new_folders.insert(step, HashSet::new()),
                 // Another worker has just made it.
@@ -115,13 +116,9 @@ impl Outbox {
         Ok(())
     }
 
-    fn new_folders(&self) -> MutexGuard<'_, HashMap<RelPath, HashSet<RelPath>>> {
-        self.new_folders.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// From now on, anybody may have put anything anywhere.
     pub fn end_burst(&self) {
-        self.new_folders().clear();
+        locked(&self.new_folders).clear();
     }
 
     /// Writes a file into a folder that exists, and returns its hash.
@@ -206,9 +203,6 @@ impl Outbox {
 
     /// Whether the folder is there, and is reached without a link.
     fn has_folder(&self, folder: &RelPath) -> bool {
-        let is_folder = |step: RelPath| {
-            step.is_root() || step.on_disk(&self.root).symlink_metadata().is_ok_and(|found| found.is_dir())
-        };
-        folder.folders().chain([folder.clone()]).all(is_folder)
+        folder.steps().all(|step| step.on_disk(&self.root).symlink_metadata().is_ok_and(|found| found.is_dir()))
     }
 }

@@ -22,8 +22,7 @@ fn alias(path: &RelPath) -> String {
 
 /// The outbox's folder for a folder of the inbox: the same, unless a name is too long or is ours.
 pub fn mirror(folder: &RelPath) -> RelPath {
-    let steps = folder.folders().chain((!folder.is_root()).then(|| folder.clone()));
-    steps.enumerate().fold(RelPath::root(), |mirrored, (depth, step)| {
+    folder.steps().enumerate().fold(RelPath::root(), |mirrored, (depth, step)| {
         let is_among = |ours: &[&str]| ours.iter().any(|name| step.name().eq_ignore_ascii_case(name.as_bytes()));
         let is_ours = (depth == 0 && is_among(&[INDEX, LOG, OLD_LOG])) || (depth <= 1 && is_among(&CROSSCHECKS));
         if is_ours || step.name().len() > LONGEST_NAME {

@@ -10,6 +10,7 @@ use super::{Keep, Outbox, WriteError, names};
 use crate::inbox::RelPath;
 use crate::job::Outcome;
 use crate::record::{Part, Record, sha256};
+use crate::sync::locked;
 
 /// Where an input's results are or will be, and the record that is there.
 pub struct Slot {
@@ -32,7 +33,7 @@ struct Turn<'t>(&'t Turns, String);
 
 impl Turns {
     fn take(&self, name: String) -> Turn<'_> {
-        let taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = locked(&self.taken);
         self.freed
             .wait_while(taken, |taken| taken.contains(&name))
             .unwrap_or_else(PoisonError::into_inner)
@@ -43,7 +44,7 @@ impl Turns {
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        self.0.taken.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.1);
+        locked(&self.0.taken).remove(&self.1);
         self.0.freed.notify_all();
     }
 }
@@ -109,7 +110,7 @@ impl Outbox {
     fn publish_at(&self, place: &RelPath, outcome: &mut Outcome) -> Result<(), WriteError> {
         let (parts, path) = (outcome.parts(), |part: Part| place.with_ending(part.ending()));
         let is_untouched =
-            self.new_folders().get_mut(&place.parent()).is_some_and(|published| published.insert(place.clone()));
+            locked(&self.new_folders).get_mut(&place.parent()).is_some_and(|published| published.insert(place.clone()));
         let remove = |part: Part| if is_untouched { Ok(()) } else { self.remove(&path(part)) };
         remove(Part::Record)?;
         let mut hashes = BTreeMap::new();

@@ -127,7 +127,7 @@ impl Survey {
 
     /// The outermost one, since assignments do not nest.
     fn assignment_of(&self, path: &RelPath) -> Option<RelPath> {
-        let candidates = (!self.assignments.is_empty()).then(|| path.folders().chain([path.clone()]));
+        let candidates = (!self.assignments.is_empty()).then(|| path.steps());
         candidates?.find(|folder| self.assignments.contains(folder))
     }
 

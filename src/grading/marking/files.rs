@@ -7,6 +7,7 @@ use crate::grading::matching::{self, Match};
 use crate::grading::submissions::{Handed, Submission};
 use crate::inbox::{Item, Unread};
 use crate::job::{self, Document, Foreign};
+use crate::pairing::only;
 use crate::text::listed;
 
 /// Files up to this size stay in memory between matching and judging. Larger ones are read again.
@@ -110,12 +111,7 @@ impl Marker<'_> {
 /// By its name in the feedback, else by the end of its whole path.
 pub fn find<'f>(files: &'f [File], wanted: &str) -> Option<&'f File> {
     let fold = |name: &str| Id::new(name).as_str().to_owned();
-    let only = |is_it: &dyn Fn(&File) -> bool| {
-        Some(files.iter().filter(|file| is_it(file)).collect::<Vec<_>>())
-            .filter(|found| found.len() == 1)
-            .map(|found| found[0])
-    };
     let ending = fold(&format!("/{wanted}"));
-    only(&|file| fold(&file.name) == fold(wanted))
-        .or_else(|| only(&|file| fold(&file.item.path.to_string()).ends_with(&ending)))
+    only(files.iter().filter(|file| fold(&file.name) == fold(wanted)))
+        .or_else(|| only(files.iter().filter(|file| fold(&file.item.path.to_string()).ends_with(&ending))))
 }
