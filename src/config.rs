@@ -6,10 +6,10 @@ use std::time::Duration;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::puzzles::fifteen::Fifteen;
-use crate::puzzles::maze::Maze;
-use crate::puzzles::{Kind, Puzzles};
-use crate::text::{Finding, Span, Text};
+use crate::core::puzzles::fifteen::Fifteen;
+use crate::core::puzzles::maze::Maze;
+use crate::core::puzzles::{Kind, Puzzles};
+use crate::core::text::{Finding, Span, Text};
 
 pub const FILE_NAME: &str = "config.toml";
 pub const COMMENTED: &str = include_str!("../config.toml");

@@ -7,11 +7,11 @@ use std::fmt::{self, Display, Formatter};
 use serde::Serialize;
 
 use crate::card::Card;
+use crate::core::puzzle::{Convention, Role, Slip, Verdict};
+use crate::core::puzzles::Kind;
+use crate::core::text::{counted, listed, printable};
 use crate::inbox::RelPath;
-use crate::puzzle::{Convention, Role, Slip, Verdict};
-use crate::puzzles::Kind;
 use crate::record::{SCHEMA, VERSION};
-use crate::text::{counted, listed, printable};
 
 /// Past this many, a list of disagreements helps nobody.
 const MAX_DISAGREEMENTS: usize = 500;

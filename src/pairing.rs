@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::card::Card;
-use crate::puzzle::{Role, Shape};
-use crate::puzzles::Kind;
+use crate::core::puzzle::{Role, Shape};
+use crate::core::puzzles::Kind;
 
 /// Indexed, since a folder may hold thousands of problems and of answers.
 #[derive(Default)]

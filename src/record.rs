@@ -6,9 +6,9 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::puzzle::{Claim, Convention, Role, Score, Shape, Slip, Verdict};
-use crate::puzzles::Kind;
-use crate::text::{Finding, Text};
+use crate::core::puzzle::{Claim, Convention, Role, Score, Shape, Slip, Verdict};
+use crate::core::puzzles::Kind;
+use crate::core::text::{Finding, Text};
 
 pub const SCHEMA: u32 = 1;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -31,7 +31,7 @@ pub enum Status {
     Failed,
 }
 
-crate::puzzle::display_as_serialized!(Status);
+crate::core::puzzle::display_as_serialized!(Status);
 
 impl Status {
     pub fn needs_a_person(self) -> bool {

@@ -4,13 +4,13 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
-use crate::budget::{Budget, OutOfTime};
 use crate::config::parse_toml;
-use crate::job::on_threads;
-use crate::puzzle::{Choice, Order, Stop, past_limit};
-use crate::puzzles::library::stats::{self, Study};
-use crate::puzzles::{Kind, Puzzles};
-use crate::text::{Finding, Text};
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::job::on_threads;
+use crate::core::puzzle::{Choice, Order, Stop, past_limit};
+use crate::core::puzzles::library::stats::{self, Study};
+use crate::core::puzzles::{Kind, Puzzles};
+use crate::core::text::{Finding, Text};
 
 const MAX_REQUEST_BYTES: usize = 64 << 10;
 

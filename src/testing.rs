@@ -5,9 +5,9 @@ use proptest::test_runner::{Config, RngSeed};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::budget::Budget;
-use crate::puzzle::{Judgement, Problem, Puzzle, Stop, Terms};
-use crate::text::Text;
+use crate::core::budget::Budget;
+use crate::core::puzzle::{Judgement, Problem, Puzzle, Stop, Terms};
+use crate::core::text::Text;
 
 /// The same cases on every run, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` asks for others.
 pub fn seeded(cases: u32) -> Config {

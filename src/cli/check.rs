@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Exit, Options, files, print};
-use crate::budget::Budget;
-use crate::job::{self, Outcome, Question};
-use crate::puzzle::Terms;
+use crate::core::budget::Budget;
+use crate::core::job::{self, Outcome, Question};
+use crate::core::puzzle::Terms;
 use crate::record::{Part, Status};
 
 /// Judge an answer by the rules; exit 1 if it is wrong or unreadable

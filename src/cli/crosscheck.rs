@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Exit, Options, print};
-use crate::budget::Budget;
 use crate::card::Card;
 use crate::config::Settings;
+use crate::core::budget::Budget;
+use crate::core::job::{self, Document, Foreign, Question};
+use crate::core::puzzle::{Role, Terms, Verdict};
+use crate::core::puzzles::Kind;
 use crate::crosscheck::CrossCheck;
 use crate::inbox::{Inbox, Item, RelPath, Unread, escaped};
-use crate::job::{self, Document, Foreign, Question};
 use crate::pairing::{Folder, stem};
-use crate::puzzle::{Role, Terms, Verdict};
-use crate::puzzles::Kind;
 use crate::record::{Status, pretty};
 
 /// Compare colleagues' Solution-Files; exit 1 unless all are right by some reading

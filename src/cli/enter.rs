@@ -9,11 +9,11 @@ use rand_chacha::ChaCha8Rng;
 
 use super::generate::random_seed;
 use super::{Exit, Options, files, tell};
-use crate::budget::Budget;
-use crate::job::{self, Document};
-use crate::puzzle::Dialogue;
-use crate::puzzles::{Kind, fifteen, library};
-use crate::text::Text;
+use crate::core::budget::Budget;
+use crate::core::job::{self, Document};
+use crate::core::puzzle::Dialogue;
+use crate::core::puzzles::{Kind, fifteen, library};
+use crate::core::text::Text;
 
 const LONGEST_LINE: u64 = 1 << 20;
 

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, bail};
 
 use super::{Exit, Rendered, print};
 use crate::config::Settings;
+use crate::core::job::{Document, Outcome};
+use crate::core::puzzle::Solution;
+use crate::core::puzzles::Kind;
 use crate::inbox::{cannot_open, escaped, read_bounded};
-use crate::job::{Document, Outcome};
 use crate::platform::is_at;
-use crate::puzzle::Solution;
-use crate::puzzles::Kind;
 use crate::record::sha256;
 
 pub const STANDARD_INPUT: &str = "-";

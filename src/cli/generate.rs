@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Exit, files, tell};
-use crate::budget::{Budget, OutOfTime};
-use crate::puzzle::Stop;
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::puzzle::Stop;
 use crate::request::Generate;
 
 /// Print random problems

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Exit, Options, print};
+use crate::core::text::printable;
 use crate::daemon;
-use crate::text::printable;
 
 /// Grade one assignment; exit 1 if a student needs review
 #[derive(clap::Args)]

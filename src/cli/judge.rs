@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Exit, Options, files};
-use crate::budget::Budget;
-use crate::job::{self, Question};
-use crate::puzzle::{Convention, Terms};
+use crate::core::budget::Budget;
+use crate::core::job::{self, Question};
+use crate::core::puzzle::{Convention, Terms};
 use crate::record::Part;
 
 /// Judge standard input as an output validator for Kattis and DOMjudge; exit 42 or 43

@@ -21,8 +21,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::options::Options;
-use crate::job::contained;
-use crate::text::printable;
+use crate::core::job::contained;
+use crate::core::text::printable;
 
 /// How a command ended. `judge` has two codes of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 
 use super::{Rendered, tell};
 use crate::config::{self, MAX_JOBS, Seconds, Settings};
+use crate::core::puzzles::Kind;
+use crate::core::puzzles::maze::Method;
+use crate::core::text::{Text, printable, to_string};
 use crate::daemon::Verbosity;
 use crate::inbox::read_bounded;
-use crate::puzzles::Kind;
-use crate::puzzles::maze::Method;
-use crate::text::{Text, printable, to_string};
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 

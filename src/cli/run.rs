@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::{Exit, Options};
+use crate::core::text::counted;
 use crate::daemon::{self, Ending, Unfinished};
-use crate::text::counted;
 
 pub fn run(options: &Options, keeps_watching: bool) -> Result<Exit> {
     let Ending { results, unfinished, was_stopped } =

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Exit, Options, files, print};
-use crate::budget::Budget;
-use crate::job;
+use crate::core::budget::Budget;
+use crate::core::job;
 
 /// Print a problem's solution; exit 1 if there is none
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::generate::random_seed;
 use super::{Exit, Options, files, print};
-use crate::budget::Budget;
+use crate::core::budget::Budget;
 use crate::daemon::progress_bar;
 use crate::pages;
 use crate::record::{SCHEMA, VERSION, pretty};

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::{Exit, Options, print};
+use crate::core::text::printable;
 use crate::daemon::Verbosity;
 use crate::daemon::status::{self, Line};
 use crate::record::pretty;
-use crate::text::printable;
 
 /// A longer list is cut, unless `-v`.
 const MOST_LINES: usize = 30;

@@ -7,10 +7,10 @@ use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::core::text::printable;
 use crate::outbox::{LOG, OLD_LOG};
 use crate::platform;
 use crate::sync::locked;
-use crate::text::printable;
 
 const LOG_BYTES: u64 = 2 << 20;
 const BURST: u64 = 200;

@@ -6,9 +6,9 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::desk::{contents, inputs_hash, partition};
-use crate::budget::Budget;
 use crate::card::AssignmentCard;
 use crate::config::Settings;
+use crate::core::budget::Budget;
 use crate::grading::Earlier;
 use crate::inbox::{Inbox, Item, RelPath, Unread};
 use crate::outbox::{Lock, Outbox, mirror};

@@ -8,7 +8,7 @@ use std::io;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::task::Task;
-use crate::budget::Budget;
+use crate::core::budget::Budget;
 use crate::sync::locked;
 
 type Queued = (Box<Task>, Budget);

@@ -8,14 +8,14 @@ use toml::Spanned;
 
 use super::id::Id;
 use super::{Folder, Halt, PROBLEMS, Points, matching};
-use crate::budget::Budget;
 use crate::config::{Format, Glob, Settings, nearest, parse_toml};
+use crate::core::budget::Budget;
+use crate::core::job::{self, Document, Foreign, Question};
+use crate::core::puzzle::{Convention, MAX_CLAIMS, Role, Shape};
+use crate::core::puzzles::Kind;
+use crate::core::text::{Finding, Span, Text, to_string};
 use crate::inbox::{Item, RelPath};
-use crate::job::{self, Document, Foreign, Question};
 use crate::pairing::{Problems, could_answer, natural_order, stem};
-use crate::puzzle::{Convention, MAX_CLAIMS, Role, Shape};
-use crate::puzzles::Kind;
-use crate::text::{Finding, Span, Text, to_string};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 /// A longer solution is left out of the feedback.

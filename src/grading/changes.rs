@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::{Gradebook, Standing};
-use crate::text::printable;
+use crate::core::text::printable;
 
 const HEADER: &str = "when\tid\tproblem\tfrom\tto\twhy\n";
 const NO_MARK: &str = "-";

@@ -9,8 +9,8 @@ use super::id::Id;
 use super::roster::Roster;
 use super::sheet::{self, as_text};
 use super::{Assignment, Mark, Points, Standing, Student};
+use crate::core::text::counted;
 use crate::record::{Record, SCHEMA, VERSION, pretty};
-use crate::text::counted;
 
 const FIXED_COLUMNS: [&str; 5] = ["id", "name", "status", "total", "max"];
 

@@ -4,12 +4,12 @@ use sha2::{Digest, Sha256};
 
 use super::Assignment;
 use super::names::without_canvas_number;
-use crate::job::{Document, Foreign};
+use crate::core::job::{Document, Foreign};
+use crate::core::puzzle::Role;
+use crate::core::puzzles::Kind;
+use crate::core::text::Text;
 use crate::pairing::{closest, could_answer, stem};
-use crate::puzzle::Role;
-use crate::puzzles::Kind;
 use crate::record::hex;
-use crate::text::Text;
 
 /// What a file is to the grading. Problems go by their place in the assignment.
 #[derive(Debug, Clone, PartialEq, Eq)]

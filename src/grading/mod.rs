@@ -28,11 +28,11 @@ pub use student::{Mark, Standing, Student};
 
 use self::overrides::Overrides;
 use self::roster::Roster;
-use crate::budget::Budget;
+use crate::core::budget::Budget;
+use crate::core::job::on_threads;
+use crate::core::text::{Finding, Text, listed, printable};
 use crate::inbox::{Inbox, Item, RelPath, Unread};
-use crate::job::on_threads;
 use crate::record::Located;
-use crate::text::{Finding, Text, listed, printable};
 
 pub const PROBLEMS: &str = "problems";
 const SUBMISSIONS: &str = "submissions";

@@ -7,9 +7,9 @@ use super::sheet::{self, Sheet};
 use super::submissions::Submission;
 use super::{Assignment, Halt, Points};
 use crate::config::nearest;
+use crate::core::text::{Finding, excerpt, to_string};
 use crate::inbox::RelPath;
 use crate::pairing::stem;
-use crate::text::{Finding, excerpt, to_string};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ruling {

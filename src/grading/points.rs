@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Deserialize, Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::puzzle::Score;
+use crate::core::puzzle::Score;
 
 const ONE: u64 = 1_000_000;
 const HUNDREDTH: u64 = ONE / 100;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::id::{Id, is_number};
 use super::sheet::{self, Row, Sheet};
 use super::{Halt, Points, Student};
+use crate::core::text::Finding;
 use crate::inbox::RelPath;
-use crate::text::Finding;
 
 const PLAIN: &[&str] = &["id", "name"];
 const CANVAS: &[&str] = &["Student", "ID", "Section"];

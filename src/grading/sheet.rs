@@ -2,8 +2,8 @@
 
 use super::Halt;
 use super::id::is_number;
+use crate::core::text::{Finding, Text, listed, printable, to_string};
 use crate::inbox::RelPath;
-use crate::text::{Finding, Text, listed, printable, to_string};
 
 const BOM: &str = "\u{feff}";
 /// Titles and notes above the header.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Points;
-use crate::puzzle::Verdict;
+use crate::core::puzzle::Verdict;
 use crate::record::{Record, sha256};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -14,7 +14,7 @@ pub enum Standing {
     Review,
 }
 
-crate::puzzle::display_as_serialized!(Standing);
+crate::core::puzzle::display_as_serialized!(Standing);
 
 pub struct Student {
     pub id: String,

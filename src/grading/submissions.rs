@@ -6,11 +6,11 @@ use super::id::{Id, is_number};
 use super::names::{self, Label};
 use super::roster::Roster;
 use super::{Assignment, Earlier, Folder, Halt, SUBMISSIONS, SUBMISSIONS_ZIP};
-use crate::budget::Budget;
+use crate::core::budget::Budget;
+use crate::core::job::Foreign;
+use crate::core::text::{Finding, counted, to_string};
 use crate::inbox::{Item, RelPath, Unread};
-use crate::job::Foreign;
 use crate::pairing::stem;
-use crate::text::{Finding, counted, to_string};
 
 /// What one student handed in, which may be nothing.
 pub struct Submission {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Gradebook, Mark, Standing, Student, Task};
-use crate::puzzle::Verdict;
+use crate::core::puzzle::Verdict;
 
 const COMMONEST: usize = 4;
 

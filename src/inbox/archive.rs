@@ -8,10 +8,10 @@ use zip::ZipArchive;
 
 use super::item::{Origin, cannot_open, too_large};
 use super::{Inbox, Item, Unread};
-use crate::budget::Budget;
-use crate::puzzle::past_limit;
+use crate::core::budget::Budget;
+use crate::core::puzzle::past_limit;
+use crate::core::text::Finding;
 use crate::sync::locked;
-use crate::text::Finding;
 
 const MAX_DEPTH: usize = 3;
 const MAX_ENTRIES: usize = 100_000;

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use super::archive::Entry;
 use super::{Node, RelPath, Stamp};
-use crate::budget::OutOfTime;
-use crate::job::Document;
+use crate::core::budget::OutOfTime;
+use crate::core::job::Document;
+use crate::core::puzzles::Kind;
+use crate::core::text::Finding;
 use crate::platform;
-use crate::puzzles::Kind;
 use crate::record::sha256;
-use crate::text::Finding;
 
 /// Why there are no bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]

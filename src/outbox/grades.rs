@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::{Keep, Outbox, WriteError};
+use crate::core::job::on_threads;
+use crate::core::text::to_string;
 use crate::grading::{Earlier, Gradebook, PROBLEMS, Student, changes};
 use crate::inbox::RelPath;
-use crate::job::on_threads;
 use crate::record::{Part, sha256};
-use crate::text::to_string;
 use crate::{pages, platform};
 
 const GRADES: &str = "grades";

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::names::{CROSSCHECKS, INDEX, mirror};
 use super::{Keep, Outbox, WriteError};
 use crate::card::{Card, Results};
+use crate::core::puzzles::Kind;
 use crate::crosscheck::{CrossCheck, is_solution_file};
 use crate::inbox::RelPath;
 use crate::pages::{self, Index, STAMP_FILE};
-use crate::puzzles::Kind;
 use crate::record::pretty;
 
 /// The inbox and each folder at its top, with their 15-Files and Solution-Files outside assignments.

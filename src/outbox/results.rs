@@ -7,8 +7,8 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Keep, Outbox, WriteError, names};
+use crate::core::job::Outcome;
 use crate::inbox::RelPath;
-use crate::job::Outcome;
 use crate::record::{Part, Record, sha256};
 use crate::sync::locked;
 

@@ -6,10 +6,10 @@ use askama::Template;
 
 use super::{render, tone};
 use crate::card::{Card, Results};
+use crate::core::text::printable;
 use crate::inbox::RelPath;
 use crate::platform;
 use crate::record::{Part, VERSION, sha256};
-use crate::text::printable;
 
 /// A page on disk may load a script but not fetch a file, so this is how it learns that it is old.
 pub const STAMP_FILE: &str = ".index-stamp.js";

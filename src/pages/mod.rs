@@ -7,14 +7,14 @@ use askama::Template;
 pub use index::{Index, STAMP_FILE};
 
 use self::chart::Chart;
+use crate::core::puzzle::Verdict;
+use crate::core::puzzles::library::stats::{Measures, Paired, Study};
+use crate::core::text::{listed, printable};
 use crate::crosscheck::{self, CrossCheck};
 use crate::grading::survey::{self, Results};
 use crate::grading::{Assignment, Gradebook, Standing, Student};
 use crate::inbox::RelPath;
-use crate::puzzle::Verdict;
-use crate::puzzles::library::stats::{Measures, Paired, Study};
 use crate::record::{Part, Record, Status, VERSION};
-use crate::text::{listed, printable};
 
 /// Our templates write to a string and call nothing that fails.
 fn render(page: &impl Template) -> String {

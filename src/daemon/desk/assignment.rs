@@ -7,11 +7,11 @@ use sha2::{Digest, Sha256};
 use super::Bundle;
 use crate::card::{AssignmentCard, Results};
 use crate::config::Settings;
+use crate::core::puzzles::Kind;
 use crate::daemon::task::{Report, Setback};
 use crate::grading::{self, Assignment, Folder, Halt, PROBLEMS, Standing};
 use crate::inbox::{Item, RelPath};
 use crate::outbox::mirror;
-use crate::puzzles::Kind;
 use crate::record::{VERSION, hex};
 
 /// Larger files go into [`inputs_hash`] by their size alone.

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::{Desk, Filing};
-use crate::budget::Budget;
 use crate::card::{Card, Results};
 use crate::config::Settings;
+use crate::core::budget::Budget;
+use crate::core::puzzle::Role;
 use crate::daemon::task::{BRIEF, BRIEF_BYTES, Report, Setback};
 use crate::grading::is_assignment;
 use crate::inbox::{Inbox, Item, RelPath, Unread};
 use crate::outbox::crowded_by;
 use crate::pairing::Folder;
-use crate::puzzle::Role;
 
 pub struct Bundle<'b> {
     pub desk: &'b Desk,

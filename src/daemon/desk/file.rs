@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::Desk;
-use crate::budget::Budget;
 use crate::card::Card;
 use crate::config::Settings;
+use crate::core::budget::Budget;
+use crate::core::job::{self, Document, Outcome, Question};
+use crate::core::puzzle::{Role, Terms, Verdict};
+use crate::core::text::Finding;
 use crate::daemon::task::Setback;
 use crate::inbox::{Item, Unread};
-use crate::job::{self, Document, Outcome, Question};
 use crate::outbox::Slot;
-use crate::puzzle::{Role, Terms, Verdict};
 use crate::record::{Record, Status, sha256};
-use crate::text::Finding;
 
 pub struct Filing<'f> {
     pub item: &'f Item,

@@ -13,11 +13,11 @@ pub use bundle::{Bundle, contents, partition};
 use self::file::Filing;
 use super::journal::Journal;
 use super::task::{BRIEF, Partner, Report, Setback, Task, Work};
-use crate::budget::Budget;
 use crate::card::Results;
 use crate::config::Settings;
+use crate::core::budget::Budget;
+use crate::core::job;
 use crate::inbox::Inbox;
-use crate::job;
 use crate::outbox::Outbox;
 
 /// What every worker shares.

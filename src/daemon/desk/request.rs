@@ -3,15 +3,15 @@
 use serde_json::json;
 
 use super::Desk;
-use crate::budget::Budget;
-use crate::job::{self, Document, Outcome};
+use crate::core::budget::Budget;
+use crate::core::job::{self, Document, Outcome};
+use crate::core::puzzle::{Role, Stop};
+use crate::core::puzzles::Kind;
+use crate::core::text::{Text, counted, to_string};
 use crate::outbox::Slot;
 use crate::pages;
-use crate::puzzle::{Role, Stop};
-use crate::puzzles::Kind;
 use crate::record::{Part, Status};
 use crate::request::{Generate, Request, Stats};
-use crate::text::{Text, counted, to_string};
 
 impl Desk {
     pub(super) fn request(&self, document: &Document, slot: &Slot, budget: &Budget) -> Outcome {

@@ -19,8 +19,8 @@ use self::pairs::Pairs;
 use self::survey::{Outline, Sort, Survey};
 use super::task::{BRIEF_BYTES, How, Partner, Report, Setback, Task, Work};
 use crate::card::{Card, Results};
+use crate::core::puzzles::Kind;
 use crate::inbox::{Listing, Node, RelPath};
-use crate::puzzles::Kind;
 
 const SHORTEST_RETRY: Duration = Duration::from_millis(10);
 const OVERVIEW_PAUSE: Duration = Duration::from_secs(1);

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Now, Planner, State};
 use crate::card::Card;
+use crate::core::puzzle::Role;
 use crate::daemon::task::Partner;
 use crate::inbox::RelPath;
 use crate::pairing::Folder;
-use crate::puzzle::Role;
 
 /// Paths by their folder.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::tests::{RULES, at, file};
 use super::*;
 use crate::card::AssignmentCard;
-use crate::puzzle::{Role, Shape};
+use crate::core::puzzle::{Role, Shape};
 use crate::record::{Record, Source, Status};
 use crate::testing::{rng, seeded};
 

@@ -1,14 +1,14 @@
 //! One student's files, zips opened, and what each is to the grading.
 
 use super::Marker;
+use crate::core::job::{self, Document, Foreign};
+use crate::core::text::listed;
 use crate::grading::Mark;
 use crate::grading::id::Id;
 use crate::grading::matching::{self, Match};
 use crate::grading::submissions::{Handed, Submission};
 use crate::inbox::{Item, Unread};
-use crate::job::{self, Document, Foreign};
 use crate::pairing::only;
-use crate::text::listed;
 
 /// Files up to this size stay in memory between matching and judging. Larger ones are read again.
 const KEPT_BYTES: u64 = 64 << 10;

@@ -12,11 +12,11 @@ use super::matching::Match;
 use super::overrides::{Override, Overrides, Ruling};
 use super::submissions::Submission;
 use super::{Assignment, Earlier, Mark, Points, Standing, Student, Task};
-use crate::budget::Budget;
+use crate::core::budget::Budget;
+use crate::core::job::{Document, Foreign};
+use crate::core::puzzle::has_no_solution_line;
+use crate::core::puzzles::Kind;
 use crate::inbox::{Inbox, Unread};
-use crate::job::{Document, Foreign};
-use crate::puzzle::has_no_solution_line;
-use crate::puzzles::Kind;
 use crate::record::sha256;
 
 pub struct Marker<'m> {

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::{File, Marker, for_review};
+use crate::core::job::{self, Document};
+use crate::core::puzzle::{Convention, Score, Terms};
+use crate::core::text::counted;
 use crate::grading::assignment::TaskSource;
 use crate::grading::{Assignment, Mark, Task};
 use crate::inbox::Unread;
-use crate::job::{self, Document};
-use crate::puzzle::{Convention, Score, Terms};
 use crate::record::{Record, Status};
-use crate::text::counted;
 
 /// A larger picture is left out of the feedback.
 const MOST_PICTURE_BYTES: usize = 400_000;

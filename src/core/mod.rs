@@ -1,0 +1,12 @@
+//! Everything that decides a result: reading, solving, judging and drawing.
+//!
+//! Nothing here opens a file, reads a clock, starts a process or knows the command line. So the same
+//! bytes and options give the same result wherever they come from.
+
+pub mod budget;
+pub mod grid;
+pub mod job;
+pub mod picture;
+pub mod puzzle;
+pub mod puzzles;
+pub mod text;

@@ -1,0 +1,160 @@
+//! The library search: find the book and get out unseen.
+
+mod check;
+mod draw;
+mod entry;
+mod generate;
+mod map;
+mod parse;
+mod play;
+mod shortest;
+pub mod stats;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+pub use entry::Entry;
+use rand_chacha::ChaCha8Rng;
+use serde_json::json;
+
+use self::map::{Cell, Map, Scenario};
+use self::play::{Algorithm, Outcome, Run};
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::picture::{Scene, TooLarge};
+use crate::core::puzzle::{
+    About, Choice, Judgement, Likeness, Order, Orders, Problem, Puzzle, Role, Shape, Solution, Stop, Terms,
+};
+use crate::core::text::{Text, counted};
+
+pub struct Library;
+
+const ABOUT: About = About {
+    noun: "a library file",
+    extensions: &["library"],
+    has_png: false,
+    may_be_unsolvable: false,
+    answer_holds_problem: false,
+    orders: Orders {
+        count: Some(Choice { range: 1..=parse::MAX_MAPS, default: 1 }),
+        size: None,
+        has_scenario: true,
+        most_cells: usize::MAX,
+    },
+};
+
+impl Puzzle for Library {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn likeness(&self, text: &Text) -> Likeness {
+        if check::has_runs(text) { Likeness::Evident } else { parse::likeness(text) }
+    }
+
+    fn role(&self, text: &Text) -> Role {
+        if check::has_runs(text) { Role::Answer } else { Role::Problem }
+    }
+
+    fn read(&self, text: &Text, _: &Budget) -> Result<Box<dyn Problem>, Stop> {
+        Ok(Box::new(Maps(parse::maps(text)?)))
+    }
+
+    fn answer_shape(&self, answer: &Text) -> Shape {
+        check::shape(answer)
+    }
+
+    fn generate(&self, order: Order, rng: &mut ChaCha8Rng, _: &Budget) -> Result<String, OutOfTime> {
+        let scenario = Scenario::from_number(order.scenario).unwrap_or(Scenario::Near);
+        Ok((0..order.count).map(|_| write::problem(&generate::map(scenario, rng))).collect())
+    }
+}
+
+struct Maps(Vec<Map>);
+
+impl Problem for Maps {
+    fn shape(&self) -> Shape {
+        Shape::new(Some(self.0.len()), self.0.iter().map(|map| check::fingerprint(map.positions())))
+    }
+
+    fn solve(self: Box<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
+        let games = self.0.into_iter().map(|map| budget.check().map(|()| Game::play(map)));
+        Ok(Box::new(Games(games.collect::<Result<_, _>>()?)))
+    }
+
+    fn check(&self, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+        check::judge(&self.0, answer, terms)
+    }
+}
+
+/// One map, played by both algorithms.
+struct Game {
+    map: Map,
+    shortest: Option<Vec<Cell>>,
+    runs: [(Algorithm, Run, Duration); 2],
+}
+
+impl Game {
+    fn play(map: Map) -> Self {
+        let timed = |algorithm| {
+            let start = Instant::now();
+            (algorithm, play::play(&map, algorithm), start.elapsed())
+        };
+        Self { map, shortest: shortest::route(&map), runs: Algorithm::ALL.map(timed) }
+    }
+}
+
+struct Games(Vec<Game>);
+
+impl Games {
+    fn wins(&self) -> usize {
+        self.0.iter().flat_map(|game| &game.runs).filter(|(_, run, _)| run.outcome == Outcome::Win).count()
+    }
+}
+
+impl Solution for Games {
+    fn summary(&self) -> String {
+        match self.0.as_slice() {
+            [game] => game.runs.each_ref().map(|(algorithm, run, _)| write::headline(*algorithm, run)).join(", "),
+            games => format!("{}, {} of {} runs won", counted(games.len(), "map"), self.wins(), 2 * games.len()),
+        }
+    }
+
+    fn details(&self, _: &Budget) -> serde_json::Value {
+        let impossible = self.0.iter().filter(|game| game.shortest.is_none()).count();
+        json!({ "maps": self.0.len(), "impossible": impossible, "wins": self.wins() })
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let elsewhere = self.0.iter().filter(|game| game.map.harry != Cell::ORIGIN).count();
+        let start =
+            format!("On {}, Harry does not start at [0,0] as the assignment has it.", counted(elsewhere, "map"));
+        (elsewhere > 0).then_some(start).into_iter().collect()
+    }
+
+    fn write(&self, out: &mut dyn Write, colour: bool) -> io::Result<()> {
+        self.0.iter().enumerate().try_for_each(|(index, game)| {
+            let gap = if index > 0 { "\n" } else { "" };
+            out.write_all(format!("{gap}{}", write::Report { game, colour }).as_bytes())
+        })
+    }
+
+    fn scene(&self) -> Option<Result<Scene, TooLarge>> {
+        let panels = self.0.iter().flat_map(|game| {
+            game.runs.iter().map(|(algorithm, run, _)| draw::Panel {
+                map: game.map,
+                caption: format!("Scenario {}: {}", game.map.scenario.number(), write::headline(*algorithm, run)),
+                path: run.path.clone(),
+                fault: None,
+            })
+        });
+        let cut = if self.0.len() > draw::MOST_MAPS {
+            format!(": the first {} of {} maps", draw::MOST_MAPS, self.0.len())
+        } else {
+            String::new()
+        };
+        Some(draw::scene(format!("The library{cut}"), panels))
+    }
+}

@@ -1,0 +1,139 @@
+use proptest::prelude::*;
+
+use super::write::Cells;
+use super::*;
+use crate::core::puzzle::{Convention, Score, Verdict};
+use crate::testing::{first_fault, judged, refused, seeded, solved};
+
+const POSITIONS: &str = "[0,0] [4,2] [2,7] [0,3] [0,8] [1,4]";
+const ROUTE: &str = "[0,0] [0,1] [0,2] [0,3] [1,4]";
+
+fn problem(scenario: u8) -> String {
+    format!("{POSITIONS}\n{scenario}\n")
+}
+
+fn both(run: &str) -> String {
+    format!("Backtracking\n{run}\nA*\n{run}\n")
+}
+
+fn win(path: &[Cell]) -> String {
+    both(&format!("Outcome: Win\nSteps: {}\nPath: {}", path.len() - 1, Cells(path)))
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn our_runs_and_the_shortest_route_are_accepted(maps in prop::collection::vec(generate::any_legal_map(), 1..4)) {
+        let problem: String = maps.iter().map(write::problem).collect();
+        prop_assert!(judged(&Library, &problem, &solved(&Library, &problem)).verdict().is_right());
+        let best = |map| shortest::route(map).map_or(both("Lose"), |route| win(&route));
+        let unlabelled: String = maps.iter().map(best).collect();
+        prop_assert_eq!(judged(&Library, &problem, &unlabelled).verdict(), Verdict::Correct, "{}", unlabelled);
+    }
+
+    #[test]
+    fn a_cell_left_out_of_a_shortest_route_is_caught(map in generate::any_legal_map(), pick: prop::sample::Index) {
+        let Some(mut route) = shortest::route(&map).filter(|route| route.len() > 2) else { return Ok(()) };
+        route.remove(1 + pick.index(route.len() - 1));
+        let answer = win(&route);
+        let judgement = judged(&Library, &write::problem(&map), &answer);
+        prop_assert_eq!((judgement.score, first_fault(&judgement, &answer).1), (Some(Score { right: 0, of: 2 }), 4));
+    }
+}
+
+#[test]
+fn maps_are_read_in_every_form() {
+    let read = |saved: &str| parse::maps(&Text::from(saved)).unwrap();
+    for saved in [
+        format!("{POSITIONS} 2"),
+        format!("Test 7\nMap: {POSITIONS}\n\nScenario: 2\n"),
+        "(0, 0), (4, 2), (2, 7), (0, 3), (0, 8), (1, 4)\n2".to_owned(),
+        "0;0;4;2;2;7;0;3;0;8;1;4\n2;;;\n".to_owned(),
+    ] {
+        assert_eq!(read(&saved), read(&problem(2)), "{saved}");
+        assert_eq!(Library.likeness(&Text::from(saved.as_str())), Likeness::Evident, "{saved}");
+    }
+}
+
+#[test]
+fn each_fault_of_a_map_is_named_at_its_line() {
+    for (saved, expected) in [
+        (problem(1).replace("[0,8]", "[0,9]"), ("off-grid", 1)),
+        (problem(1).replace("[0,3]", "[5,3]"), ("in-zone", 1)),
+        (problem(1).replace("[1,4]", "[2,7]"), ("exit-blocked", 1)),
+        (problem(1).replace(" [1,4]", ""), ("bad-map", 1)),
+        (problem(3), ("bad-scenario", 2)),
+        (format!("{}{POSITIONS}\n{}", problem(1), problem(1)), ("bad-scenario", 3)),
+    ] {
+        assert_eq!(refused(&Library, &saved), expected, "{saved}");
+    }
+}
+
+#[test]
+fn runs_are_found_in_any_syntax() {
+    let arrows = "0,0 --> 0,1 --> 0,2 --> 0,3 --> 1,4";
+    for answer in [
+        both(&format!("Win!\nNumber of steps: 4\n{ROUTE}\n. . F\n0,0,1,0\nTime: 0,5 ms")),
+        both(&format!("Harry won in 4 steps\nShortest path: {arrows}")),
+        both(&format!(
+            "Cloak: not found\nCaught: false\nGame over: you win!\nAlgorithm time: 3 ms\nPath: {ROUTE}\n0,5 ms"
+        )),
+        both(&format!(
+            "Map: {POSITIONS}\nOutcome (Win/Lose): Win\nVisited: [0,0] [5,5] [1,1]\nTime: 3 ms, Steps for scenario 1: 4, Path: {ROUTE}"
+        )),
+        both(
+            "Win\nSteps to book: 3\nTotal steps: 4\nPath to book: [0,0] [0,1] [0,2] [0,3]\nShortest path to exit: [0,3] [1,4]",
+        ),
+        both("Win\n4\nPath:\n[0, 0, 0, 1]\n[0,1]\n[0,2]\n[0,3]\nBook found!\n[1,4]"),
+        both("Success\nPath:\n(0, 1)\n(0, 2)\n(0, 3)\n(1, 4)\nsteps = 4"),
+        both("WIN\nPath to the book: [0,0][0,1][0,2][0,3]\nPath to the exit: [0,3][1,4]\nSteps: 4"),
+        format!(
+            "1. Backtracking 2. BFS\n{POSITIONS}\nBook at [0,3]\nBacktracking (DFS): win, 4 steps, {ROUTE}\nBFS: win, 4 steps, {ROUTE}"
+        ),
+        format!("A-star path: {ROUTE}\nA-star steps: 4\nAlgorithm: backtracking\nResult: win\nRoute: {ROUTE}"),
+    ] {
+        assert_eq!(judged(&Library, &problem(1), &answer).verdict(), Verdict::Correct, "{answer}");
+        assert_eq!(Library.role(&Text::from(answer.as_str())), Role::Answer, "{answer}");
+    }
+}
+
+#[test]
+fn each_fault_of_a_run_is_named() {
+    for (run, code) in [
+        ("Win\n[0,0] [0,1] [0,3] [1,4]", "illegal-step"),
+        ("Win\n[0,0] [-1,1] [0,2] [0,3] [1,4]", "illegal-step"),
+        ("Win\n[0,0] [1,1] [2,2] [1,3] [0,3] [1,4]", "caught"),
+        ("Win\n[0,0] [1,1] [1,2] [1,3] [1,4]", "no-book"),
+        ("Win\n[0,0] [0,1] [0,2] [0,3]", "not-at-exit"),
+        (&format!("Win\nSteps: 9\n{ROUTE}"), "wrong-steps"),
+        (&format!("Win\n99\n{ROUTE}"), "wrong-steps"),
+        ("Win: no", "needless-loss"),
+        ("Harry can't win", "needless-loss"),
+        ("Lose\n[0,0] [1,1] [2,2]", "needless-loss"),
+    ] {
+        assert_eq!(first_fault(&judged(&Library, &problem(1), &both(run)), &both(run)).0, code, "{run}");
+    }
+    let judge = |scenario, answer: &str| judged(&Library, &problem(scenario), answer);
+    assert_eq!(judge(2, &both("Lose\n[0,0] [1,1] [2,2]")).conventions, [Convention::BlindLoss]);
+    assert_eq!(judge(1, &both(&format!("Win\nSteps: 5\n{ROUTE}"))).conventions, [Convention::StepsCountCells]);
+    assert_eq!(judge(1, &format!("A*\nWin\n{ROUTE}\n").repeat(2)).score, Some(Score { right: 1, of: 2 }));
+    for unreadable in [
+        both("Win\nSteps: 4"),
+        both("Failed to open file"),
+        format!("Win\n{ROUTE}\n").repeat(2),
+        "Segmentation fault".to_owned(),
+    ] {
+        assert_eq!(judge(1, &unreadable).verdict(), Verdict::Unreadable, "{unreadable}");
+    }
+}
+
+#[test]
+fn a_study_depends_on_its_seed_alone() {
+    let figures = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let study = pool.install(|| stats::Study::run(60, 7, &Budget::unlimited(), &|| ())).unwrap();
+        (study.groups.iter().map(|group| (group.wins, group.steps)).collect::<Vec<_>>(), study.comparisons[0].steps)
+    };
+    assert_eq!(figures(1), figures(3));
+}
