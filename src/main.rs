@@ -16,7 +16,6 @@ mod pairing;
 mod platform;
 mod record;
 mod request;
-mod sync;
 #[cfg(test)]
 mod testing;
 

@@ -1,4 +1,6 @@
 //! Everything that differs between systems, each with a portable fallback.
+//!
+//! System calls go through rustix. It can neither ignore a signal nor take a lease, so those two use libc.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
@@ -13,7 +15,11 @@ pub const REPORTS_CLOSE: bool = cfg!(target_os = "linux");
 /// Opens neither what a link points to nor, blocking, a pipe. Whatever is no plain file is an error.
 pub fn open_plain(path: &Path, options: &mut OpenOptions) -> io::Result<(File, Metadata)> {
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
+    {
+        use rustix::fs::OFlags;
+        use std::os::unix::fs::OpenOptionsExt;
+        options.custom_flags((OFlags::NOFOLLOW | OFlags::NONBLOCK).bits().cast_signed());
+    }
     let file = options.open(path)?;
     let metadata = file.metadata()?;
     if metadata.is_file() { Ok((file, metadata)) } else { Err(io::Error::other("it is not a plain file")) }
@@ -98,7 +104,7 @@ pub fn on_stop_signal(stop: impl FnMut() + Send + 'static) -> Result<(), ctrlc::
     Ok(())
 }
 
-/// Returns whether the signal was ignored already. Std has no way to do either.
+/// Returns whether the signal was ignored already. Neither std nor rustix can ignore one.
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn ignore(signal: libc::c_int) -> bool {
@@ -110,7 +116,7 @@ fn ignore(signal: libc::c_int) -> bool {
 ///
 /// The kernel grants a read lease only on a file without writers. Nothing else finds a writer that
 /// opened the file before we began to watch, short of reading every process's descriptors, and
-/// neither std nor a safe wrapper offers leases.
+/// neither std nor rustix offers leases.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 pub fn has_writer(file: &File) -> Option<bool> {
@@ -125,21 +131,14 @@ pub fn has_writer(file: &File) -> Option<bool> {
         lease(libc::F_UNLCK);
         return Some(false);
     }
-    (io::Error::last_os_error().raw_os_error() == Some(libc::EAGAIN) && has_local_leases(file)).then_some(true)
+    (io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock && has_local_leases(file)).then_some(true)
 }
 
 /// NFS and SMB refuse a lease in the same words when the server has merely not delegated the file.
 #[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
 fn has_local_leases(file: &File) -> bool {
-    use std::os::fd::AsRawFd;
-
     const NFS_CIFS_SMB2: [u32; 3] = [0x6969, 0xff53_4d42, 0xfe53_4d42];
-    let mut about = std::mem::MaybeUninit::<libc::statfs>::uninit();
-    // SAFETY: `about` has room for the answer, and is read only after the call has filled it.
-    let sort =
-        unsafe { (libc::fstatfs(file.as_raw_fd(), about.as_mut_ptr()) == 0).then(|| about.assume_init().f_type) };
-    sort.is_some_and(|sort| !NFS_CIFS_SMB2.contains(&(sort as u32)))
+    rustix::fs::fstatfs(file).is_ok_and(|file_system| !NFS_CIFS_SMB2.contains(&(file_system.f_type as u32)))
 }
 
 #[cfg(not(target_os = "linux"))]

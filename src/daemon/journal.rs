@@ -3,14 +3,13 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 use crate::core::text::printable;
 use crate::outbox::{LOG, OLD_LOG};
 use crate::platform;
-use crate::sync::locked;
 
 const LOG_BYTES: u64 = 2 << 20;
 const BURST: u64 = 200;
@@ -29,6 +28,10 @@ pub fn progress_bar(verbosity: Verbosity, length: usize, counts: &str) -> Option
         .then(|| ProgressBar::new(length as u64).with_style(style))
 }
 
+/// The log file, which is rotated with a single rename.
+///
+/// People delete and add files in the outbox while we run. The `file-rotate` crate panics when the old
+/// logs are not as it left them, and it makes a removed outbox again, so it is not used here.
 #[derive(Default)]
 struct Log {
     folder: PathBuf,
@@ -72,18 +75,18 @@ impl Journal {
     }
 
     pub fn open_log(&self, outbox: &Path) {
-        *locked(&self.log) = Log::open(outbox.to_owned());
+        *self.log.lock() = Log::open(outbox.to_owned());
     }
 
     /// False once somebody has emptied the outbox.
     pub fn is_log_in_place(&self) -> bool {
-        let log = locked(&self.log);
+        let log = self.log.lock();
         log.file.as_ref().is_none_or(|file| platform::is_at(file, &log.folder.join(LOG)))
     }
 
     pub fn result(&self, outcome: &str, input: &str, summary: &str, needs_a_person: bool) {
         // In a burst, a line for each file would bury the bar, and the few lines that matter.
-        let is_burst = locked(&self.bar).as_ref().is_some_and(|bar| bar.length() > Some(BURST));
+        let is_burst = self.bar.lock().as_ref().is_some_and(|bar| bar.length() > Some(BURST));
         self.write(
             if is_burst && !needs_a_person { Verbosity::Verbose } else { Verbosity::Normal },
             &format!("{outcome:<10} {input}: {summary}"),
@@ -107,17 +110,17 @@ impl Journal {
 
     fn write(&self, shown_from: Verbosity, message: &str) {
         let line = format!("{} {}\n", platform::local_time(platform::now(), "%Y-%m-%d %H:%M:%S"), printable(message));
-        locked(&self.log).append(&line);
+        self.log.lock().append(&line);
         if self.verbosity >= shown_from {
             // Nobody may be listening any more, and the daemon goes on.
             let print = || _ = std::io::stderr().write_all(line.as_bytes());
-            locked(&self.bar).as_ref().map_or_else(print, |bar| bar.suspend(print));
+            self.bar.lock().as_ref().map_or_else(print, |bar| bar.suspend(print));
         }
     }
 
     /// Takes how many units were finished since the last call, and how many are still to do.
     pub fn progress(&self, finished: usize, waiting: usize) {
-        let mut bar = locked(&self.bar);
+        let mut bar = self.bar.lock();
         if waiting == 0 {
             return bar.take().map_or((), |bar| bar.finish_and_clear());
         }
@@ -132,7 +135,7 @@ impl Journal {
 
     pub fn student_graded(&self, students: usize) {
         if self.counts_students {
-            let mut bar = locked(&self.bar);
+            let mut bar = self.bar.lock();
             *bar = bar.take().or_else(|| progress_bar(self.verbosity, students, "{pos} of {len} students"));
             bar.iter().for_each(|bar| bar.inc(1));
         }
@@ -152,5 +155,18 @@ mod tests {
         let lines = |name| fs::read_to_string(outbox.path().join(name)).unwrap().lines().count();
         assert_eq!((lines(OLD_LOG), lines(LOG)), (2, 2));
         assert!(journal.is_log_in_place());
+    }
+
+    #[test]
+    fn the_log_is_rotated_after_somebody_deletes_the_old_one() {
+        let (outbox, journal) = (tempfile::tempdir().unwrap(), Journal::new(Verbosity::Quiet, false));
+        journal.open_log(outbox.path());
+        let fill = || journal.note(&"x".repeat(LOG_BYTES as usize));
+        fill();
+        fill();
+        fs::remove_file(outbox.path().join(OLD_LOG)).unwrap();
+        journal.note("last");
+        assert!(outbox.path().join(OLD_LOG).is_file());
+        assert!(fs::read_to_string(outbox.path().join(LOG)).unwrap().ends_with(" last\n"));
     }
 }

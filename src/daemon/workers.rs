@@ -5,11 +5,12 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Condvar, Mutex};
 
 use super::task::Task;
 use crate::core::budget::Budget;
-use crate::sync::locked;
 
 type Queued = (Box<Task>, Budget);
 
@@ -73,15 +74,15 @@ impl Workers {
             let (shared, perform) = (Arc::clone(&shared), Arc::clone(&perform));
             std::thread::Builder::new().name("worker".to_owned()).spawn(move || {
                 let (queue, changed) = &*shared;
-                let mut held = locked(queue);
+                let mut held = queue.lock();
                 loop {
                     let Some((task, budget)) = held.pop() else {
-                        held = changed.wait(held).unwrap_or_else(PoisonError::into_inner);
+                        changed.wait(&mut held);
                         continue;
                     };
                     drop(held);
                     perform(&task, &budget);
-                    held = locked(queue);
+                    held = queue.lock();
                     held.release(&task);
                     if task.is_long {
                         changed.notify_all();
@@ -95,7 +96,7 @@ impl Workers {
     pub fn submit(&self, tasks: Vec<Queued>) {
         let (queue, changed) = &*self.0;
         if !tasks.is_empty() {
-            let mut queue = locked(queue);
+            let mut queue = queue.lock();
             tasks.into_iter().for_each(|(task, budget)| queue.push(task, budget));
             changed.notify_all();
         }

@@ -9,7 +9,6 @@ use crate::core::puzzle::Role;
 use crate::core::puzzles::Kind;
 use crate::core::text::Text;
 use crate::pairing::{closest, could_answer, stem};
-use crate::record::hex;
 
 /// What a file is to the grading. Problems go by their place in the assignment.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,7 +32,7 @@ pub fn gist(text: &Text) -> String {
         let plain = if is_drawn { line.to_owned() } else { line.split_whitespace().collect::<Vec<_>>().join(" ") };
         hasher.update(plain.to_ascii_lowercase() + "\n");
     }
-    hex(hasher)
+    hex::encode(hasher.finalize())
 }
 
 /// Whether a text is mostly words, and so can be no puzzle in a form that we failed to read.

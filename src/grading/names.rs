@@ -2,6 +2,9 @@
 
 use std::collections::HashSet;
 
+use jiff::civil::DateTime;
+use jiff::fmt::strtime;
+
 use super::id::{Id, is_number};
 
 /// Begins an attempt whose date could not be read.
@@ -76,20 +79,20 @@ fn brightspace(name: &str) -> Option<Label> {
 
 /// `Sep 24, 2026 926 PM`, or with the day first, or on a clock of 24 hours.
 fn sortable_time(time: &str) -> Option<String> {
-    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
     let time = time.split('(').next()?.to_lowercase().replace([':', '_', 'h'], "");
     let words: Vec<&str> =
         time.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()).collect();
-    let month = words.iter().find_map(|word| MONTHS.iter().position(|month| word.starts_with(month)))? + 1;
+    let month = words.iter().filter_map(|word| word.get(..3)).find(|start| strtime::parse("%b", start).is_ok())?;
     let [day, year, clock] = words.iter().filter_map(|word| word.parse::<u32>().ok()).collect::<Vec<_>>()[..] else {
         return None;
     };
-    let clock = match words.last().map(|half| half.replace('.', "")).as_deref() {
-        Some("am") => clock % 1200,
-        Some("pm") => clock % 1200 + 1200,
-        _ => clock,
+    // The hour has no leading zero, so it can be told from the minutes only once it is padded.
+    let padded = format!("{year} {month} {day} {clock:04}");
+    let parsed = match words.last()?.replace('.', "").as_str() {
+        half @ ("am" | "pm") => DateTime::strptime("%Y %b %d %I%M %p", format!("{padded} {half}")),
+        _ => DateTime::strptime("%Y %b %d %H%M", padded),
     };
-    Some(format!("{year}-{month:02}-{day:02}-{:02}-{:02}", clock / 100, clock % 100))
+    Some(parsed.ok()?.strftime("%Y-%m-%d-%H-%M").to_string())
 }
 
 /// `doejane_LATE_1234_98765_maze1-2.txt`, `LATE_anon_1234_…` or `doejane_1234_text.html`
@@ -195,5 +198,7 @@ mod tests {
             "Oct 1, 2026 0800",
         ];
         assert!(times.map(|time| sortable_time(time).unwrap()).is_sorted());
+        assert_eq!(sortable_time("March 4, 2026 926 p.m.").as_deref(), Some("2026-03-04-21-26"));
+        assert_eq!(sortable_time("Feb 30, 2026 926 PM"), None);
     }
 }

@@ -1,5 +1,7 @@
 //! CSV as spreadsheets save it, in any locale.
 
+use encoding_rs::Encoding;
+
 use super::Halt;
 use super::id::is_number;
 use crate::core::text::{Finding, Text, listed, printable, to_string};
@@ -25,16 +27,6 @@ impl Row {
     }
 }
 
-/// How a sheet is written back.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    Utf8,
-    /// Also for UTF-16, which no course site takes.
-    MarkedUtf8,
-    /// Some code page. Read and written as Windows-1252, every byte stays what it was.
-    Bytes,
-}
-
 pub struct Sheet {
     path: RelPath,
     content: String,
@@ -42,7 +34,9 @@ pub struct Sheet {
     /// Which row is the header.
     pub header: usize,
     delimiter: u8,
-    form: Form,
+    /// The encoding that it was saved in, and whether a byte order mark said so.
+    encoding: &'static Encoding,
+    has_bom: bool,
 }
 
 /// A column's name without what may vary in it.
@@ -53,11 +47,7 @@ fn plain(name: &str) -> String {
 impl Sheet {
     /// Finds the delimiter and the row under which all the columns of one of `headers` appear.
     pub fn parse(path: &RelPath, bytes: Vec<u8>, headers: &[&[&str]]) -> Result<Self, Halt> {
-        let form = match str::from_utf8(&bytes) {
-            _ if bytes.starts_with(BOM.as_bytes()) || bytes.contains(&0) => Form::MarkedUtf8,
-            Ok(_) => Form::Utf8,
-            Err(_) => Form::Bytes,
-        };
+        let (encoding, has_bom) = (Text::encoding_of(&bytes), Encoding::for_bom(&bytes).is_some());
         let content = to_string(bytes);
         let is_header = |row: &Row| {
             headers.iter().any(|names| names.iter().all(|name| row.cells.iter().any(|cell| plain(cell) == plain(name))))
@@ -77,8 +67,15 @@ impl Sheet {
                 Some(&text),
             ));
         };
-        let sheet =
-            Self { path: path.clone(), rows: rows(&content, delimiter).collect(), content, header, delimiter, form };
+        let sheet = Self {
+            path: path.clone(),
+            rows: rows(&content, delimiter).collect(),
+            content,
+            header,
+            delimiter,
+            encoding,
+            has_bom,
+        };
         sheet.refuse_torn_rows()?;
         Ok(sheet)
     }
@@ -134,14 +131,11 @@ impl Sheet {
         !is_decimal('.') && (is_decimal(',') || self.delimiter == b';')
     }
 
-    /// Other rows in this sheet's form.
+    /// Other rows with this sheet's separator, line ends and encoding. UTF-16, which no course site takes,
+    /// becomes UTF-8 with a byte order mark.
     pub fn write_like(&self, rows: &[Vec<String>]) -> Vec<u8> {
-        let utf8 = write(rows, self.delimiter, self.form == Form::MarkedUtf8, self.content.contains("\r\n"));
-        if self.form == Form::Bytes {
-            encoding_rs::WINDOWS_1252.encode(&String::from_utf8_lossy(&utf8)).0.into_owned()
-        } else {
-            utf8
-        }
+        let utf8 = write(rows, self.delimiter, self.has_bom, self.content.contains("\r\n"));
+        self.encoding.encode(&String::from_utf8_lossy(&utf8)).0.into_owned()
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Take};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use zip::ZipArchive;
 
 use super::item::{Origin, cannot_open, too_large};
@@ -11,7 +12,6 @@ use super::{Inbox, Item, Unread};
 use crate::core::budget::Budget;
 use crate::core::puzzle::past_limit;
 use crate::core::text::Finding;
-use crate::sync::locked;
 
 const MAX_DEPTH: usize = 3;
 const MAX_ENTRIES: usize = 100_000;
@@ -32,7 +32,7 @@ struct Shared {
 
 impl Shared {
     fn at_position(&self) -> io::Result<MutexGuard<'_, Take<Box<dyn Store>>>> {
-        let mut store = locked(&self.store);
+        let mut store = self.store.lock();
         store.get_mut().seek(SeekFrom::Start(self.position))?;
         Ok(store)
     }

@@ -1,9 +1,11 @@
 //! A path below the inbox or the outbox.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 use std::ops::Bound;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use crate::platform;
 
@@ -100,11 +102,8 @@ impl RelPath {
 
     /// As a relative link.
     pub fn url(&self) -> String {
-        self.0.iter().fold(String::new(), |mut url, &byte| {
-            let is_plain = byte.is_ascii_alphanumeric() || b"/.-_~".contains(&byte);
-            let _ = if is_plain { url.write_char(byte.into()) } else { write!(url, "%{byte:02X}") };
-            url
-        })
+        const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+        percent_encode(&self.0, ESCAPED).to_string()
     }
 }
 

@@ -10,10 +10,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
@@ -22,11 +20,10 @@ pub use self::names::{INDEX, LOG, OLD_LOG, crowded_by, mirror};
 pub use self::results::Slot;
 use crate::inbox::{RelPath, read_bounded};
 use crate::platform;
-use crate::record::hex;
-use crate::sync::locked;
 
-/// Inputs with such names are passed over, so no output has one.
-const TEMPORARY: (&str, &str) = (".puzzledrop-", ".tmp");
+/// A temporary file's name begins and ends so. Inputs with such names are passed over, so no output has one.
+const TEMPORARY_PREFIX: &str = ".puzzledrop-";
+const TEMPORARY_SUFFIX: &str = ".tmp";
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {cause}", path.display())]
@@ -78,7 +75,7 @@ impl Outbox {
 
     /// Removes what a writer that was killed left behind. Only the holder of the lock may call it.
     pub fn clear_leftovers(&self) {
-        let is_ours = |name: &str| name.starts_with(TEMPORARY.0) && name.ends_with(TEMPORARY.1);
+        let is_ours = |name: &str| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX);
         for entry in WalkDir::new(&self.root)
             .into_iter()
             .flatten()
@@ -102,7 +99,7 @@ impl Outbox {
                 self.withdraw(&place)?;
             }
             // Held, so that nobody publishes in the folder before it is known to be new.
-            let mut new_folders = locked(&self.new_folders);
+            let mut new_folders = self.new_folders.lock();
             match fs::create_dir(&path) {
                 Ok(()) => _ = new_folders.insert(step, HashSet::new()),
                 // Another worker has just made it.
@@ -118,7 +115,7 @@ impl Outbox {
 
     /// From now on, anybody may have put anything anywhere.
     pub fn end_burst(&self) {
-        locked(&self.new_folders).clear();
+        self.new_folders.lock().clear();
     }
 
     /// Writes a file into a folder that exists, and returns its hash.
@@ -128,30 +125,28 @@ impl Outbox {
         keep: Keep,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<String, WriteError> {
-        static WRITERS: AtomicUsize = AtomicUsize::new(0);
-        thread_local! {
-            static ASIDE: String =
-                format!("{}{}-{}{}", TEMPORARY.0, std::process::id(), WRITERS.fetch_add(1, Relaxed), TEMPORARY.1);
-        }
-        let target = path.on_disk(&self.root);
-        let aside = ASIDE.with(|name| target.with_file_name(name));
+        let folder = path.parent().on_disk(&self.root);
         let attempt = || {
-            let create = || File::create_new(&aside);
-            let file = create().or_else(|error| fs::remove_file(&aside).map_err(|_| error).and_then(|()| create()))?;
+            // A file made by `create_new` gets the usual permissions, where tempfile's own would be private.
+            let (file, temporary) = tempfile::Builder::new()
+                .prefix(TEMPORARY_PREFIX)
+                .suffix(TEMPORARY_SUFFIX)
+                .make_in(&folder, |path| File::create_new(path))?
+                .into_parts();
             let mut out = BufWriter::new(Hashing(file, Sha256::new()));
             write(&mut out)?;
             let Hashing(file, hasher) = out.into_inner()?;
             if keep == Keep::Synced {
                 file.sync_all()?;
             }
-            fs::rename(&aside, &target)?;
+            temporary.persist(path.on_disk(&self.root))?;
             if keep == Keep::Synced {
                 // Not every system can sync a folder, and the file itself is safe by now.
-                let _ = File::open(path.parent().on_disk(&self.root)).and_then(|folder| folder.sync_all());
+                let _ = File::open(&folder).and_then(|folder| folder.sync_all());
             }
-            Ok(hex(hasher))
+            Ok(hex::encode(hasher.finalize()))
         };
-        attempt().inspect_err(|_| _ = fs::remove_file(&aside)).map_err(self.failed(path))
+        attempt().map_err(self.failed(path))
     }
 
     /// Leaves a file that holds `bytes` already as it is. Returns whether it wrote.
@@ -184,7 +179,7 @@ impl Outbox {
     fn hash(&self, path: &RelPath) -> io::Result<String> {
         let mut hashing = Hashing(io::sink(), Sha256::new());
         io::copy(&mut self.open(path)?.0, &mut hashing)?;
-        Ok(hex(hashing.1))
+        Ok(hex::encode(hashing.1.finalize()))
     }
 
     /// Removes a file of ours, if it is there. A folder of that name is not ours.
@@ -204,5 +199,34 @@ impl Outbox {
     /// Whether the folder is there, and is reached without a link.
     fn has_folder(&self, folder: &RelPath) -> bool {
         folder.steps().all(|step| step.on_disk(&self.root).symlink_metadata().is_ok_and(|found| found.is_dir()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_published_file_has_the_usual_permissions() {
+        let root = tempfile::tempdir().unwrap();
+        Outbox::new(root.path().to_owned()).update(&"ours".into(), Keep::Remade, b"1").unwrap();
+        fs::write(root.path().join("usual"), "1").unwrap();
+        let permissions = |name| root.path().join(name).metadata().unwrap().permissions();
+        assert_eq!(permissions("ours"), permissions("usual"));
+    }
+
+    #[test]
+    fn temporary_files_of_every_release_are_cleared() {
+        let root = tempfile::tempdir().unwrap();
+        let outbox = Outbox::new(root.path().to_owned());
+        let files = || fs::read_dir(root.path()).unwrap().count();
+        fs::write(root.path().join(".puzzledrop-4242-0.tmp"), "half").unwrap();
+        let interrupted = outbox.put(&"a".into(), Keep::Remade, |_| {
+            assert_eq!(files(), 2);
+            outbox.clear_leftovers();
+            assert_eq!(files(), 0);
+            Err(io::Error::other("interrupted"))
+        });
+        assert!(interrupted.is_err());
     }
 }

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::ErrorKind;
-use std::sync::{Condvar, Mutex, PoisonError};
 
+use parking_lot::{Condvar, Mutex};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Keep, Outbox, WriteError, names};
 use crate::core::job::Outcome;
 use crate::inbox::RelPath;
 use crate::record::{Part, Record, sha256};
-use crate::sync::locked;
 
 /// Where an input's results are or will be, and the record that is there.
 pub struct Slot {
@@ -33,18 +32,16 @@ struct Turn<'t>(&'t Turns, String);
 
 impl Turns {
     fn take(&self, name: String) -> Turn<'_> {
-        let taken = locked(&self.taken);
-        self.freed
-            .wait_while(taken, |taken| taken.contains(&name))
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(name.clone());
+        let mut taken = self.taken.lock();
+        self.freed.wait_while(&mut taken, |taken| taken.contains(&name));
+        taken.insert(name.clone());
         Turn(self, name)
     }
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        locked(&self.0.taken).remove(&self.1);
+        self.0.taken.lock().remove(&self.1);
         self.0.freed.notify_all();
     }
 }
@@ -110,7 +107,7 @@ impl Outbox {
     fn publish_at(&self, place: &RelPath, outcome: &mut Outcome) -> Result<(), WriteError> {
         let (parts, path) = (outcome.parts(), |part: Part| place.with_ending(part.ending()));
         let is_untouched =
-            locked(&self.new_folders).get_mut(&place.parent()).is_some_and(|published| published.insert(place.clone()));
+            self.new_folders.lock().get_mut(&place.parent()).is_some_and(|published| published.insert(place.clone()));
         let remove = |part: Part| if is_untouched { Ok(()) } else { self.remove(&path(part)) };
         remove(Part::Record)?;
         let mut hashes = BTreeMap::new();

@@ -1,4 +1,6 @@
 //! A maze's scene as a PNG with a small palette, which is quick to make and to compress.
+//!
+//! It is drawn here, and not rendered from the SVG, because a maze that is too large for an SVG still gets a PNG.
 
 use std::io::{self, Write};
 

@@ -1,10 +1,22 @@
 //! Bytes in whatever form an editor, a shell or a spreadsheet saved them, to one clean string.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
 
-use super::Binary;
+use anstyle_parse::state::{State, state_change};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-const SNIFFED_BYTES: usize = 4096;
+use super::{Binary, Text};
+
+/// The detector is far slower than a solver, so it sees only this much, from where plain ASCII ends.
+const DETECTED_BYTES: usize = 64 << 10;
+/// The detector takes its hint as a top-level domain. This one makes it expect Windows-1252.
+const WESTERN_DOMAIN: &[u8] = b"edu";
+/// How many characters are looked at to tell text from a binary file.
+const SNIFFED_CHARS: usize = 4096;
+const NUL: char = '\0';
+const BELL: char = '\x07';
+const CTRL_Z: char = '\x1a';
 const ESCAPE: char = '\x1b';
 
 /// Characters that were left out just before `offset`, and still count towards a column.
@@ -15,38 +27,51 @@ pub struct Dropped {
 }
 
 pub fn decode(bytes: Vec<u8>) -> Result<(String, Vec<Dropped>), Binary> {
-    let text = to_string(bytes);
+    let text = undo_encoding(bytes);
     if is_binary(&text) {
         return Err(Binary);
     }
     Ok(if is_clean(&text) { (text, Vec::new()) } else { clean(&text) })
 }
 
-/// Undoes the encoding, and nothing else.
+/// For settings and sheets: undoes the encoding and leaves out NULs, and changes nothing else.
 pub fn to_string(bytes: Vec<u8>) -> String {
-    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    match marked.or_else(|| unmarked_utf16(&bytes)) {
-        Some(encoding) => encoding.decode_with_bom_removal(&bytes).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()),
+    let text = undo_encoding(bytes);
+    if text.contains(NUL) { text.replace(NUL, "") } else { text }
+}
+
+impl Text {
+    /// The encoding that chardetng finds. When the bytes are decoded, a byte order mark overrules it.
+    pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+        // The detector weighs a letter by the two before it.
+        let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(2)..];
+        let sample = &rest[..rest.len().min(DETECTED_BYTES)];
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(sample, sample.len() == rest.len());
+        detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
     }
 }
 
-/// Puzzle files are nearly all ASCII, so in UTF-16 every other byte is zero.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let (pairs, _) = bytes[..bytes.len().min(SNIFFED_BYTES)].as_chunks::<2>();
-    let mostly = |zero: usize| {
-        let ascii = pairs.iter().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0).count();
-        pairs.len() > 1 && ascii * 4 >= pairs.len() * 3
-    };
-    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find_map(|(zero, encoding)| mostly(zero).then_some(encoding))
+fn undo_encoding(mut bytes: Vec<u8>) -> String {
+    match Text::encoding_of(&bytes).decode(&bytes).0 {
+        Cow::Owned(text) => text,
+        // After any byte order mark the bytes are valid UTF-8 already, so a large file needs no copy.
+        Cow::Borrowed(text) => {
+            let mark = bytes.len() - text.len();
+            bytes.drain(..mark);
+            String::from_utf8(bytes).unwrap_or_default()
+        }
+    }
 }
 
+/// A file is binary if it is a PDF, has many control characters, or has NULs without any ASCII text.
 fn is_binary(text: &str) -> bool {
-    let head = &text[..text.floor_char_boundary(SNIFFED_BYTES)];
-    let unprintable = |c: &char| c.is_control() && !c.is_whitespace() && !matches!(*c, ESCAPE | '\x1a');
-    let count = head.chars().filter(unprintable).count();
-    head.starts_with("%PDF-") || (count > 1 && count * 50 > head.len())
+    let head = || text.chars().filter(|&c| c != NUL).take(SNIFFED_CHARS);
+    let is_unprintable = |c: &char| c.is_control() && !c.is_whitespace() && !matches!(*c, BELL | CTRL_Z | ESCAPE);
+    let unprintable = head().filter(is_unprintable).count();
+    let has_many_controls = unprintable > 1 && unprintable * 50 > head().count();
+    let has_ascii_text = head().any(|c| c.is_ascii_graphic() || c.is_ascii_whitespace());
+    text.starts_with("%PDF-") || has_many_controls || (!has_ascii_text && text.contains(NUL))
 }
 
 /// Written without an early exit within a block, so that it compiles to vector instructions.
@@ -58,9 +83,9 @@ fn is_clean(text: &str) -> bool {
 fn clean(text: &str) -> (String, Vec<Dropped>) {
     let mut content = String::with_capacity(text.len());
     let mut dropped: Vec<Dropped> = Vec::new();
-    // C programs write their strings' terminator, and DOS tools end a file with Ctrl-Z.
-    let mut rest = text.strip_suffix(['\0', '\x1a']).unwrap_or(text);
-    while let Some(at) = rest.bytes().position(|byte| matches!(byte, 0x0b..=0x0d | 0x1b | 0x80..)) {
+    // DOS tools end a file with Ctrl-Z.
+    let mut rest = text.trim_end_matches([NUL, CTRL_Z]);
+    while let Some(at) = rest.bytes().position(|byte| matches!(byte, 0 | 0x0b..=0x0d | 0x1b | 0x80..)) {
         content.push_str(&rest[..at]);
         rest = &rest[at..];
         let (length, replacement) = special(rest);
@@ -81,10 +106,10 @@ fn special(rest: &str) -> (usize, Option<char>) {
     let first = rest.chars().next().unwrap_or(' ');
     let length = first.len_utf8();
     match first {
-        '\r' => (["\r\r\n", "\r\n"].iter().find(|end| rest.starts_with(*end)).map_or(1, |end| end.len()), Some('\n')),
+        '\r' => (line_end_length(rest), Some('\n')),
         '\u{85}' | '\u{2028}' | '\u{2029}' => (length, Some('\n')),
-        ESCAPE => (escape_length(rest.as_bytes()), None),
-        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => (length, None),
+        ESCAPE => (escape_length(rest), None),
+        NUL | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => (length, None),
         '\u{2010}'..='\u{2014}' | '\u{2212}' => (length, Some('-')),
         '\u{201c}' | '\u{201d}' => (length, Some('"')),
         '\u{ff01}'..='\u{ff5e}' => (length, char::from_u32(first as u32 - 0xff01 + 0x21)),
@@ -93,16 +118,31 @@ fn special(rest: &str) -> (usize, Option<char>) {
     }
 }
 
-/// A terminal's control sequence: `ESC [`, parameters, and a final letter; or `ESC ( B` from `tput`.
-fn escape_length(bytes: &[u8]) -> usize {
-    match bytes {
-        [_, b'[', rest @ ..] => {
-            let parameters = rest.iter().take_while(|byte| (b'0'..=b'?').contains(byte)).count();
-            2 + parameters + usize::from(rest.get(parameters).is_some_and(u8::is_ascii_alphabetic))
+/// The length of the CR, CR LF or CR CR LF that begins `rest`, with any NULs inside it.
+fn line_end_length(rest: &str) -> usize {
+    let after_return = rest[1..].trim_start_matches(NUL);
+    let after_returns = after_return.strip_prefix('\r').unwrap_or(after_return).trim_start_matches(NUL);
+    after_returns.strip_prefix('\n').map_or(1, |next_line| rest.len() - next_line.len())
+}
+
+/// The length of the terminal escape that begins `rest`. One that is cut short ends with its line.
+fn escape_length(rest: &str) -> usize {
+    let mut state = State::Ground;
+    for (at, c) in rest.char_indices() {
+        // Only a window's title may hold more than ASCII.
+        if matches!(c, '\r' | '\n') || (!c.is_ascii() && state != State::OscString) {
+            return at;
         }
-        [_, b'(', b'B', ..] => 3,
-        _ => 1,
+        if c.is_ascii() {
+            match state_change(state, c as u8).0 {
+                State::Ground => return at + 1,
+                // This is the parser's way to say that the state stays the same.
+                State::Anywhere => {}
+                next => state = next,
+            }
+        }
     }
+    rest.len()
 }
 
 #[cfg(test)]
@@ -131,8 +171,49 @@ mod tests {
     }
 
     #[test]
+    fn window_titles_are_dropped_and_a_broken_escape_keeps_to_its_line() {
+        assert_eq!(decoded("\x1b]0;Zoë: ~\x071 \x1b]0;a\x072 \x1b]2;b\x1b\\3\x1b[?25h"), "1 2 3");
+        assert_eq!(decoded("\x1b]0;cut short\n1\x1b\n2\x1b█"), "\n1\n2█");
+    }
+
+    #[test]
+    fn nuls_are_invisible_but_count_as_columns() {
+        let (text, dropped) = decode(b"1\0\0 2\0\n\0".to_vec()).unwrap();
+        assert_eq!(text, "1 2\n");
+        assert_eq!(dropped.iter().map(|gap| (gap.offset, gap.chars)).collect::<Vec<_>>(), [(1, 2), (3, 1)]);
+        assert_eq!(decoded("\0".repeat(9000) + "1 2"), "1 2");
+        assert_eq!(to_string(b"a\0=\x001\0".to_vec()), "a=1");
+    }
+
+    #[test]
+    fn a_few_western_characters_are_read_as_windows_1252() {
+        let names = "Zoë José Müller François Søren Åsa Núñez João Björn Chloé Weiß O’Brien Éloïse Šimon Günther \
+                     Renée Inês Niccolò Jürgen Ångström Maël Anaïs Íñigo Jérôme Bjørn Þór Gonçalves Hämäläinen";
+        let mut texts: Vec<String> = names.split(' ').map(|name| format!("Name,ID\r\n{name},1\r\n")).collect();
+        texts.push(names.replace(' ', ",1\r\n"));
+        for odd in ["\u{a0}", "–", "\u{a0}\u{a0}", "\u{a0}–", "—", "·", "×", "“", "…"] {
+            for line in ["1_2 3\n", "_1 _1\n", "#_#_#\n", "Week 3 _ maze\n", "a_b", "Moves:_12\n"] {
+                texts.extend([1, 50].map(|times| line.replace('_', odd).repeat(times)));
+            }
+        }
+        texts.push("R\u{a0}B\u{a0}R\n".repeat(50));
+        texts.push("#".repeat(2 * DETECTED_BYTES) + "\nZoë");
+        texts.retain(|text| to_string(encoding_rs::WINDOWS_1252.encode(text).0.into_owned()) != *text);
+        assert_eq!(texts, [""; 0]);
+    }
+
+    #[test]
+    fn an_ascii_file_is_not_copied() {
+        let bytes = b"# #\n".repeat(999);
+        let address = bytes.as_ptr();
+        assert_eq!(decode(bytes).unwrap().0.as_ptr(), address);
+    }
+
+    #[test]
     fn binary_files_are_no_text() {
-        for bytes in [&b"%PDF-1.7\n1 2\n3\n"[..], &b"\x00\x80\xff".repeat(99), b"PK\x03\x04\x14\x00\x00\x00"] {
+        for bytes in
+            [&b"%PDF-1.7\n1 2\n3\n"[..], &[0; 9000], &b"\x00\x80\xff".repeat(99), b"PK\x03\x04\x14\x00\x00\x00"]
+        {
             assert_eq!(decode(bytes.to_vec()).err(), Some(Binary));
         }
     }

@@ -12,7 +12,7 @@ use crate::daemon::task::{Report, Setback};
 use crate::grading::{self, Assignment, Folder, Halt, PROBLEMS, Standing};
 use crate::inbox::{Item, RelPath};
 use crate::outbox::mirror;
-use crate::record::{VERSION, hex};
+use crate::record::VERSION;
 
 /// Larger files go into [`inputs_hash`] by their size alone.
 const HASHED_BYTES: u64 = 4 << 20;
@@ -24,7 +24,7 @@ pub fn inputs_hash(folder: &RelPath, items: &[Item], settings: &Settings) -> Str
         hasher.update(format!("\n{} {}\n", item.path.strip(folder).unwrap_or_default(), item.size));
         hasher.update((item.size <= HASHED_BYTES).then(|| item.read().ok()).flatten().unwrap_or_default());
     }
-    hex(hasher)
+    hex::encode(hasher.finalize())
 }
 
 impl Bundle<'_> {
