@@ -74,7 +74,7 @@ pub struct Reading<'c> {
 impl Reading<'_> {
     pub fn title(&self) -> String {
         self.reading.map_or("as set: the reading of the settings".to_owned(), |reading| {
-            format!("{reading}: {}", reading.condition())
+            format!("{reading}: {}", reading.condition)
         })
     }
 }
@@ -181,7 +181,7 @@ fn disagreements<'c>(files: &[File<'c>]) -> Vec<Disagreement<'c>> {
         files.iter().flat_map(|file| file.card.record.cache.claims.iter().map(move |claim| (file, claim)))
     {
         // On 2×2 the order matters too, and shows in the right value.
-        let values = sets.entry((claim.side, &claim.labels, &claim.expected)).or_default();
+        let values = sets.entry((claim.size, &claim.key, &claim.expected)).or_default();
         let value = values.entry(&claim.given).or_insert_with(|| Value {
             value: &claim.given,
             right: false,
@@ -218,7 +218,7 @@ impl Display for CrossCheck<'_> {
             writeln!(f, "  {}\n    {}", reading.title(), names(&reading.files))?;
         }
         for (index, slip) in self.slips().into_iter().enumerate() {
-            writeln!(f, "{}  {slip}: {}", if index == 0 { "\nSlips\n" } else { "" }, slip.explanation())?;
+            writeln!(f, "{}  {slip}: {}", if index == 0 { "\nSlips\n" } else { "" }, slip.explanation)?;
         }
         writeln!(f, "\nFiles disagree on {} of labels", counted(self.disagreements.len() + self.omitted, "set"))?;
         for disagreement in &self.disagreements {

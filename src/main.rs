@@ -4,6 +4,7 @@
 
 mod card;
 mod cli;
+mod clock;
 mod config;
 mod core;
 mod crosscheck;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::core::puzzle::{Claim, Convention, Role, Score, Shape, Slip, Verdict};
+use crate::core::puzzle::{Convention, PartResult, Role, Score, Shape, Slip, Verdict};
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Text};
 
@@ -129,7 +129,7 @@ pub struct Cache {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub claims: Vec<Claim>,
+    pub claims: Vec<PartResult>,
     /// Must stay last.
     seal: String,
 }

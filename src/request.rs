@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::config::parse_toml;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::job::on_threads;
-use crate::core::puzzle::{Choice, Order, Stop, past_limit};
+use crate::core::puzzle::{Choice, GeneratorParams, Stop, past_limit};
 use crate::core::puzzles::library::stats::{self, Study};
 use crate::core::puzzles::{Kind, Puzzles};
 use crate::core::text::{Finding, Text};
@@ -99,18 +99,18 @@ fn choose(key: &str, asked: Option<usize>, choice: Option<&Choice>, kind: Kind) 
 }
 
 impl Generate {
-    fn order(&self) -> Result<Order, Finding> {
-        let (kind, orders) = (self.kind, &self.kind.about().orders);
+    fn order(&self) -> Result<GeneratorParams, Finding> {
+        let (kind, orders) = (self.kind, &self.kind.about().generator);
         let count = choose("count", self.count, orders.count.as_ref(), kind)?;
         let size = choose("size", self.size, orders.size.as_ref(), kind)?;
-        let scenarios = orders.has_scenario.then_some(Choice { range: 1..=2, default: 1 });
         let scenario =
-            choose("scenario", self.scenario.map(|number| number.max(0) as usize), scenarios.as_ref(), kind)? as i64;
+            choose("scenario", self.scenario.map(|number| number.max(0) as usize), orders.scenario.as_ref(), kind)?
+                as i64;
         let most = orders.most_cells / (size * size);
         if count > most {
             return Err(past_limit(format!("`count` is {count}, but at size {size} the limit is {most}")));
         }
-        Ok(Order { count, size, scenario })
+        Ok(GeneratorParams { count, size, scenario })
     }
 
     pub fn run(&self, seed: u64, budget: &Budget) -> Result<String, Stop> {

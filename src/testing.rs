@@ -1,13 +1,16 @@
 //! What the unit tests share.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::core::budget::Budget;
-use crate::core::puzzle::{Judgement, Problem, Puzzle, Stop, Terms};
-use crate::core::text::Text;
+use crate::core::job;
+use crate::core::puzzle::{AnyChecker, Content, Judgement, Problem, Puzzle, Role, Terms};
+use crate::core::text::{Finding, Text};
 
 /// The same cases on every run, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` asks for others.
 pub fn seeded(cases: u32) -> Config {
@@ -25,15 +28,28 @@ pub fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
 
-pub fn read(puzzle: &dyn Puzzle, problem: &str) -> Box<dyn Problem> {
-    puzzle.read(&Text::from(problem), &Budget::unlimited()).unwrap_or_else(|stop| panic!("{stop:?} in\n{problem}"))
+fn read_problem(puzzle: &dyn Puzzle, text: &Text) -> Result<Arc<dyn Problem>, Finding> {
+    let Content::Problem(problem) = puzzle.read(text, Some(Role::Problem), &Budget::unlimited()).unwrap().content
+    else {
+        panic!("a problem was asked for")
+    };
+    problem
+}
+
+pub fn read(puzzle: &dyn Puzzle, problem: &str) -> Arc<dyn Problem> {
+    read_problem(puzzle, &Text::from(problem)).unwrap_or_else(|why| panic!("{why:?} in\n{problem}"))
 }
 
 /// The code and the line of the refusal.
 pub fn refused(puzzle: &dyn Puzzle, problem: &str) -> (&'static str, usize) {
     let text = Text::from(problem);
-    let Err(Stop::Refused(finding)) = puzzle.read(&text, &Budget::unlimited()) else { panic!("read\n{problem}") };
+    let Err(finding) = read_problem(puzzle, &text) else { panic!("read\n{problem}") };
     (finding.code, text.line_number(finding.span.unwrap().start))
+}
+
+/// What a text is by its content, if it is of this kind.
+pub fn role(puzzle: &dyn Puzzle, saved: &str) -> Role {
+    puzzle.read(&Text::from(saved), None, &Budget::unlimited()).unwrap().role()
 }
 
 pub fn solved(puzzle: &dyn Puzzle, problem: &str) -> String {
@@ -42,8 +58,26 @@ pub fn solved(puzzle: &dyn Puzzle, problem: &str) -> String {
     String::from_utf8(written).unwrap()
 }
 
+/// The final judgement, with the leftover lines weighed.
 pub fn judged(puzzle: &dyn Puzzle, problem: &str, answer: &str) -> Judgement {
-    read(puzzle, problem).check(&Text::from(answer), &Terms::open(&Budget::unlimited())).unwrap()
+    judged_text(puzzle, Some(&*read(puzzle, problem)), &Text::from(answer))
+}
+
+pub fn judged_alone(puzzle: &dyn Puzzle, answer: &str) -> Judgement {
+    judged_text(puzzle, None, &Text::from(answer))
+}
+
+pub fn judged_text(puzzle: &dyn Puzzle, problem: Option<&dyn Problem>, text: &Text) -> Judgement {
+    let budget = Budget::unlimited();
+    let Content::Answer(answer) = puzzle.read(text, Some(Role::Answer), &budget).unwrap().content else {
+        panic!("an answer was asked for")
+    };
+    let judge =
+        |checker: &dyn AnyChecker| job::judge(puzzle.about(), checker, &*answer, text, &Terms::open(&budget)).unwrap();
+    match problem {
+        Some(problem) => judge(problem),
+        None => answer.own_checker(text).unwrap().map_or_else(Judgement::unreadable, |own| judge(&*own)),
+    }
 }
 
 /// The code, line and column of the first finding.

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Exit, Options, files, print};
-use crate::core::budget::Budget;
+use super::{Exit, Options, files, print, tell};
 use crate::core::job::{self, Outcome, Question};
 use crate::core::puzzle::Terms;
+use crate::daemon::Verbosity;
 use crate::record::{Part, Status};
 
 /// Judge an answer by the rules; exit 1 if it is wrong or unreadable
@@ -39,7 +39,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     };
     let problem = problem.map(|path| files::document(path, &settings, settings.kind, args.json));
     let answer = files::document(answer, &settings, settings.kind.filter(|_| problem.is_none()), args.json);
-    let budget = Budget::unlimited().within(settings.time_limit());
+    let budget = crate::clock::budget().within(settings.time_limit());
     let question = match problem.map(|problem| Question::read(&problem, &settings, &budget)).transpose() {
         Ok(question) => question,
         Err(outcome) => return files::give_up(&outcome, args.json),
@@ -57,6 +57,10 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         print(outcome.record.to_json())?
     } else {
         print(outcome.text(Part::Check).unwrap_or_default())?
+    }
+    if let Some((usage, text)) = outcome.usage.zip(answer.text()).filter(|_| options.verbosity() == Verbosity::Verbose)
+    {
+        if args.json { tell(usage.listing(text).trim_end()) } else { print(format!("\n{}", usage.listing(text)))? }
     }
     Ok(Exit::when(verdict.is_right()))
 }

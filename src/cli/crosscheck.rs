@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail};
 use super::{Exit, Options, print};
 use crate::card::Card;
 use crate::config::Settings;
-use crate::core::budget::Budget;
 use crate::core::job::{self, Document, Foreign, Question};
 use crate::core::puzzle::{Role, Terms, Verdict};
 use crate::core::puzzles::Kind;
@@ -80,7 +79,7 @@ fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut
     }
     for item in inbox.items(&inbox.scan(&named)) {
         let entries =
-            inbox.unfold(item, &Budget::unlimited()).map_err(|_| anyhow::anyhow!("it is still being written"))?;
+            inbox.unfold(item, &crate::clock::budget()).map_err(|_| anyhow::anyhow!("it is still being written"))?;
         listed.extend(
             entries
                 .into_iter()
@@ -97,10 +96,10 @@ fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut
 }
 
 fn check_folder(files: &BTreeMap<RelPath, (Reason, String, Item)>, settings: &Settings) -> Result<Vec<Card>> {
-    let budget = || Budget::unlimited().within(settings.time_limit());
+    let budget = || crate::clock::budget().within(settings.time_limit());
     let (mut problems, mut questions, mut answers) = (Vec::new(), BTreeMap::new(), Vec::new());
     for (key, &(reason, ref input, ref item)) in files {
-        let mut document = match item.document(input.clone(), None) {
+        let mut document = match item.document(input.clone(), &Settings { kind: None, ..settings.clone() }, &budget()) {
             _ if reason != Reason::Named && Foreign::of(input).is_some() => continue,
             Ok(document) => document,
             Err(_) if reason == Reason::Beside => continue,

@@ -9,7 +9,6 @@ use rand_chacha::ChaCha8Rng;
 
 use super::generate::random_seed;
 use super::{Exit, Options, files, tell};
-use crate::core::budget::Budget;
 use crate::core::job::{self, Document};
 use crate::core::puzzle::Dialogue;
 use crate::core::puzzles::{Kind, fifteen, library};
@@ -72,8 +71,15 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     }
     let Some(problem) = dialogue.problem() else { bail!("the input ended before a whole problem") };
     let saved = save(&*dialogue);
-    let document = Document::new("typed".to_owned(), None, problem.into_bytes(), Some(kind));
-    match job::solution(&document, &settings, &Budget::unlimited()) {
+    let document = Document::new(
+        "typed".to_owned(),
+        None,
+        problem.into_bytes(),
+        Some(kind),
+        &settings.puzzles(),
+        &crate::clock::budget(),
+    );
+    match job::solution(document, &settings, &crate::clock::budget()) {
         Ok(solution) => files::write_solution(None, &*solution).and(saved).map(|()| Exit::Yes),
         Err(outcome) => files::give_up(&outcome, false),
     }

@@ -29,7 +29,14 @@ pub fn document(path: &Path, settings: &Settings, kind: Option<Kind>, is_hashed:
             .and_then(|(size, file)| read_bounded(file, size, limit))
     };
     match bytes {
-        Ok(bytes) => Document::new(escaped(path), is_hashed.then(|| sha256(&bytes)), bytes, kind),
+        Ok(bytes) => Document::new(
+            escaped(path),
+            is_hashed.then(|| sha256(&bytes)),
+            bytes,
+            kind,
+            &settings.puzzles(),
+            &crate::clock::budget().within(settings.time_limit()),
+        ),
         Err(why) => Document::unread(escaped(path), why),
     }
 }

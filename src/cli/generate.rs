@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Exit, files, tell};
-use crate::core::budget::{Budget, OutOfTime};
+use crate::core::budget::OutOfTime;
 use crate::core::puzzle::Stop;
 use crate::request::Generate;
 
@@ -32,7 +32,7 @@ pub fn random_seed() -> u64 {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let seed = args.order.seed.unwrap_or_else(random_seed);
-    let problems = match args.order.run(seed, &Budget::unlimited()) {
+    let problems = match args.order.run(seed, &crate::clock::budget()) {
         Ok(problems) => problems,
         Err(Stop::Refused(why)) => bail!(why.message),
         Err(Stop::OutOfTime) => bail!(OutOfTime),

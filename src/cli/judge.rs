@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Exit, Options, files};
-use crate::core::budget::Budget;
 use crate::core::job::{self, Question};
 use crate::core::puzzle::{Convention, Terms};
 use crate::record::Part;
@@ -31,8 +30,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     settings.output.pictures.clear();
     let problem = files::document(&args.input, &settings, settings.kind, false);
     let answer = files::document(Path::new(files::STANDARD_INPUT), &settings, None, false);
-    let budget = Budget::unlimited().within(settings.time_limit());
-    let terms = Terms { conventions: &Convention::CREDITED, show_expected: true, budget: &budget };
+    let budget = crate::clock::budget().within(settings.time_limit());
+    let credited = Convention::credited();
+    let terms = Terms { conventions: Some(&credited), show_expected: true, budget: &budget };
     let outcome = Question::read(&problem, &settings, &budget)
         .map_or_else(|outcome| *outcome, |question| job::check(&answer, Some(&question), &settings, &terms));
     let message = outcome.text(Part::Check).map_or_else(|| outcome.explanation(), str::to_owned);

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Exit, Options, files, print};
-use crate::core::budget::Budget;
 use crate::core::job;
 
 /// Print a problem's solution; exit 1 if there is none
@@ -38,7 +37,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let document = files::document(&args.file, &settings, settings.kind, args.json);
     let has_png = document.kind.is_none_or(|kind| kind.about().has_png);
     let picture = args.picture.as_deref().map(|path| is_png(path, has_png).map(|is_png| (path, is_png))).transpose()?;
-    let budget = Budget::unlimited().within(settings.time_limit());
+    let budget = crate::clock::budget().within(settings.time_limit());
     let solved = if args.json {
         let mut outcome = job::solve(&document, &settings, &budget);
         outcome
@@ -47,13 +46,12 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
             .map(|solution| (solution, Some(outcome.record.to_json())))
             .ok_or_else(|| Box::new(outcome))
     } else {
-        job::solution(&document, &settings, &budget).map(|solution| (solution, None))
+        job::solution(document, &settings, &budget).map(|solution| (solution, None))
     };
     let (solution, record) = match solved {
         Ok(solved) => solved,
         Err(outcome) => return files::give_up(&outcome, args.json),
     };
-    drop(document);
     if args.output.is_some() || !args.json {
         files::write_solution(args.output.as_deref(), &*solution)?;
     }

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, anyhow};
 
 use super::generate::random_seed;
 use super::{Exit, Options, files, print};
-use crate::core::budget::Budget;
 use crate::daemon::progress_bar;
 use crate::pages;
 use crate::record::{SCHEMA, VERSION, pretty};
@@ -39,7 +38,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let bar = progress_bar(options.verbosity(), maps, "{pos} of {len} maps");
     let seed = args.study.seed.unwrap_or_else(random_seed);
     let study =
-        Stats::run(maps, seed, settings.workers(), &Budget::unlimited(), &|| bar.iter().for_each(|bar| bar.inc(1)))?;
+        Stats::run(maps, seed, settings.workers(), &crate::clock::budget(), &|| bar.iter().for_each(|bar| bar.inc(1)))?;
     bar.iter().for_each(indicatif::ProgressBar::finish_and_clear);
     let (text, json) = (study.to_string(), pretty(&Versioned { schema: SCHEMA, version: VERSION, study: &study }));
     if let Some(folder) = &args.output {

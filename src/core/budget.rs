@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The work was given up. It proves nothing about the puzzle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -15,39 +15,53 @@ pub struct OutOfTime;
 /// An *attempt* (a worker's try at a task) hands out a narrower budget for each file with
 /// [`Budget::within`]. A file that spends its own budget is `undecided`; one that is stopped by the
 /// attempt's end is merely [interrupted](Budget::was_interrupted), and its result is thrown away.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Budget {
-    deadline: Option<Instant>,
+    clock: Clock,
+    deadline: Option<Duration>,
     attempt: Arc<Attempt>,
     cancelled: Arc<AtomicBool>,
 }
 
+/// The time since some fixed moment. It never goes back.
+pub type Clock = fn() -> Duration;
+
 #[derive(Debug, Default)]
 struct Attempt {
-    deadline: Option<Instant>,
+    deadline: Option<Duration>,
     interrupted: AtomicBool,
 }
 
 impl Budget {
+    /// A budget with no limit yet.
+    pub fn new(clock: Clock) -> Self {
+        Self { clock, deadline: None, attempt: Arc::default(), cancelled: Arc::default() }
+    }
+
+    /// A budget whose clock stands still.
     pub fn unlimited() -> Self {
-        Self::default()
+        Self::new(|| Duration::ZERO)
+    }
+
+    pub fn now(&self) -> Duration {
+        (self.clock)()
     }
 
     /// A new attempt that is interrupted after `limit`, and is cancelled together with this budget.
     pub fn attempt(&self, limit: Duration) -> Self {
-        let attempt = Attempt { deadline: Instant::now().checked_add(limit), interrupted: AtomicBool::new(false) };
+        let attempt = Attempt { deadline: self.now().checked_add(limit), interrupted: AtomicBool::new(false) };
         Self { attempt: Arc::new(attempt), ..self.clone() }
     }
 
     /// A budget of `limit` from now, as part of the same attempt.
     pub fn within(&self, limit: Duration) -> Self {
-        Self { deadline: Instant::now().checked_add(limit), ..self.clone() }
+        Self { deadline: self.now().checked_add(limit), ..self.clone() }
     }
 
     /// Reads the clock, so hot loops call it once in a few thousand rounds.
     pub fn check(&self) -> Result<(), OutOfTime> {
-        let now = Instant::now();
-        let passed = |deadline: Option<Instant>| deadline.is_some_and(|deadline| now >= deadline);
+        let now = self.now();
+        let passed = |deadline: Option<Duration>| deadline.is_some_and(|deadline| now >= deadline);
         if self.cancelled.load(Relaxed) || passed(self.attempt.deadline) {
             self.attempt.interrupted.store(true, Relaxed);
             return Err(OutOfTime);

@@ -167,7 +167,7 @@ impl Daemon {
         for action in actions {
             match action {
                 Action::Start(task) => {
-                    let budget = Budget::unlimited();
+                    let budget = crate::clock::budget();
                     self.budgets.insert(task.path.clone(), budget.clone());
                     tasks.push((task, budget));
                 }

@@ -10,7 +10,6 @@ use super::journal::{Journal, Verbosity};
 use super::task::Setback;
 use crate::card::AssignmentCard;
 use crate::config::Settings;
-use crate::core::budget::Budget;
 use crate::grading::is_assignment;
 use crate::inbox::{Inbox, Node, RelPath};
 use crate::outbox::{Lock, Outbox};
@@ -91,7 +90,7 @@ pub fn grade(
         )
         .min();
     std::thread::sleep(quiet_for.map(|quiet| desk.settings.settle().saturating_sub(quiet)).unwrap_or_default());
-    let bundle = Bundle { desk: &desk, budget: &Budget::unlimited(), is_long: true };
+    let bundle = Bundle { desk: &desk, budget: &crate::clock::budget(), is_long: true };
     let graded = bundle.assignment(&path, &name, &desk.inbox.items(&listing), &|| desk.inbox.scan(&path) == listing);
     desk.journal.progress(0, 0);
     let card = match graded {

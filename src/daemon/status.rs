@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::desk::{contents, inputs_hash, partition};
 use crate::card::AssignmentCard;
 use crate::config::Settings;
-use crate::core::budget::Budget;
 use crate::grading::Earlier;
 use crate::inbox::{Inbox, Item, RelPath, Unread};
 use crate::outbox::{Lock, Outbox, mirror};
@@ -57,7 +56,7 @@ pub fn look(settings: &Settings) -> Result<Standing> {
     let (mut assignments, on_disk) = partition(inbox.items(&inbox.scan(&RelPath::root())));
     let mut loose = Vec::new();
     for item in on_disk.into_iter().filter(|item| item.refusal().is_none()) {
-        match contents(&inbox, &item, &Budget::unlimited()) {
+        match contents(&inbox, &item, &crate::clock::budget()) {
             Ok((inner, files)) => {
                 assignments.extend(inner);
                 loose.extend(files.into_iter().filter(|item| !item.is_folder()));

@@ -127,7 +127,7 @@ mod tests {
             ("small", 9, false),
             ("tiny", 1, false),
         ] {
-            queue.push(Box::new(task(name, size, is_long)), Budget::unlimited());
+            queue.push(Box::new(task(name, size, is_long)), crate::clock::budget());
         }
         let drain =
             |queue: &mut Queue| std::iter::from_fn(|| Some(queue.pop()?.0.path.to_string())).collect::<Vec<_>>();

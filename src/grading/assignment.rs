@@ -10,8 +10,8 @@ use super::id::Id;
 use super::{Folder, Halt, PROBLEMS, Points, matching};
 use crate::config::{Format, Glob, Settings, nearest, parse_toml};
 use crate::core::budget::Budget;
-use crate::core::job::{self, Document, Foreign, Question};
-use crate::core::puzzle::{Convention, MAX_CLAIMS, Role, Shape};
+use crate::core::job::{Foreign, Question};
+use crate::core::puzzle::{Convention, MAX_PART_RESULTS, Role, Shape};
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Span, Text, to_string};
 use crate::inbox::{Item, RelPath};
@@ -34,7 +34,7 @@ struct Written {
 
 impl Default for Written {
     fn default() -> Self {
-        let conventions = Convention::CREDITED.to_vec();
+        let conventions = Convention::credited();
         Self {
             title: None,
             partial_credit: true,
@@ -87,7 +87,6 @@ pub enum TaskSource {
 pub struct Set {
     pub question: Question,
     pub path: RelPath,
-    document: Document,
     /// Tells a copy of the problem, however it was saved.
     pub(super) gist: String,
     expected: OnceLock<Option<String>>,
@@ -104,11 +103,11 @@ impl Task {
 
 impl Set {
     /// Our own solution, unless it is too long or too hard to show.
-    pub fn expected(&self, settings: &Settings, budget: &Budget) -> Option<&str> {
+    pub fn expected(&self, budget: &Budget) -> Option<&str> {
         let solve = || {
             let mut written = vec![0; MOST_EXPECTED_BYTES];
             let mut room = written.as_mut_slice();
-            job::solution(&self.document, settings, budget).ok()?.write(&mut room, false).ok()?;
+            self.question.problem.clone().solve(budget).ok()?.write(&mut room, false).ok()?;
             let length = MOST_EXPECTED_BYTES - room.len();
             // The times of a library game would make the page differ at every grading.
             Some(
@@ -189,7 +188,7 @@ fn apply(tasks: &mut Vec<Task>, name: String, entry: WrittenTask) -> Result<(), 
     let refuse = |why: &str, mend: &str| Err(Finding::new("bad-setting", format!("problem `{name}` {why}")).mend(mend));
     let known = tasks.iter().position(|task| Id::new(&task.name) == Id::new(&name));
     let (side, at_least) = (entry.size.unwrap_or(4), entry.at_least.unwrap_or(1));
-    let sides = Kind::Fifteen.about().orders.size.as_ref().map(|choice| &choice.range);
+    let sides = Kind::Fifteen.about().generator.size.as_ref().map(|choice| &choice.range);
     let index = match (entry.own, known) {
         (true, Some(_)) => {
             return refuse("has a file, so students cannot bring their own", "remove the file, or `own`");
@@ -197,10 +196,12 @@ fn apply(tasks: &mut Vec<Task>, name: String, entry: WrittenTask) -> Result<(), 
         (true, None) if entry.kind.is_some_and(|kind| kind != Kind::Fifteen) => {
             return refuse("cannot be the students' own", "only `fifteen` can");
         }
-        (true, None) if !sides.is_some_and(|sides| sides.contains(&side)) || !(1..=MAX_CLAIMS).contains(&at_least) => {
+        (true, None)
+            if !sides.is_some_and(|sides| sides.contains(&side)) || !(1..=MAX_PART_RESULTS).contains(&at_least) =>
+        {
             return refuse(
                 "is past the limits",
-                &format!("`size` goes from 2 to 100, and `at_least` from 1 to {MAX_CLAIMS}"),
+                &format!("`size` goes from 2 to 100, and `at_least` from 1 to {MAX_PART_RESULTS}"),
             );
         }
         (true, None) => {
@@ -255,7 +256,7 @@ fn set_tasks(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<(V
             Some(foreign) => notes.push(format!("{input} is no problem: it is {}.", foreign.noun())),
             None => documents.push((
                 item.path.clone(),
-                item.document(input, None).map_err(|unread| Halt::unread(&item.path, unread))?,
+                item.document(input, settings, budget).map_err(|unread| Halt::unread(&item.path, unread))?,
             )),
         }
     }
@@ -283,7 +284,7 @@ fn set_tasks(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<(V
         }
         names.push(&name, question.kind, None);
         let (kind, gist) = (question.kind, document.text().map(matching::gist).unwrap_or_default());
-        let set = Set { question, path, document, gist, expected: OnceLock::new() };
+        let set = Set { question, path, gist, expected: OnceLock::new() };
         tasks.push(Task { name, kind, points: Points::ONE, glob: None, source: TaskSource::Set(Box::new(set)) });
     }
     Ok((tasks, notes))

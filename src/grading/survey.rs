@@ -73,7 +73,7 @@ fn sharing_boards<'b>(marks: &[(&'b Student, &'b Mark)]) -> Vec<Vec<&'b Student>
     let (mut all, mut holders): (Vec<Vec<&Student>>, HashMap<&str, Vec<usize>>) = Default::default();
     for &(student, mark) in marks {
         let sets: BTreeSet<&str> =
-            mark.answer.iter().flat_map(|record| &record.cache.claims).map(|claim| claim.labels.as_str()).collect();
+            mark.answer.iter().flat_map(|record| &record.cache.claims).map(|claim| claim.key.as_str()).collect();
         let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
         sets.iter()
             .filter_map(|set| holders.get(set))

@@ -32,7 +32,7 @@ fn zip_of(names: &[u8]) -> Vec<u8> {
 
 fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
     let (scratch, settings, budget) =
-        (tempfile::tempdir().unwrap(), Settings { jobs: 1, ..Settings::default() }, Budget::unlimited());
+        (tempfile::tempdir().unwrap(), Settings { jobs: 1, ..Settings::default() }, crate::clock::budget());
     std::fs::create_dir(scratch.path().join(PROBLEMS)).unwrap();
     let zip = zip_of(NAMES.as_bytes());
     for (name, bytes) in FILES

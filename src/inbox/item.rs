@@ -9,7 +9,6 @@ use super::archive::Entry;
 use super::{Node, RelPath, Stamp};
 use crate::core::budget::OutOfTime;
 use crate::core::job::Document;
-use crate::core::puzzles::Kind;
 use crate::core::text::Finding;
 use crate::platform;
 use crate::record::sha256;
@@ -150,8 +149,20 @@ impl Item {
     }
 
     /// Read, hashed and identified, under the name `input`.
-    pub fn document(&self, input: String, kind: Option<Kind>) -> Result<Document, Unread> {
+    pub fn document(
+        &self,
+        input: String,
+        settings: &crate::config::Settings,
+        budget: &crate::core::budget::Budget,
+    ) -> Result<Document, Unread> {
         let bytes = self.read()?;
-        Ok(Document::new(input, Some(sha256(&bytes)), bytes, kind))
+        Ok(Document::new(
+            input,
+            Some(sha256(&bytes)),
+            bytes,
+            settings.kind,
+            &settings.puzzles(),
+            &budget.within(settings.time_limit()),
+        ))
     }
 }

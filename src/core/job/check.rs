@@ -1,11 +1,12 @@
 //! Checking an answer, and the report on it.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
-use super::{Document, Outcome};
+use super::{Document, Outcome, doubt, line_usage};
 use crate::config::Settings;
-use crate::core::budget::Budget;
-use crate::core::puzzle::{Judgement, MAX_TITLE_LINES, Problem, Role, Terms, Verdict};
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::puzzle::{Answer, Judgement, Problem, Role, Terms};
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Span, Text, counted, printable};
 use crate::record::{Located, Part, Record, Source, Status};
@@ -16,7 +17,7 @@ pub const CHECKED_ALONE: &str = "Checked alone, against the problem that it hold
 pub struct Question {
     pub kind: Kind,
     pub source: Source,
-    pub problem: Box<dyn Problem>,
+    pub problem: Arc<dyn Problem>,
 }
 
 impl Question {
@@ -29,58 +30,74 @@ impl Question {
 
 /// Without a question, an answer is checked against the problem that it holds, or is `unpaired`.
 pub fn check(answer: &Document, question: Option<&Question>, settings: &Settings, terms: &Terms) -> Outcome {
-    let judged = match (question, answer.readable()) {
-        (Some(question), Ok(text)) => {
-            question.problem.check(text, terms).map(|judgement| unless_misread(judgement, answer, question.kind))
-        }
-        (Some(_), Err(why)) => Ok(Judgement::unreadable(why.clone())),
-        (None, _) => match answer.puzzle().map(|(kind, text)| settings.puzzles().get(kind).check_alone(text, terms)) {
-            Ok(Some(judged)) => judged,
-            Err(refusal) if answer.role.is_none() => return Outcome::without_puzzle(answer, refusal),
-            _ => return Outcome::new(answer.unpaired()),
-        },
+    let judged = match (question, answer.puzzle()) {
+        (Some(question), _) => judge(answer, question.kind, Some(&*question.problem), settings, terms),
+        (None, _) if answer.is_undecided => Err(OutOfTime),
+        (None, Ok((kind, _))) if kind.about().answer_holds_problem => judge(answer, kind, None, settings, terms),
+        (None, Err(refusal)) if answer.role.is_none() => return Outcome::without_puzzle(answer, refusal),
+        (None, _) => return Outcome::new(answer.unpaired()),
     };
     let mut outcome = match judged {
-        Ok(judgement) => checked(answer, question, judgement, settings),
-        Err(_) => Outcome::undecided(answer, settings),
+        Ok((judgement, read)) => {
+            let usage = read.map(|read| LineUsage { answer: read, claim: judgement.claim });
+            let mut outcome = checked(answer, question, judgement, settings);
+            outcome.usage = usage;
+            outcome
+        }
+        Err(OutOfTime) => Outcome::undecided(answer, settings),
     };
     outcome.record.problem = question.map(|question| question.source.clone());
     outcome.record.role = Some(Role::Answer);
     outcome
 }
 
-/// A file of another kind, or one whose data runs into a prompt, has not earned its mark.
-fn unless_misread(judgement: Judgement, answer: &Document, wanted: Kind) -> Judgement {
-    match (answer.kind, answer.text().filter(|_| judgement.verdict() == Verdict::Wrong).and_then(data_after_prompt)) {
-        (Some(kind), _) if kind != wanted && judgement.score.is_none_or(|score| score.right == 0) => {
-            let message = format!("this looks like {}, but the problem is {}", kind.about().noun, wanted.about().noun);
-            Judgement::unreadable(Finding::new("other-kind", message))
-        }
-        (_, Some(span)) => {
-            let why = Finding::new("prompt-in-data", "the answer seems to begin on the line of a prompt");
-            Judgement::unreadable(why.at(span).mend("end the prompt with a line break, or print it to standard error"))
-        }
-        _ => judgement,
+/// How an answer's lines were used, kept so that it is worded only if somebody asks.
+pub struct LineUsage {
+    answer: Arc<dyn Answer>,
+    claim: Option<Span>,
+}
+
+impl LineUsage {
+    pub fn listing(&self, text: &Text) -> String {
+        line_usage::listing(self.answer.account(), self.claim, text)
     }
 }
 
-/// With its input redirected, a program's first row of output follows its last prompt on one line.
-fn data_after_prompt(answer: &Text) -> Option<Span> {
-    answer.sample_lines().take(MAX_TITLE_LINES).find_map(|line| {
-        let (prompt, rest) = line.text.rsplit_once([':', '?', '>'])?;
-        let asks =
-            |verb: &&str| prompt.trim_start().get(..verb.len()).is_some_and(|start| start.eq_ignore_ascii_case(verb));
-        let is_data = |rest: &str| match rest.split_whitespace().count() {
-            1 => rest.starts_with(['+', '#']) || (rest.len() == 1 && rest.contains(char::is_alphabetic)),
-            words => words > 1 && !rest.contains(|c: char| c.is_alphabetic() || c == '['),
+/// The judgement, and the answer as it was read.
+fn judge(
+    document: &Document,
+    kind: Kind,
+    problem: Option<&dyn Problem>,
+    settings: &Settings,
+    terms: &Terms,
+) -> Result<(Judgement, Option<Arc<dyn Answer>>), OutOfTime> {
+    let no_answer = || Finding::new("no-data", "no answer was found");
+    let (text, (answer, likeness)) =
+        match (document.readable(), document.answer(kind, &settings.puzzles(), terms.budget)?) {
+            (Ok(text), Some(read)) => (text, read),
+            (text, _) => return Ok((Judgement::unreadable(text.err().map_or_else(no_answer, Finding::clone)), None)),
         };
-        (["enter", "please", "type", "choose"].iter().any(asks) && is_data(rest.trim())).then(|| line.span())
-    })
+    let judgement = match (problem, problem.is_none().then(|| answer.own_checker(text)).flatten()) {
+        (Some(problem), _) => doubt::judge(kind.about(), problem, &*answer, text, terms)?,
+        (None, Some(Ok(own))) => doubt::judge(kind.about(), &*own, &*answer, text, terms)?,
+        (None, Some(Err(why))) => Judgement::unreadable(why),
+        (None, None) => Judgement::unreadable(no_answer()),
+    };
+    // A file of another kind has not earned a zero.
+    let other = document.kind.filter(|&other| other != kind && document.likeness() > likeness);
+    let judgement = match other.filter(|_| judgement.score.is_none_or(|score| score.right == 0)) {
+        Some(other) => {
+            let message = format!("this looks like {}, but the problem is {}", other.about().noun, kind.about().noun);
+            Judgement::unreadable(Finding::new("other-kind", message))
+        }
+        None => judgement,
+    };
+    Ok((judgement, Some(answer)))
 }
 
 fn checked(answer: &Document, question: Option<&Question>, judgement: Judgement, settings: &Settings) -> Outcome {
     let verdict = judgement.verdict();
-    let Judgement { score, summary, conventions, slips, findings, omitted, mut notes, details, scene, claims } =
+    let Judgement { score, summary, conventions, slips, findings, omitted, mut notes, details, scene, parts, .. } =
         judgement;
     notes.extend((omitted > 0).then(|| format!("There are {} more.", counted(omitted, "finding"))));
     notes.extend(question.is_none().then(|| CHECKED_ALONE.to_owned()));
@@ -96,7 +113,7 @@ fn checked(answer: &Document, question: Option<&Question>, judgement: Judgement,
         details,
         ..answer.record(Status::Checked, summary)
     });
-    (outcome.record.cache.score, outcome.record.cache.claims) = (score, claims);
+    (outcome.record.cache.score, outcome.record.cache.claims) = (score, parts);
     outcome.add_pictures(|| scene, settings);
     let shown: String = findings.iter().map(|finding| format!("\n{}", finding.render(answer.text()))).collect();
     outcome.texts.push((Part::Check, report(&outcome.record) + &shown));
@@ -107,10 +124,9 @@ fn checked(answer: &Document, question: Option<&Question>, judgement: Judgement,
 fn report(record: &Record) -> String {
     let mut lines = vec![format!("{}: {}", record.input, record.outcome()), record.summary.clone()];
     lines.extend(record.problem.iter().map(|problem| format!("Problem: {}", problem.input)));
-    lines.extend(
-        record.conventions.iter().map(|convention| format!("Reading {convention}: {}.", convention.condition())),
-    );
-    lines.extend(record.slips.iter().map(|slip| format!("Slip {slip}: {}.", slip.explanation())));
+    lines
+        .extend(record.conventions.iter().map(|convention| format!("Reading {convention}: {}.", convention.condition)));
+    lines.extend(record.slips.iter().map(|slip| format!("Slip {slip}: {}.", slip.explanation)));
     lines.extend(record.notes.iter().cloned());
     lines.iter().fold(String::new(), |mut report, line| {
         let _ = writeln!(report, "{}", printable(line));

@@ -1,7 +1,11 @@
 //! A file, decoded, and what it is: by `--kind`, else its header, else its extension, else its content.
 
-use crate::core::puzzle::Role;
-use crate::core::puzzles::{self, Kind, Puzzles};
+use std::sync::Arc;
+
+use super::detect::{detect, is_bare_denial};
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::puzzle::{Answer, Content, Likeness, Problem, Reading, Role, Shape, Stop};
+use crate::core::puzzles::{Kind, Puzzles};
 use crate::core::text::{Binary, Finding, Text};
 use crate::record::{Record, Status};
 
@@ -66,18 +70,30 @@ pub struct Document {
     text: Result<Text, Finding>,
     /// Why it cannot be used, though it may be a puzzle file.
     refusal: Option<Finding>,
+    /// The text as its kind read it. `None` where it has no kind, or time ran out.
+    reading: Option<Reading>,
+    /// Whether time ran out before it was known what this is.
+    pub is_undecided: bool,
 }
 
 impl Document {
-    pub fn new(input: String, sha256: Option<String>, bytes: Vec<u8>, forced: Option<Kind>) -> Self {
+    pub fn new(
+        input: String,
+        sha256: Option<String>,
+        bytes: Vec<u8>,
+        forced: Option<Kind>,
+        puzzles: &Puzzles,
+        budget: &Budget,
+    ) -> Self {
         let is_request = extension(&input).is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
         let text = Text::decode(bytes)
             .map_err(|Binary| Finding::new(NOT_TEXT, "this is not a text file").mend("save it as plain text"));
-        let mut document = Self { input, sha256, kind: None, role: None, text, refusal: None };
+        let mut document =
+            Self { input, sha256, kind: None, role: None, text, refusal: None, reading: None, is_undecided: false };
         match document.text.as_ref().map_or(Ok(None), Kind::from_header) {
             _ if is_request && document.text().is_some_and(asks_for_something) => document.role = Some(Role::Request),
             Err(why) if forced.is_none() && Foreign::of(&document.input).is_none() => document.refusal = Some(why),
-            header => document.identify(forced.or(header.ok().flatten())),
+            header => document.is_undecided = document.read(forced.or(header.ok().flatten()), puzzles, budget).is_err(),
         }
         document
     }
@@ -85,19 +101,84 @@ impl Document {
     /// A file that was refused before it was read.
     pub fn unread(input: String, why: Finding) -> Self {
         let kind = extension(&input).and_then(Kind::from_extension);
-        Self { input, sha256: None, kind, role: None, text: Err(why.clone()), refusal: Some(why) }
+        Self {
+            input,
+            sha256: None,
+            kind,
+            role: None,
+            text: Err(why.clone()),
+            refusal: Some(why),
+            reading: None,
+            is_undecided: false,
+        }
     }
 
-    fn identify(&mut self, declared: Option<Kind>) {
+    fn read(&mut self, declared: Option<Kind>, puzzles: &Puzzles, budget: &Budget) -> Result<(), OutOfTime> {
         self.kind = declared.or_else(|| extension(&self.input).and_then(Kind::from_extension));
-        match &self.text {
-            Ok(_) if self.kind.is_none() && Foreign::of(&self.input).is_some() => {}
-            Ok(text) => {
-                self.kind = self.kind.or_else(|| Kind::from_content(text));
-                self.role = puzzles::role(self.kind, text);
+        let text = match (&self.text, self.kind) {
+            (Err(why), kind) => {
+                self.refusal = kind.map(|_| why.clone());
+                return Ok(());
             }
-            Err(why) => self.refusal = self.kind.map(|_| why.clone()),
+            (Ok(_), None) if Foreign::of(&self.input).is_some() => return Ok(()),
+            (Ok(text), _) => text,
+        };
+        (self.kind, self.reading) = match self.kind {
+            Some(kind) => (Some(kind), Some(puzzles.get(kind).read(text, None, budget)?)),
+            None => detect(text, puzzles, budget)?.unzip(),
+        };
+        self.role = self.reading.as_ref().map(Reading::role).or_else(|| is_bare_denial(text).then_some(Role::Answer));
+        Ok(())
+    }
+
+    /// The problem in it. Only a text that was taken for an answer is read a second time.
+    pub fn problem(&self, puzzles: &Puzzles, budget: &Budget) -> Option<Result<Arc<dyn Problem>, Stop>> {
+        let (kind, text) = self.puzzle().ok()?;
+        let problem = |reading: &Reading| match &reading.content {
+            Content::Problem(problem) => Some(problem.clone().map_err(Stop::Refused)),
+            Content::Answer(_) => None,
+        };
+        self.reading.as_ref().and_then(problem).or_else(|| {
+            match puzzles.get(kind).read(text, Some(Role::Problem), budget) {
+                Ok(reading) => problem(&reading),
+                Err(late) => Some(Err(late.into())),
+            }
+        })
+    }
+
+    /// The answer in it to a problem of `kind`, and how like one it is. Only a text that was taken for
+    /// something else is read a second time.
+    pub fn answer(
+        &self,
+        kind: Kind,
+        puzzles: &Puzzles,
+        budget: &Budget,
+    ) -> Result<Option<(Arc<dyn Answer>, Likeness)>, OutOfTime> {
+        let answer = |reading: &Reading| match &reading.content {
+            Content::Answer(answer) => Some((answer.clone(), reading.likeness)),
+            Content::Problem(_) => None,
+        };
+        match (self.reading.as_ref().filter(|_| self.kind == Some(kind)).and_then(answer), self.text()) {
+            (None, Some(text)) => Ok(answer(&puzzles.get(kind).read(text, Some(Role::Answer), budget)?)),
+            (read, _) => Ok(read),
         }
+    }
+
+    pub fn likeness(&self) -> Likeness {
+        self.reading.as_ref().map_or(Likeness::None, |reading| reading.likeness)
+    }
+
+    /// What pairing goes by. A refused problem has none.
+    pub fn shape(&self) -> Option<Shape> {
+        match &self.reading.as_ref()?.content {
+            Content::Problem(problem) => problem.as_ref().ok().map(|problem| problem.shape()),
+            Content::Answer(answer) => Some(answer.shape()),
+        }
+    }
+
+    /// Lets go of the text and the reading, which may be large, and keeps what a record needs.
+    pub fn release(&mut self) {
+        (self.text, self.reading) = (Ok(Text::verbatim("")), None);
     }
 
     pub fn text(&self) -> Option<&Text> {
@@ -131,8 +212,7 @@ impl Document {
     /// The record of an answer that has not been checked, with what pairing needs to know.
     pub fn unpaired(&self) -> Record {
         let mut record = self.record(Status::Unpaired, "an answer that waits for its problem in the same folder");
-        let shape = self.puzzle().map(|(kind, text)| Puzzles::default().get(kind).answer_shape(text));
-        (record.cache.own_kind, record.cache.shape) = (self.kind, Some(shape.unwrap_or_default()));
+        (record.cache.own_kind, record.cache.shape) = (self.kind, Some(self.shape().unwrap_or_default()));
         record
     }
 }
@@ -155,8 +235,9 @@ mod tests {
 
     #[test]
     fn the_flag_beats_the_header_beats_the_extension_beats_the_content() {
-        let kind =
-            |name: &str, content: &str, forced| Document::new(name.to_owned(), None, content.into(), forced).kind;
+        let kind = |name: &str, content: &str, forced| {
+            Document::new(name.to_owned(), None, content.into(), forced, &Puzzles::default(), &Budget::unlimited()).kind
+        };
         let board = "2\n0 0\n0 0\n";
         assert_eq!(kind("a.txt", board, None), Some(Kind::OhNo));
         assert_eq!(kind("a.MAZE", board, None), Some(Kind::Maze));
@@ -167,7 +248,10 @@ mod tests {
 
     #[test]
     fn only_a_toml_file_that_asks_for_something_is_a_request() {
-        let role = |content: &str| Document::new("a.toml".to_owned(), None, content.into(), None).role;
+        let role = |content: &str| {
+            Document::new("a.toml".to_owned(), None, content.into(), None, &Puzzles::default(), &Budget::unlimited())
+                .role
+        };
         assert_eq!(
             [role("# ten\n[generate]\n"), role("[genrate]\n"), role("stats.maps = 5\n")],
             [Some(Role::Request); 3]

@@ -3,13 +3,19 @@
 //! `solve`, `check`, the daemon and grading all come through here, so they cannot disagree.
 
 mod check;
+mod detect;
 mod document;
+mod doubt;
+mod line_usage;
 mod outcome;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 pub use check::{CHECKED_ALONE, Question, check};
 pub use document::{Document, Foreign};
+#[cfg(test)]
+pub use doubt::judge;
 pub use outcome::Outcome;
 
 use crate::config::Settings;
@@ -18,22 +24,31 @@ use crate::core::puzzle::{Problem, Role, Solution, Stop};
 use crate::record::{Part, Status};
 
 /// Reads a file as a problem, whatever its content made it seem.
-pub fn read(document: &Document, settings: &Settings, budget: &Budget) -> Result<Box<dyn Problem>, Box<Outcome>> {
-    let (kind, text) = document.puzzle().map_err(|why| Outcome::without_puzzle(document, why))?;
-    settings.puzzles().get(kind).read(text, budget).map_err(|stop| match stop {
-        Stop::Refused(mut why) => {
+pub fn read(document: &Document, settings: &Settings, budget: &Budget) -> Result<Arc<dyn Problem>, Box<Outcome>> {
+    match document.problem(&settings.puzzles(), budget) {
+        Some(Ok(problem)) => Ok(problem),
+        Some(Err(Stop::Refused(mut why))) => {
             if document.role == Some(Role::Answer) {
                 why.mend = Some("this looks like an answer, which `puzzledrop check` judges".to_owned());
             }
-            Box::new(Outcome::rejected(document, &why).in_role(Role::Problem))
+            Err(Box::new(Outcome::rejected(document, &why).in_role(Role::Problem)))
         }
-        Stop::OutOfTime => Box::new(Outcome::undecided(document, settings)),
-    })
+        None if !document.is_undecided => {
+            Err(Box::new(Outcome::without_puzzle(document, document.puzzle().err().flatten())))
+        }
+        None | Some(Err(Stop::OutOfTime)) => Err(Box::new(Outcome::undecided(document, settings))),
+    }
 }
 
 /// The solution alone, without the details and pictures that may cost more than it does.
-pub fn solution(document: &Document, settings: &Settings, budget: &Budget) -> Result<Box<dyn Solution>, Box<Outcome>> {
-    read(document, settings, budget)?.solve(budget).map_err(|_| Box::new(Outcome::undecided(document, settings)))
+pub fn solution(
+    mut document: Document,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<Box<dyn Solution>, Box<Outcome>> {
+    let problem = read(&document, settings, budget)?;
+    document.release();
+    problem.solve(budget).map_err(|_| Box::new(Outcome::undecided(&document, settings)))
 }
 
 pub fn solve(document: &Document, settings: &Settings, budget: &Budget) -> Outcome {

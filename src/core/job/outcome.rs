@@ -14,12 +14,13 @@ pub struct Outcome {
     pub texts: Vec<(Part, String)>,
     pub solution: Option<Box<dyn Solution>>,
     pub scene: Option<Scene>,
+    pub usage: Option<super::check::LineUsage>,
     pictures: Vec<Part>,
 }
 
 impl Outcome {
     pub fn new(record: Record) -> Self {
-        Self { record, texts: Vec::new(), solution: None, scene: None, pictures: Vec::new() }
+        Self { record, texts: Vec::new(), solution: None, scene: None, usage: None, pictures: Vec::new() }
     }
 
     pub fn rejected(document: &Document, why: &Finding) -> Self {

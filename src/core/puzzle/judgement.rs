@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
+use super::Conflict;
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::text::Finding;
+use crate::core::text::{Finding, Span};
 
 const MAX_FINDINGS: usize = 50;
-/// Files are compared with each other on this many boards each.
-pub const MAX_CLAIMS: usize = 1000;
+/// Answers are compared with each other on this many parts each.
+pub const MAX_PART_RESULTS: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,74 +27,32 @@ impl Verdict {
     }
 }
 
-/// Another reading of an assignment, under which an answer can be right.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Convention {
-    FullLinesOnly,
-    ShortLinesCount,
-    StatedRunLength,
-    DeadEndsShown,
-    StepsCountCells,
-    BlindLoss,
-    LoneBlue,
+/// Another reading of an assignment, under which an answer can be right. Each puzzle lists its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Convention {
+    pub name: &'static str,
+    /// Ends the sentence "right, if ...".
+    pub condition: &'static str,
+    /// Whether it earns points where an assignment does not say.
+    pub earns_credit: bool,
 }
 
-impl Convention {
-    pub const ALL: [Self; 7] = [
-        Self::FullLinesOnly,
-        Self::ShortLinesCount,
-        Self::StatedRunLength,
-        Self::DeadEndsShown,
-        Self::StepsCountCells,
-        Self::BlindLoss,
-        Self::LoneBlue,
-    ];
+/// A known mistake that reproduces an answer's wrong values. Each puzzle lists its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slip {
+    pub name: &'static str,
+    pub explanation: &'static str,
+}
 
-    /// Those that earn credit, unless an assignment says otherwise.
-    pub const CREDITED: [Self; 4] =
-        [Self::FullLinesOnly, Self::ShortLinesCount, Self::StepsCountCells, Self::DeadEndsShown];
-
-    /// Ends the sentence "right, if ...".
-    pub fn condition(self) -> &'static str {
-        match self {
-            Self::FullLinesOnly => "only full lines count",
-            Self::ShortLinesCount => "the short last row and column count too",
-            Self::StatedRunLength => "the counts are of partials of the length that the file states",
-            Self::DeadEndsShown => "dead ends may be shown",
-            Self::StepsCountCells => "steps count the cells of the path, not its moves",
-            Self::BlindLoss => "a step into a zone that Harry could not perceive is a fair loss",
-            Self::LoneBlue => "a blue cell may see no other",
-        }
+impl Serialize for Convention {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
     }
 }
 
-/// A known mistake that reproduces wrong values. Ties go by this order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Slip {
-    NotHalved,
-    OneDirection,
-    #[serde(rename = "overflow-32")]
-    Overflow32,
-    #[serde(rename = "overflow-64")]
-    Overflow64,
-    StartOnly,
-    SpaceAsBlock,
-    LabelsNotSorted,
-}
-
-impl Slip {
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Self::NotHalved => "every arrangement was counted, though turns reach only half of them",
-            Self::OneDirection => "the partials over all turns were totalled for one direction of the four",
-            Self::Overflow32 => "a 32-bit integer overflowed on the way",
-            Self::Overflow64 => "a 64-bit integer overflowed on the way",
-            Self::StartOnly => "only the given board was counted, not every board that turns reach",
-            Self::SpaceAsBlock => "the space was taken for a block with label 0",
-            Self::LabelsNotSorted => "runs were sought in reading order, not in the sorted labels",
-        }
+impl Serialize for Slip {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
     }
 }
 
@@ -139,17 +98,17 @@ impl fmt::Display for Score {
     }
 }
 
-/// What a Solution-File says of one board, for comparing files with each other.
+/// What an answer says of one of its parts, for comparing answers with each other.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Claim {
-    pub side: usize,
-    /// The set of labels, as ranges. Equal just when the sets are.
-    pub labels: String,
-    /// The four counts: one value where they agree. Equal just when the values are.
+pub struct PartResult {
+    pub size: usize,
+    /// Equal just when two parts of one size ask the same question.
+    pub key: String,
+    /// What the answer gives. Equal just when the values are.
     pub given: String,
-    /// The same, by the settings' reading.
+    /// What it should give, by the settings' reading.
     pub expected: String,
-    /// Whether they are right by the file's own reading.
+    /// Whether it is right by the file's own reading.
     pub is_right: bool,
 }
 
@@ -166,7 +125,11 @@ pub struct Judgement {
     pub notes: Vec<String>,
     pub details: serde_json::Value,
     pub scene: Option<Result<Scene, TooLarge>>,
-    pub claims: Vec<Claim>,
+    pub parts: Vec<PartResult>,
+    /// Those that show only beside the problem. The reader's own are in its account.
+    pub conflicts: Vec<Conflict>,
+    /// Where the answer says that there is no solution, if that is what was judged.
+    pub claim: Option<Span>,
 }
 
 impl Judgement {
@@ -182,7 +145,9 @@ impl Judgement {
             notes: Vec::new(),
             details: serde_json::json!({}),
             scene: None,
-            claims: Vec::new(),
+            parts: Vec::new(),
+            conflicts: Vec::new(),
+            claim: None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! The one list of kinds, and telling which of them a file is.
+//! The one list of kinds.
 
 mod catmouse;
 pub mod fifteen;
@@ -8,9 +8,10 @@ mod ohno;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::core::puzzle::{About, Likeness, Puzzle, Role, says_no_solution};
+use crate::core::puzzle::{About, Convention, Puzzle, Slip};
 use crate::core::text::{Finding, Text, excerpt, listed};
 
 /// Where a file's content suits two kinds equally, the earlier wins.
@@ -72,24 +73,36 @@ impl Kind {
             finding.mend(format!("the kinds are {}", listed(Self::all())))
         })
     }
+}
 
-    pub fn from_content(text: &Text) -> Option<Self> {
-        let (puzzles, mut best) = (Puzzles::default(), (Likeness::None, None));
-        for kind in Self::all() {
-            match puzzles.get(kind).likeness(text) {
-                Likeness::Evident => return Some(kind),
-                likeness if likeness > best.0 => best = (likeness, Some(kind)),
-                _ => {}
-            }
-        }
-        best.1
+impl Convention {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Kind::all().flat_map(|kind| kind.about().conventions).copied()
+    }
+
+    /// Those that earn points where an assignment does not say.
+    pub fn credited() -> Vec<Self> {
+        Self::all().filter(|convention| convention.earns_credit).collect()
     }
 }
 
-/// A bare "No solution." is an answer, though of no kind that could be named.
-pub fn role(kind: Option<Kind>, text: &Text) -> Option<Role> {
-    match kind {
-        Some(kind) => Some(Puzzles::default().get(kind).role(text)),
-        None => (text.body().len() < 100 && says_no_solution(text)).then_some(Role::Answer),
+impl<'de> Deserialize<'de> for Convention {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        by_name(deserializer, Self::all().map(|convention| (convention.name, convention)).collect())
     }
+}
+
+impl<'de> Deserialize<'de> for Slip {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        by_name(deserializer, Kind::all().flat_map(|kind| kind.about().slips).map(|&slip| (slip.name, slip)).collect())
+    }
+}
+
+/// The error is worded as serde words it for an enum, so that the nearest name is suggested.
+fn by_name<'de, D: Deserializer<'de>, T: Copy>(deserializer: D, known: Vec<(&str, T)>) -> Result<T, D::Error> {
+    let wanted = String::deserialize(deserializer)?;
+    known.iter().find(|(name, _)| *name == wanted).map(|&(_, value)| value).ok_or_else(|| {
+        let names: Vec<String> = known.iter().map(|(name, _)| format!("`{name}`")).collect();
+        D::Error::custom(format!("unknown variant `{wanted}`, expected one of {}", names.join(", ")))
+    })
 }

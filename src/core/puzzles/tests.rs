@@ -4,23 +4,28 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::core::budget::Budget;
-use crate::core::puzzle::{Order, Terms};
-use crate::testing::{Damage, damaged, damages, rng, seeded, solved};
+use crate::core::job::Document;
+use crate::core::puzzle::{GeneratorParams, Role, Stop};
+use crate::testing::{Damage, damaged, damages, judged_text, read, rng, seeded, solved};
 
 const PUZZLES: Puzzles = Puzzles {
     fifteen: fifteen::Fifteen { full_lines_only: false, partials: true },
     maze: maze::Maze { method: maze::Method::Backtracking, dead_ends: true },
 };
 
+fn document(bytes: Vec<u8>, kind: Option<Kind>) -> Document {
+    Document::new("a.txt".to_owned(), None, bytes, kind, &PUZZLES, &Budget::unlimited())
+}
+
 fn identified(saved: &str) -> (Option<Kind>, Option<Role>) {
-    let text = Text::from(saved);
-    let kind = Kind::from_content(&text);
-    (kind, role(kind, &text))
+    let document = document(saved.into(), None);
+    (document.kind, document.role)
 }
 
 /// A problem and its solution.
 fn sample(kind: Kind, seed: u64) -> [String; 2] {
-    let order = Order { count: 1 + seed as usize % 3, size: 3 + seed as usize % 4, scenario: 1 + seed as i64 % 2 };
+    let order =
+        GeneratorParams { count: 1 + seed as usize % 3, size: 3 + seed as usize % 4, scenario: 1 + seed as i64 % 2 };
     let problem = PUZZLES.get(kind).generate(order, &mut rng(seed), &Budget::unlimited()).unwrap();
     let solution = solved(PUZZLES.get(kind), &problem);
     [problem, solution]
@@ -29,28 +34,27 @@ fn sample(kind: Kind, seed: u64) -> [String; 2] {
 /// Puts a damaged file through all that a file can go through. Whatever comes out must hold together.
 fn survives(kind: Kind, seed: u64, is_answer: bool, damages: &[Damage]) -> Result<(), TestCaseError> {
     let (puzzle, budget, good) = (PUZZLES.get(kind), Budget::unlimited(), sample(kind, seed));
-    let Ok(text) = Text::decode(damaged(good[usize::from(is_answer)].as_bytes(), damages)) else { return Ok(()) };
-    role(Kind::from_content(&text), &text);
-    puzzle.answer_shape(&text);
-    match puzzle.read(&text, &budget) {
+    let bytes = damaged(good[usize::from(is_answer)].as_bytes(), damages);
+    document(bytes.clone(), None).shape();
+    let document = document(bytes, Some(kind));
+    let Ok((_, text)) = document.puzzle() else { return Ok(()) };
+    match document.problem(&PUZZLES, &budget).unwrap() {
         Ok(problem) => {
             let mut written = Vec::new();
-            let solution = puzzle.read(&text, &budget).unwrap().solve(&budget).unwrap();
+            let solution = problem.clone().solve(&budget).unwrap();
             solution.write(&mut written, false).unwrap();
             solution.scene().map(|scene| scene.unwrap().svg());
-            let judgement = problem.check(&Text::decode(written).unwrap(), &Terms::open(&budget)).unwrap();
+            let judgement = judged_text(puzzle, Some(&*problem), &Text::decode(written).unwrap());
             prop_assert!(judgement.verdict().is_right(), "our own solution: {:?}\n{}", judgement.findings, text.body());
         }
-        Err(crate::core::puzzle::Stop::Refused(why)) => {
-            prop_assert!(why.span.is_some() && why.render(Some(&text)).len() < 4000)
-        }
+        Err(Stop::Refused(why)) => prop_assert!(why.span.is_some() && why.render(Some(text)).len() < 4000),
         Err(stop) => prop_assert!(false, "{stop:?}"),
     }
-    let paired = crate::testing::read(puzzle, &good[0]).check(&text, &Terms::open(&budget));
-    for judgement in [Some(paired), puzzle.check_alone(&text, &Terms::open(&budget))].into_iter().flatten() {
-        let judgement = judgement.unwrap();
+    let paired = judged_text(puzzle, Some(&*read(puzzle, &good[0])), text);
+    let alone = puzzle.about().answer_holds_problem.then(|| judged_text(puzzle, None, text));
+    for judgement in [Some(paired), alone].into_iter().flatten() {
         prop_assert_eq!(judgement.verdict().is_right(), judgement.findings.is_empty(), "{:?}", judgement.findings);
-        prop_assert!(judgement.findings.iter().all(|finding| finding.render(Some(&text)).len() < 4000));
+        prop_assert!(judgement.findings.iter().all(|finding| finding.render(Some(text)).len() < 4000));
     }
     Ok(())
 }

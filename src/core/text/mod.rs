@@ -1,4 +1,4 @@
-//! The one reader of text: decoding, a cursor over lines and numbers, and diagnostics.
+//! The one reader of text: decoding, lines split into segments and numbers, and diagnostics.
 //!
 //! Puzzles see a clean string and speak of byte offsets in it. Only here do offsets become the lines
 //! and columns of the file as it was saved.
@@ -7,6 +7,8 @@ mod decode;
 mod finding;
 mod printable;
 mod rows;
+mod segment;
+mod statement;
 
 use std::sync::OnceLock;
 
@@ -15,6 +17,8 @@ pub use finding::{Finding, Span};
 pub use printable::{counted, excerpt, listed, printable};
 use rayon::prelude::*;
 pub use rows::{Row, Rows, Token};
+pub use segment::{Segment, Sort};
+pub use statement::{Certainty, Statement, Vocabulary, is_error_message};
 
 /// How much of a file detection looks at: enough for the largest 15-puzzle board and its counts.
 const SAMPLE_BYTES: usize = 256 << 10;
@@ -88,8 +92,26 @@ impl Text {
         lines(&self.content, self.body)
     }
 
+    /// The lines within `span`. The first and the last may be parts of lines.
+    pub fn lines_in(&self, span: Span) -> impl Iterator<Item = Line<'_>> + Clone {
+        lines(self.content.get(..span.end).unwrap_or_default(), span.start)
+    }
+
+    /// The whole lines within the first `bytes`, or `None` if the text is no longer than that.
+    pub fn first_part(&self, bytes: usize) -> Option<Self> {
+        let part = self.content.as_bytes().get(..self.body + bytes).filter(|part| part.len() < self.content.len())?;
+        let end = memchr::memrchr(b'\n', &part[self.body..]).map_or(part.len(), |last| self.body + last + 1);
+        let content = self.content[..self.content.floor_char_boundary(end)].to_owned();
+        Some(Self { content, body: self.body, dropped: Vec::new(), line_index: OnceLock::new() })
+    }
+
     pub fn rows(&self) -> Rows<'_> {
         Rows::new(&self.content, self.body)
+    }
+
+    /// The rows within `span`, such as the numbers of one segment.
+    pub fn rows_in(&self, span: Span) -> Rows<'_> {
+        Rows::new(self.content.get(..span.end).unwrap_or_default(), span.start)
     }
 
     /// The rows from `offset` on, for finding a token again.
@@ -162,7 +184,8 @@ impl Text {
         Position { line: self.line_number(offset), column }
     }
 
-    fn line_at(&self, offset: usize) -> Line<'_> {
+    /// The whole line that holds `offset`.
+    pub fn line_at(&self, offset: usize) -> Line<'_> {
         let (before, after) = self.content.as_bytes().split_at(offset.min(self.content.len()));
         let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
         let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len());

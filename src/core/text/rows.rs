@@ -1,6 +1,6 @@
 //! A cursor over the lines of a file as numbers and words.
 
-use super::{Span, excerpt};
+use super::{Line, Segment, Sort, Span, excerpt};
 
 /// No puzzle has a longer row. The rest of such a line is passed over, which bounds memory.
 const MAX_TOKENS: usize = 1024;
@@ -51,8 +51,14 @@ impl<'r> Row<'r> {
     }
 
     /// The whole line, separators included.
-    pub fn line(&self) -> super::Line<'r> {
-        super::Line { start: self.line.start, text: &self.content[self.line.start..self.line.end] }
+    pub fn line(&self) -> Line<'r> {
+        Line { start: self.line.start, text: &self.content[self.line.start..self.line.end] }
+    }
+
+    /// The labels before the first token, if the row came from [`Rows::next_values`].
+    pub fn label(&self) -> Option<&'r str> {
+        let before = &self.content[self.line.start..self.tokens[0].start as usize];
+        before.bytes().any(|byte| !ENDS_TOKEN[usize::from(byte)]).then(|| before.trim())
     }
 
     pub fn word(&self, token: &Token) -> &'r str {
@@ -104,6 +110,44 @@ impl<'t> Rows<'t> {
     /// The next line that is not blank.
     #[inline(always)]
     pub fn next_row(&mut self) -> Option<Row<'_>> {
+        let (line, words) = self.advance();
+        self.row(line, words)
+    }
+
+    /// Likewise, but where labels stand before values on one line, the row holds only the values.
+    /// [`Row::label`] has the rest.
+    #[inline(always)]
+    pub fn next_values(&mut self) -> Option<Row<'_>> {
+        let (line, words) = self.advance();
+        // No label is a single letter, so rows such as `3 4 E` need no splitting.
+        let is_plain = |token: &Token| {
+            token.number.is_some()
+                || (token.end == token.start + 1 && self.content.as_bytes()[token.start as usize].is_ascii_alphabetic())
+        };
+        let words = if words == 0 || self.tokens.iter().all(is_plain) { words } else { self.skip_labels(line, words) };
+        self.row(line, words)
+    }
+
+    #[cold]
+    fn skip_labels(&mut self, line: Span, words: usize) -> usize {
+        let whole = Line { start: line.start, text: &self.content[line.start..line.end] };
+        match whole.last_segment() {
+            Some(Segment { sort: Sort::Values, start, .. }) if start > whole.trimmed().start => {
+                self.at = start;
+                self.advance().1
+            }
+            _ => words,
+        }
+    }
+
+    #[inline(always)]
+    fn row(&self, line: Span, words: usize) -> Option<Row<'_>> {
+        (!self.tokens.is_empty()).then_some(Row { content: self.content, tokens: &self.tokens, line, words })
+    }
+
+    /// Takes the tokens of the next line that has any. Returns the line, and how many are no numbers.
+    #[inline(always)]
+    fn advance(&mut self) -> (Span, usize) {
         let bytes = self.content.as_bytes();
         let (mut at, mut line_start, mut words) = (self.at, self.at, 0);
         self.tokens.clear();
@@ -128,8 +172,7 @@ impl<'t> Rows<'t> {
             }
         }
         self.at = at + 1;
-        let line = Span::new(line_start, at);
-        (!self.tokens.is_empty()).then_some(Row { content: self.content, tokens: &self.tokens, line, words })
+        (Span::new(line_start, at), words)
     }
 }
 

@@ -76,11 +76,14 @@ impl Desk {
 
         let (input, hash) = (item.path.to_string(), content.as_ref().ok().map(|(hash, _)| hash.clone()));
         let work = || {
+            let budget = budget.within(settings.time_limit());
             let document = match content {
-                Ok((hash, bytes)) => Document::new(input.clone(), Some(hash), bytes, settings.kind),
+                Ok((hash, bytes)) => {
+                    Document::new(input.clone(), Some(hash), bytes, settings.kind, &settings.puzzles(), &budget)
+                }
                 Err(why) => Document::unread(input.clone(), why),
             };
-            job(&document, &slot, &budget.within(settings.time_limit()))
+            job(&document, &slot, &budget)
         };
         let mut outcome = job::contained(work).unwrap_or_else(|fault| Ok(failed(&input, hash.clone(), fault)))?;
         if outcome.record.role == Some(Role::Answer) && filing.problem.is_none() {
@@ -144,8 +147,9 @@ fn question(
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Result<Question, Box<Outcome>>, Setback> {
-    let document =
-        item.document(card.record.input.clone(), settings.kind).map_err(|unread| Setback::of(&unread, &item.path))?;
+    let document = item
+        .document(card.record.input.clone(), settings, budget)
+        .map_err(|unread| Setback::of(&unread, &item.path))?;
     if document.sha256 != card.record.sha256 {
         return Err(Setback::Changed(item.path.clone()));
     }
@@ -173,7 +177,7 @@ mod tests {
         let input = settings.inbox.join("a.txt");
         fs::create_dir(&settings.inbox).and_then(|()| fs::write(&input, "1 2\n3\n")).unwrap();
         let (desk, _lock) = once::open(settings, Journal::new(Verbosity::Quiet, false), false).unwrap();
-        let (item, budget) = (&desk.inbox.items(&desk.inbox.scan_top())[0], Budget::unlimited());
+        let (item, budget) = (&desk.inbox.items(&desk.inbox.scan_top())[0], crate::clock::budget());
         let filing = Filing {
             item,
             settings: &desk.settings,

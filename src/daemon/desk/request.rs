@@ -71,6 +71,8 @@ impl Desk {
             request.sha256.clone(),
             problem.clone().into_bytes(),
             Some(order.kind),
+            &self.settings.puzzles(),
+            budget,
         );
         let mut outcome = job::solve(&document, &self.settings, budget);
         let record = &mut outcome.record;

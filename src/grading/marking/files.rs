@@ -84,7 +84,7 @@ impl Marker<'_> {
     }
 
     fn read_and_match(&self, file: &mut File, matched_name: &str) -> Result<Match, Unread> {
-        let document = file.item.document(file.name.clone(), None)?;
+        let document = file.item.document(file.name.clone(), &self.assignment.settings, self.budget)?;
         file.gist = document.text().map(matching::gist).or(document.sha256.clone()).unwrap_or_default();
         let matched = self.assignment.match_file(matched_name, &document, &file.gist);
         file.kept = (file.item.size <= KEPT_BYTES && matches!(matched, Match::Chosen(_) | Match::Answer(_)))

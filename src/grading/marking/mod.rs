@@ -14,7 +14,7 @@ use super::submissions::Submission;
 use super::{Assignment, Earlier, Mark, Points, Standing, Student, Task};
 use crate::core::budget::Budget;
 use crate::core::job::{Document, Foreign};
-use crate::core::puzzle::has_no_solution_line;
+use crate::core::puzzle::whole::has_no_solution_line;
 use crate::core::puzzles::Kind;
 use crate::inbox::{Inbox, Unread};
 use crate::record::sha256;

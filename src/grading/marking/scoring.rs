@@ -16,7 +16,12 @@ const MOST_PICTURE_BYTES: usize = 400_000;
 
 impl Marker<'_> {
     pub(super) fn judge(&self, task: &Task, file: &File) -> Result<Mark, Unread> {
-        let read = match file.kept.is_none().then(|| file.item.document(file.name.clone(), None)).transpose() {
+        let read = match file
+            .kept
+            .is_none()
+            .then(|| file.item.document(file.name.clone(), &self.assignment.settings, self.budget))
+            .transpose()
+        {
             Err(Unread::Refused(why)) => return Ok(for_review(format!("{}: {}", file.name, why.message))),
             read => read?,
         };
@@ -31,7 +36,7 @@ impl Marker<'_> {
         let Assignment { judging: settings, conventions: credited, show_expected, .. } = self.assignment;
         let budget = self.budget.within(settings.time_limit());
         let question = task.set().map(|set| &set.question);
-        let under = |conventions: &[Convention]| {
+        let under = |conventions: Option<&[Convention]>| {
             job::check(
                 document,
                 question,
@@ -39,15 +44,15 @@ impl Marker<'_> {
                 &Terms { conventions, show_expected: *show_expected, budget: &budget },
             )
         };
-        let mut outcome = under(&Convention::ALL);
+        let mut outcome = under(None);
         let uncredited: Vec<Convention> =
             outcome.record.conventions.iter().copied().filter(|used| !credited.contains(used)).collect();
         if !uncredited.is_empty() {
-            outcome = under(credited);
+            outcome = under(Some(credited));
             let note = |used: &Convention| {
                 format!(
                     "The answer takes it that {} ({used}), which earns no credit in this assignment.",
-                    used.condition()
+                    used.condition
                 )
             };
             outcome.record.notes.splice(..0, uncredited.iter().map(note));
@@ -60,11 +65,8 @@ impl Marker<'_> {
                 None => for_review(format!("{}: {}", record.input, record.summary)),
             };
         let is_short = mark.points.is_some() && record.cache.score.is_some_and(|score| !score.is_full());
-        mark.expected = task
-            .set()
-            .filter(|_| *show_expected && is_short)
-            .and_then(|set| set.expected(settings, &budget))
-            .map(str::to_owned);
+        mark.expected =
+            task.set().filter(|_| *show_expected && is_short).and_then(|set| set.expected(&budget)).map(str::to_owned);
         mark.picture = outcome
             .scene
             .filter(|scene| scene.fits_svg())
@@ -76,13 +78,8 @@ impl Marker<'_> {
     fn award(&self, task: &Task, mut score: Score, record: &Record) -> Mark {
         let mut working = format!("{}/{} right", score.right, score.of);
         if let TaskSource::Own { side, at_least } = task.source {
-            let sets: HashSet<&str> = record
-                .cache
-                .claims
-                .iter()
-                .filter(|claim| claim.side == side)
-                .map(|claim| claim.labels.as_str())
-                .collect();
+            let sets: HashSet<&str> =
+                record.cache.claims.iter().filter(|claim| claim.size == side).map(|claim| claim.key.as_str()).collect();
             let brought = sets.len().min(at_least);
             working += &format!(
                 " × {brought}/{at_least} for {} of {side}x{side} with different labels",

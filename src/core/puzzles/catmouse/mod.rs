@@ -18,10 +18,10 @@ use self::draw::Floor;
 use self::wall::{Decision, MAX_SIDE, Proposals};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::{
-    About, Judgement, Likeness, Order, Orders, Problem, Puzzle, Role, Shape, Solution, Stop, Terms,
-};
+use crate::core::puzzle::whole::*;
+use crate::core::puzzle::*;
 use crate::core::text::{Text, counted};
+use std::sync::Arc;
 
 pub struct CatMouse;
 
@@ -32,7 +32,12 @@ const ABOUT: About = About {
     may_be_unsolvable: false,
     answer_holds_problem: false,
     // Larger files would pass the default limit on a file's size.
-    orders: Orders::by_size(2..=MAX_SIDE / 2, 10),
+    conventions: &[],
+    slips: &[],
+    options: &[],
+    typed_input: None,
+    parts: None,
+    generator: GeneratorLimits::by_size(2..=MAX_SIDE / 2, 10),
 };
 
 impl Puzzle for CatMouse {
@@ -40,23 +45,23 @@ impl Puzzle for CatMouse {
         &ABOUT
     }
 
-    fn likeness(&self, text: &Text) -> Likeness {
-        if check::begins_with_letters(text) { Likeness::Evident } else { parse::likeness(text) }
+    fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
+        let likeness = { if check::begins_with_letters(text) { Likeness::Evident } else { parse::likeness(text) } };
+
+        if role.unwrap_or_else(|| if check::begins_with_letters(text) { Role::Answer } else { Role::Problem })
+            == Role::Answer
+        {
+            let answer = text;
+            return Ok(Reading::answer(
+                likeness,
+                Whole::new(text, Shape::of_size(check::letters(answer.lines()).count()), None),
+            ));
+        }
+        let problem = || -> Result<_, Stop> { Ok(parse::proposals(text, budget)?) };
+        Ok(Reading::problem(likeness, Stop::split(problem())?))
     }
 
-    fn role(&self, text: &Text) -> Role {
-        if check::begins_with_letters(text) { Role::Answer } else { Role::Problem }
-    }
-
-    fn read(&self, text: &Text, budget: &Budget) -> Result<Box<dyn Problem>, Stop> {
-        Ok(Box::new(parse::proposals(text, budget)?))
-    }
-
-    fn answer_shape(&self, answer: &Text) -> Shape {
-        Shape::of_size(check::letters(answer.lines()).count())
-    }
-
-    fn generate(&self, order: Order, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
         generate::proposals(order.size, rng, budget)
     }
 }
@@ -66,17 +71,21 @@ impl Problem for Proposals {
         Shape::of_size(self.walls.len())
     }
 
-    fn solve(self: Box<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        Ok(Box::new(Decided { decisions: solve::decide(&self, budget)?, proposals: *self }))
+    fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
+        Ok(Box::new(Decided { decisions: solve::decide(&self, budget)?, proposals: self }))
     }
+}
 
-    fn check(&self, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+impl Checker for Proposals {
+    type Answer = Whole;
+
+    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
         check::judge(self, answer, terms)
     }
 }
 
 struct Decided {
-    proposals: Proposals,
+    proposals: Arc<Proposals>,
     decisions: Vec<Decision>,
 }
 

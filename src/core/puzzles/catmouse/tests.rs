@@ -104,7 +104,7 @@ fn each_fault_is_named_at_its_line() {
 fn answers_are_read_loosely_and_counted_exactly() {
     for right in ["c k d c", "CKDC", "Output:\nC\nK\n\nD\nC\n+-+-+\n|M|C|\n", "0 0 E: C\n1 0 N -> K\n3. D\n4) C\n"] {
         assert_eq!(judged(&CatMouse, SMALL, right).verdict(), Verdict::Correct, "{right}");
-        assert_eq!(CatMouse.role(&Text::from(right)), Role::Answer, "{right}");
+        assert_eq!(crate::testing::role(&CatMouse, right), Role::Answer, "{right}");
     }
     assert_eq!(first_fault(&judged(&CatMouse, SMALL, "C K"), "C K"), ("missing-decision", 1, 4));
     assert_eq!(first_fault(&judged(&CatMouse, SMALL, "CKDCK"), "CKDCK"), ("surplus-decision", 1, 5));

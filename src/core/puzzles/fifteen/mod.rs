@@ -6,6 +6,7 @@ mod check;
 mod count;
 mod entry;
 mod parse;
+mod slip;
 mod write;
 
 use std::collections::BTreeSet;
@@ -20,11 +21,10 @@ use serde_json::json;
 use self::board::{Board, Boards, MAX_SIDE};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::{
-    About, Choice, Judgement, Likeness, MAX_TITLE_LINES, Order, Orders, Problem, Puzzle, Role, Shape, Solution, Stop,
-    Terms,
-};
+use crate::core::puzzle::whole::*;
+use crate::core::puzzle::*;
 use crate::core::text::{Text, counted, listed};
+use std::sync::Arc;
 
 /// The `[fifteen]` table of the settings.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,16 +34,38 @@ pub struct Fifteen {
     pub partials: bool,
 }
 
+const FULL_LINES_ONLY: Convention =
+    Convention { name: "full-lines-only", condition: "only full lines count", earns_credit: true };
+const SHORT_LINES_COUNT: Convention =
+    Convention { name: "short-lines-count", condition: "the short last row and column count too", earns_credit: true };
+const STATED_RUN_LENGTH: Convention = Convention {
+    name: "stated-run-length",
+    condition: "the counts are of partials of the length that the file states",
+    earns_credit: false,
+};
+
 const ABOUT: About = About {
     noun: "a 15-puzzle file",
     extensions: &["15", "fifteen"],
     has_png: false,
     may_be_unsolvable: false,
     answer_holds_problem: true,
-    orders: Orders {
+    conventions: &[FULL_LINES_ONLY, SHORT_LINES_COUNT, STATED_RUN_LENGTH],
+    slips: &slip::DESCRIBED,
+    options: &[
+        OptionHelp { key: "partials", help: "also write, and score, the k-partials", values: &[] },
+        OptionHelp {
+            key: "full_lines_only",
+            help: "leave the short last row and column out of the counts",
+            values: &[],
+        },
+    ],
+    typed_input: Some("4x4 boards, until Ctrl-D"),
+    parts: Some(PartNouns { problem_file: "15-File", answer_file: "Solution-File", part: "board", key: "labels" }),
+    generator: GeneratorLimits {
         count: Some(Choice { range: 1..=5_000_000, default: 10 }),
         size: Some(Choice { range: 2..=MAX_SIDE, default: 4 }),
-        has_scenario: false,
+        scenario: None,
         // About 250 MB of text.
         most_cells: 80_000_000,
     },
@@ -54,42 +76,43 @@ impl Puzzle for Fifteen {
         &ABOUT
     }
 
-    fn likeness(&self, text: &Text) -> Likeness {
-        let mut rows = text.sample_rows();
-        let (mut titles, mut follows_number, mut likeness) = (0, false, Likeness::None);
-        while let Some(row) = rows.next_row().filter(|_| titles <= MAX_TITLE_LINES) {
-            if !assemble::is_board_row(&row) || row.tokens.len() == 1 {
-                titles += 1;
-            } else if check::has_counts(text) {
-                return Likeness::Evident;
-            } else if row.tokens.len() >= 15 || assemble::goes_on(&row) {
-                return Likeness::Plausible;
-            } else {
-                titles += 1;
-                likeness = if follows_number { Likeness::Faint } else { likeness };
+    fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
+        let likeness = 'found: {
+            let mut rows = text.sample_rows();
+            let (mut titles, mut follows_number, mut likeness) = (0, false, Likeness::None);
+            while let Some(row) = rows.next_row().filter(|_| titles <= MAX_TITLE_LINES) {
+                if !assemble::is_board_row(&row) || row.tokens.len() == 1 {
+                    titles += 1;
+                } else if check::has_counts(text) {
+                    break 'found Likeness::Evident;
+                } else if row.tokens.len() >= 15 || assemble::goes_on(&row) {
+                    break 'found Likeness::Outline;
+                } else {
+                    titles += 1;
+                    likeness = if follows_number { Likeness::Faint } else { likeness };
+                }
+                follows_number = row.tokens.len() == 1 && row.is_numbers();
             }
-            follows_number = row.tokens.len() == 1 && row.is_numbers();
+            likeness
+        };
+        let options = *self;
+        if role.unwrap_or_else(|| if check::has_counts(text) { Role::Answer } else { Role::Problem }) == Role::Answer {
+            let answer = text;
+            return Ok(Reading::answer(
+                likeness,
+                Whole::new(text, check::shape(answer), Some(Box::new(move |_| Ok(Box::new(options))))),
+            ));
         }
-        likeness
+        let problem =
+            || -> Result<_, Stop> { Ok(FifteenFile { stretches: parse::boards(text, budget)?, options: *self }) };
+        Ok(Reading::problem(likeness, Stop::split(problem())?))
     }
 
-    fn role(&self, text: &Text) -> Role {
-        if check::has_counts(text) { Role::Answer } else { Role::Problem }
+    fn dialogue(&self, _: ChaCha8Rng) -> Option<Box<dyn Dialogue>> {
+        Some(Box::new(Entry::default()))
     }
 
-    fn read(&self, text: &Text, budget: &Budget) -> Result<Box<dyn Problem>, Stop> {
-        Ok(Box::new(FifteenFile { stretches: parse::boards(text, budget)?, options: *self }))
-    }
-
-    fn answer_shape(&self, answer: &Text) -> Shape {
-        check::shape(answer)
-    }
-
-    fn check_alone(&self, answer: &Text, terms: &Terms) -> Option<Result<Judgement, OutOfTime>> {
-        Some(check::judge(None, answer, *self, terms))
-    }
-
-    fn generate(&self, order: Order, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
         let blocks = order.size * order.size - 1;
         // Five labels to spare, as the assignment's 1..20 has.
         let mut pool: Vec<u32> = (1..=blocks as u32 + 5).collect();
@@ -124,16 +147,28 @@ impl Problem for FifteenFile {
         Shape::new(None, self.boards().map(|board| board.fingerprint()))
     }
 
-    fn solve(self: Box<Self>, _: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        Ok(self)
+    fn solve(self: Arc<Self>, _: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
+        Ok(Box::new(self))
     }
+}
 
-    fn check(&self, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+impl Checker for FifteenFile {
+    type Answer = Whole;
+
+    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
         check::judge(Some(&self.stretches), answer, self.options, terms)
     }
 }
 
-impl Solution for FifteenFile {
+impl Checker for Fifteen {
+    type Answer = Whole;
+
+    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+        check::judge(None, answer, *self, terms)
+    }
+}
+
+impl Solution for Arc<FifteenFile> {
     fn summary(&self) -> String {
         let sizes = listed(self.sides().iter().map(|side| format!("{side}x{side}")));
         format!("{}, {sizes}", counted(self.boards().count(), "board"))

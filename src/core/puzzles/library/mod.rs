@@ -14,7 +14,7 @@ mod tests;
 mod write;
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use entry::Entry;
 use rand_chacha::ChaCha8Rng;
@@ -24,12 +24,23 @@ use self::map::{Cell, Map, Scenario};
 use self::play::{Algorithm, Outcome, Run};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::{
-    About, Choice, Judgement, Likeness, Order, Orders, Problem, Puzzle, Role, Shape, Solution, Stop, Terms,
-};
+use crate::core::puzzle::whole::*;
+use crate::core::puzzle::*;
 use crate::core::text::{Text, counted};
+use std::sync::Arc;
 
 pub struct Library;
+
+const STEPS_COUNT_CELLS: Convention = Convention {
+    name: "steps-count-cells",
+    condition: "steps count the cells of the path, not its moves",
+    earns_credit: true,
+};
+const BLIND_LOSS: Convention = Convention {
+    name: "blind-loss",
+    condition: "a step into a zone that Harry could not perceive is a fair loss",
+    earns_credit: false,
+};
 
 const ABOUT: About = About {
     noun: "a library file",
@@ -37,10 +48,15 @@ const ABOUT: About = About {
     has_png: false,
     may_be_unsolvable: false,
     answer_holds_problem: false,
-    orders: Orders {
+    conventions: &[STEPS_COUNT_CELLS, BLIND_LOSS],
+    slips: &[],
+    options: &[],
+    typed_input: Some("one map"),
+    parts: None,
+    generator: GeneratorLimits {
         count: Some(Choice { range: 1..=parse::MAX_MAPS, default: 1 }),
         size: None,
-        has_scenario: true,
+        scenario: Some(Choice { range: 1..=2, default: 1 }),
         most_cells: usize::MAX,
     },
 };
@@ -50,23 +66,26 @@ impl Puzzle for Library {
         &ABOUT
     }
 
-    fn likeness(&self, text: &Text) -> Likeness {
-        if check::has_runs(text) { Likeness::Evident } else { parse::likeness(text) }
+    fn read(&self, text: &Text, role: Option<Role>, _budget: &Budget) -> Result<Reading, OutOfTime> {
+        let likeness = { if check::has_runs(text) { Likeness::Evident } else { parse::likeness(text) } };
+
+        if role.unwrap_or_else(|| if check::has_runs(text) { Role::Answer } else { Role::Problem }) == Role::Answer {
+            let answer = text;
+            return Ok(Reading::answer(likeness, Whole::new(text, check::shape(answer), None)));
+        }
+        let problem = || -> Result<_, Stop> { Ok(Maps(parse::maps(text)?)) };
+        Ok(Reading::problem(likeness, Stop::split(problem())?))
     }
 
-    fn role(&self, text: &Text) -> Role {
-        if check::has_runs(text) { Role::Answer } else { Role::Problem }
+    fn dialogue(&self, rng: ChaCha8Rng) -> Option<Box<dyn Dialogue>> {
+        Some(Box::new(Entry::new(rng)))
     }
 
-    fn read(&self, text: &Text, _: &Budget) -> Result<Box<dyn Problem>, Stop> {
-        Ok(Box::new(Maps(parse::maps(text)?)))
+    fn experiment(&self) -> Option<&'static dyn Experiment> {
+        Some(&stats::Comparisons)
     }
 
-    fn answer_shape(&self, answer: &Text) -> Shape {
-        check::shape(answer)
-    }
-
-    fn generate(&self, order: Order, rng: &mut ChaCha8Rng, _: &Budget) -> Result<String, OutOfTime> {
+    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, _: &Budget) -> Result<String, OutOfTime> {
         let scenario = Scenario::from_number(order.scenario).unwrap_or(Scenario::Near);
         Ok((0..order.count).map(|_| write::problem(&generate::map(scenario, rng))).collect())
     }
@@ -79,12 +98,16 @@ impl Problem for Maps {
         Shape::new(Some(self.0.len()), self.0.iter().map(|map| check::fingerprint(map.positions())))
     }
 
-    fn solve(self: Box<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        let games = self.0.into_iter().map(|map| budget.check().map(|()| Game::play(map)));
+    fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
+        let games = self.0.iter().map(|&map| budget.check().map(|()| Game::play(map, budget)));
         Ok(Box::new(Games(games.collect::<Result<_, _>>()?)))
     }
+}
 
-    fn check(&self, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+impl Checker for Maps {
+    type Answer = Whole;
+
+    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
         check::judge(&self.0, answer, terms)
     }
 }
@@ -97,10 +120,10 @@ struct Game {
 }
 
 impl Game {
-    fn play(map: Map) -> Self {
+    fn play(map: Map, budget: &Budget) -> Self {
         let timed = |algorithm| {
-            let start = Instant::now();
-            (algorithm, play::play(&map, algorithm), start.elapsed())
+            let start = budget.now();
+            (algorithm, play::play(&map, algorithm), budget.now() - start)
         };
         Self { map, shortest: shortest::route(&map), runs: Algorithm::ALL.map(timed) }
     }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::write::Cells;
 use super::*;
-use crate::core::puzzle::{Convention, Score, Verdict};
+use crate::core::puzzle::{Score, Verdict};
 use crate::testing::{first_fault, judged, refused, seeded, solved};
 
 const POSITIONS: &str = "[0,0] [4,2] [2,7] [0,3] [0,8] [1,4]";
@@ -52,7 +52,11 @@ fn maps_are_read_in_every_form() {
         "0;0;4;2;2;7;0;3;0;8;1;4\n2;;;\n".to_owned(),
     ] {
         assert_eq!(read(&saved), read(&problem(2)), "{saved}");
-        assert_eq!(Library.likeness(&Text::from(saved.as_str())), Likeness::Evident, "{saved}");
+        assert_eq!(
+            Library.read(&Text::from(saved.as_str()), None, &Budget::unlimited()).unwrap().likeness,
+            Likeness::Evident,
+            "{saved}"
+        );
     }
 }
 
@@ -94,7 +98,7 @@ fn runs_are_found_in_any_syntax() {
         format!("A-star path: {ROUTE}\nA-star steps: 4\nAlgorithm: backtracking\nResult: win\nRoute: {ROUTE}"),
     ] {
         assert_eq!(judged(&Library, &problem(1), &answer).verdict(), Verdict::Correct, "{answer}");
-        assert_eq!(Library.role(&Text::from(answer.as_str())), Role::Answer, "{answer}");
+        assert_eq!(crate::testing::role(&Library, &answer), Role::Answer, "{answer}");
     }
 }
 
@@ -115,8 +119,11 @@ fn each_fault_of_a_run_is_named() {
         assert_eq!(first_fault(&judged(&Library, &problem(1), &both(run)), &both(run)).0, code, "{run}");
     }
     let judge = |scenario, answer: &str| judged(&Library, &problem(scenario), answer);
-    assert_eq!(judge(2, &both("Lose\n[0,0] [1,1] [2,2]")).conventions, [Convention::BlindLoss]);
-    assert_eq!(judge(1, &both(&format!("Win\nSteps: 5\n{ROUTE}"))).conventions, [Convention::StepsCountCells]);
+    assert_eq!(judge(2, &both("Lose\n[0,0] [1,1] [2,2]")).conventions, [crate::core::puzzles::library::BLIND_LOSS]);
+    assert_eq!(
+        judge(1, &both(&format!("Win\nSteps: 5\n{ROUTE}"))).conventions,
+        [crate::core::puzzles::library::STEPS_COUNT_CELLS]
+    );
     assert_eq!(judge(1, &format!("A*\nWin\n{ROUTE}\n").repeat(2)).score, Some(Score { right: 1, of: 2 }));
     for unreadable in [
         both("Win\nSteps: 4"),

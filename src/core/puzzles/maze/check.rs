@@ -8,7 +8,7 @@ use super::route::{self, Fault, Faults};
 use super::sketch::{FLOOR, Sketch};
 use crate::core::budget::OutOfTime;
 use crate::core::grid::{Grid, Point};
-use crate::core::puzzle::{Convention, Judgement, Terms, has_no_solution_line};
+use crate::core::puzzle::{Judgement, Terms, whole::has_no_solution_line};
 use crate::core::text::{Finding, Text, excerpt};
 
 pub fn judge(plan: &Plan, shortest: Option<usize>, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
@@ -39,7 +39,7 @@ pub fn judge(plan: &Plan, shortest: Option<usize>, answer: &Text, terms: &Terms)
     }
     let is_dead_end = |at: Point| marks[at] != FLOOR && !path[at];
     if faults.is_empty() && marks.points().any(is_dead_end) {
-        judgement.add_convention(Convention::DeadEndsShown);
+        judgement.add_convention(crate::core::puzzles::maze::DEAD_ENDS_SHOWN);
     }
     for &(fault, at) in &faults {
         judgement.find(|| {
@@ -89,7 +89,7 @@ fn best_path(plan: &Plan, marks: &Grid<u8>, terms: &Terms) -> Result<(Grid<bool>
         route::faults(plan, &path, terms.budget).map(|faults| (path, faults))
     };
     let mut best = path_of(&|_| true)?;
-    if best.1.is_empty() || !terms.allow(Convention::DeadEndsShown) {
+    if best.1.is_empty() || !terms.allow(crate::core::puzzles::maze::DEAD_ENDS_SHOWN) {
         return Ok(best);
     }
     let mut characters: Vec<u8> = Vec::new();

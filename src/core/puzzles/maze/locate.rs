@@ -163,10 +163,10 @@ pub fn likeness(text: &Text) -> Likeness {
     let Some(block) = blocks(head, 2).find(|block| !block.iter().any(|row| is_table_row(row.text))) else {
         // One row may be all that the sample holds of a very wide maze.
         let is_wide = lines().take(2).any(|line| line.text.len() > TELLING_CHARS && line.text.starts_with("+-"));
-        return if is_wide { Likeness::Plausible } else { Likeness::None };
+        return if is_wide { Likeness::Outline } else { Likeness::None };
     };
     let titles = lines().take_while(|line| line.start < block[0].start).count();
-    if titles <= 3 { Likeness::Evident } else { Likeness::Plausible }
+    if titles <= 3 { Likeness::Evident } else { Likeness::Outline }
 }
 
 /// Words or numbers between the bars make a table. A path is one character over and over.

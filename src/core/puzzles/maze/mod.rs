@@ -22,11 +22,10 @@ use self::plan::Plan;
 use self::sketch::{MAX_SIDE, Sketch};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::{
-    About, Judgement, Likeness, NO_SOLUTION, Order, Orders, Problem, Puzzle, Role, Shape, Solution, Stop, Terms,
-    says_no_solution,
-};
+use crate::core::puzzle::whole::*;
+use crate::core::puzzle::*;
 use crate::core::text::Text;
+use std::sync::Arc;
 
 /// The `[maze]` table of the settings.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,13 +45,31 @@ pub enum Method {
     Shortest,
 }
 
+const DEAD_ENDS_SHOWN: Convention =
+    Convention { name: "dead-ends-shown", condition: "dead ends may be shown", earns_credit: true };
+
 const ABOUT: About = About {
     noun: "a maze",
     extensions: &["maze"],
     has_png: true,
     may_be_unsolvable: true,
     answer_holds_problem: true,
-    orders: Orders::by_size(1..=MAX_SIDE / 2, 15),
+    conventions: &[DEAD_ENDS_SHOWN],
+    slips: &[],
+    options: &[
+        OptionHelp {
+            key: "method",
+            help: "how the path is found",
+            values: &[
+                ("backtracking", "Try east, south, west, north, and back out of dead ends"),
+                ("shortest", "Find a shortest path"),
+            ],
+        },
+        OptionHelp { key: "dead_ends", help: "leave dead ends in the solution, as D", values: &[] },
+    ],
+    typed_input: None,
+    parts: None,
+    generator: GeneratorLimits::by_size(1..=MAX_SIDE / 2, 15),
 };
 
 impl Puzzle for Maze {
@@ -60,36 +77,40 @@ impl Puzzle for Maze {
         &ABOUT
     }
 
-    fn likeness(&self, text: &Text) -> Likeness {
-        locate::likeness(text)
+    fn read(&self, text: &Text, role: Option<Role>, _budget: &Budget) -> Result<Reading, OutOfTime> {
+        let likeness = { locate::likeness(text) };
+        let options = *self;
+        if role.unwrap_or_else(|| {
+            let is_marked = !sketch::is_plain(text.body())
+                && Sketch::of_answer(text, |_| true).is_ok_and(|sketch| sketch.shows_a_path());
+            if is_marked || says_no_solution(text) { Role::Answer } else { Role::Problem }
+        }) == Role::Answer
+        {
+            let answer = text;
+            return Ok(Reading::answer(
+                likeness,
+                Whole::new(
+                    text,
+                    Sketch::of_answer(answer, |_| true).map_or_else(|_| Shape::default(), |sketch| sketch.shape()),
+                    Some(Box::new(move |text| {
+                        let plan = Plan::under_marks(Sketch::of_answer(text, |_| true)?, text)?;
+                        Ok(Box::new(MazeFile { plan, options, shortest: OnceLock::new() }))
+                    })),
+                ),
+            ));
+        }
+        let problem = || -> Result<_, Stop> {
+            Ok(MazeFile { plan: Plan::read(text)?, options: *self, shortest: OnceLock::new() })
+        };
+        Ok(Reading::problem(likeness, Stop::split(problem())?))
     }
 
-    fn role(&self, text: &Text) -> Role {
-        let is_marked = !sketch::is_plain(text.body())
-            && Sketch::of_answer(text, |_| true).is_ok_and(|sketch| sketch.shows_a_path());
-        if is_marked || says_no_solution(text) { Role::Answer } else { Role::Problem }
-    }
-
-    fn read(&self, text: &Text, _: &Budget) -> Result<Box<dyn Problem>, Stop> {
-        Ok(Box::new(MazeFile { plan: Plan::read(text)?, options: *self, shortest: OnceLock::new() }))
-    }
-
-    fn answer_shape(&self, answer: &Text) -> Shape {
-        Sketch::of_answer(answer, |_| true).map_or_else(|_| Shape::default(), |sketch| sketch.shape())
-    }
-
-    fn check_alone(&self, answer: &Text, terms: &Terms) -> Option<Result<Judgement, OutOfTime>> {
-        Some(match Sketch::of_answer(answer, |_| true).and_then(|sketch| Plan::under_marks(sketch, answer)) {
-            Ok(plan) => MazeFile { plan, options: *self, shortest: OnceLock::new() }.check(answer, terms),
-            Err(why) => Ok(Judgement::unreadable(why)),
-        })
-    }
-
-    fn generate(&self, order: Order, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
         generate::maze(order.size, rng, budget)
     }
 }
 
+#[derive(Clone)]
 struct MazeFile {
     plan: Plan,
     options: Maze,
@@ -112,13 +133,17 @@ impl Problem for MazeFile {
         self.plan.sketch.shape()
     }
 
-    fn solve(self: Box<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        let Self { mut plan, options, .. } = *self;
+    fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
+        let Self { mut plan, options, .. } = Arc::unwrap_or_clone(self);
         let length = solve::mark_path(&mut plan, options.method, budget)?;
         Ok(Box::new(Solved { plan, length, options }))
     }
+}
 
-    fn check(&self, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+impl Checker for MazeFile {
+    type Answer = Whole;
+
+    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
         check::judge(&self.plan, self.shortest(terms.budget)?, answer, terms)
     }
 }

@@ -5,6 +5,7 @@ use super::sketch::{FLOOR, Sketch};
 use crate::core::grid::Point;
 use crate::core::text::{Finding, Span, Text, counted, excerpt};
 
+#[derive(Clone)]
 pub struct Plan {
     /// With floor wherever the drawing had a mark or a marker.
     pub sketch: Sketch,
@@ -12,6 +13,7 @@ pub struct Plan {
     pub exit: End,
 }
 
+#[derive(Clone)]
 pub struct End {
     /// Where our own path may end.
     pub cells: Vec<Point>,

@@ -12,6 +12,7 @@ const FIRST_IN_PALETTE: u8 = 0x80;
 /// Short rows are filled up, and that must not make a maze many times the size of its file.
 const MOST_CELLS_A_BYTE: usize = 8;
 
+#[derive(Clone)]
 pub struct Sketch {
     /// Each row ends in a line feed, which stops a step off either side, and is ready to be written.
     pub cells: Grid<u8>,

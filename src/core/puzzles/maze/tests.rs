@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rand::RngExt;
 
 use super::*;
-use crate::core::puzzle::{Convention, Verdict};
+use crate::core::puzzle::Verdict;
 use crate::testing::{first_fault, judged, refused, rng, seeded, solved};
 
 const PLAIN: Maze = Maze { method: Method::Backtracking, dead_ends: false };
@@ -154,7 +154,10 @@ fn answers_are_judged_by_the_rules() {
     assert_eq!(verdict(SMALL, &format!("Before:\n{SMALL}After:\n{SMALL_SOLVED}Length: 9\n")), Verdict::Correct);
     assert_eq!(verdict(SMALL, &SMALL_SOLVED.replace('#', "+")), Verdict::Correct);
     assert_eq!(verdict(SMALL, &SMALL_SOLVED.replace("\n##", "\nS#").replace("#\n", "E\n")), Verdict::Correct);
-    assert_eq!(judged(&PLAIN, SMALL, &solved(&DEAD_ENDS, SMALL)).conventions, [Convention::DeadEndsShown]);
+    assert_eq!(
+        judged(&PLAIN, SMALL, &solved(&DEAD_ENDS, SMALL)).conventions,
+        [crate::core::puzzles::maze::DEAD_ENDS_SHOWN]
+    );
     assert_eq!(first_fault(&judged(&PLAIN, SMALL, SMALL), SMALL).0, "no-path");
     assert_eq!(verdict(SMALL, "No solution."), Verdict::Wrong);
     for below in ["1.2e-05 s", "\n--- 3 ms ---", "(1,0)->(1,1)", "####################", "\n+-+\n###\n+-+"] {

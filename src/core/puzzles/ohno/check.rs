@@ -8,7 +8,7 @@ use super::parse::no_cell;
 use super::search;
 use crate::core::budget::OutOfTime;
 use crate::core::grid::{Grid, Point};
-use crate::core::puzzle::{Convention, Judgement, Terms, has_no_solution_line};
+use crate::core::puzzle::{Judgement, Terms, whole::has_no_solution_line};
 use crate::core::text::{Finding, Span, Text, Token, counted};
 
 type Rows = Vec<Vec<Token>>;
@@ -144,8 +144,9 @@ fn judge_rows(board: &Board, rows: &Rows, terms: &Terms) -> Judgement {
             Finding::new(code, format!("the cell in row {}, column {} {why}", at.row + 1, at.col + 1)).at(span)
         });
     }
-    if board.points().any(|at| printed[at] == 0 && seen[at] == 0) && terms.allow(Convention::LoneBlue) {
-        judgement.add_convention(Convention::LoneBlue);
+    if board.points().any(|at| printed[at] == 0 && seen[at] == 0) && terms.allow(crate::core::puzzles::ohno::LONE_BLUE)
+    {
+        judgement.add_convention(crate::core::puzzles::ohno::LONE_BLUE);
     }
     let mut judgement = judgement.all_or_nothing(format!("the {side}x{side} painting keeps the rules"));
     judgement.details = json!({ "side": side, "faulty_cells": faults.len() });
@@ -163,7 +164,7 @@ fn colour_fault(given: Given, printed: i64, seen: u32, terms: &Terms) -> Option<
         }
         _ if printed < RED => Some(("bad-cell", "is neither -1 nor a grade".to_owned())),
         (_, 0) if seen > 0 => Some(("unpainted", "is still 0: paint it red (-1), or blue with its grade".to_owned())),
-        (_, 0) if terms.allow(Convention::LoneBlue) => None,
+        (_, 0) if terms.allow(crate::core::puzzles::ohno::LONE_BLUE) => None,
         (Given::Empty, 0..) if seen == 0 => {
             Some(("lone-blue", "is blue but sees no other, so it must be red".to_owned()))
         }

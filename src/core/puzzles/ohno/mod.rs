@@ -17,13 +17,15 @@ use serde_json::json;
 use self::board::{Board, MAX_SIDE, Painting};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::{
-    About, Judgement, Likeness, NO_SOLUTION, Order, Orders, Problem, Puzzle, Role, Shape, Solution, Stop, Terms,
-    has_no_solution_line,
-};
+use crate::core::puzzle::whole::*;
+use crate::core::puzzle::*;
 use crate::core::text::Text;
+use std::sync::Arc;
 
 pub struct OhNo;
+
+const LONE_BLUE: Convention =
+    Convention { name: "lone-blue", condition: "a blue cell may see no other", earns_credit: false };
 
 const ABOUT: About = About {
     noun: "a 0h n0 board",
@@ -31,7 +33,12 @@ const ABOUT: About = About {
     has_png: false,
     may_be_unsolvable: true,
     answer_holds_problem: false,
-    orders: Orders::by_size(1..=MAX_SIDE, 9),
+    conventions: &[LONE_BLUE],
+    slips: &[],
+    options: &[],
+    typed_input: None,
+    parts: None,
+    generator: GeneratorLimits::by_size(1..=MAX_SIDE, 9),
 };
 
 impl Puzzle for OhNo {
@@ -39,23 +46,24 @@ impl Puzzle for OhNo {
         &ABOUT
     }
 
-    fn likeness(&self, text: &Text) -> Likeness {
-        parse::likeness(text)
+    fn read(&self, text: &Text, role: Option<Role>, _budget: &Budget) -> Result<Reading, OutOfTime> {
+        let likeness = { parse::likeness(text) };
+
+        if role.unwrap_or_else(|| {
+            if parse::is_painted(text) || has_no_solution_line(text) { Role::Answer } else { Role::Problem }
+        }) == Role::Answer
+        {
+            let answer = text;
+            return Ok(Reading::answer(
+                likeness,
+                Whole::new(text, check::side(answer).map_or_else(Shape::default, Shape::of_size), None),
+            ));
+        }
+        let problem = || -> Result<_, Stop> { Ok(Unpainted(parse::board(text)?)) };
+        Ok(Reading::problem(likeness, Stop::split(problem())?))
     }
 
-    fn role(&self, text: &Text) -> Role {
-        if parse::is_painted(text) || has_no_solution_line(text) { Role::Answer } else { Role::Problem }
-    }
-
-    fn read(&self, text: &Text, _: &Budget) -> Result<Box<dyn Problem>, Stop> {
-        Ok(Box::new(Unpainted(parse::board(text)?)))
-    }
-
-    fn answer_shape(&self, answer: &Text) -> Shape {
-        check::side(answer).map_or_else(Shape::default, Shape::of_size)
-    }
-
-    fn generate(&self, order: Order, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
         Ok(draw::problem_text(&generate::board(order.size, rng, budget)?))
     }
 }
@@ -67,11 +75,15 @@ impl Problem for Unpainted {
         Shape::of_size(self.0.width())
     }
 
-    fn solve(self: Box<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        Ok(Box::new(Painted { painting: search::solve(&self.0, budget)?, board: self.0 }))
+    fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
+        Ok(Box::new(Painted { painting: search::solve(&self.0, budget)?, board: self.0.clone() }))
     }
+}
 
-    fn check(&self, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+impl Checker for Unpainted {
+    type Answer = Whole;
+
+    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
         check::judge(&self.0, answer, terms)
     }
 }

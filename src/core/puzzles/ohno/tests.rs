@@ -3,7 +3,7 @@ use rand::RngExt;
 
 use super::*;
 use crate::core::grid::{Direction, Grid};
-use crate::core::puzzle::{Convention, Verdict};
+use crate::core::puzzle::Verdict;
 use crate::testing::{first_fault, judged, refused, rng, seeded, solved};
 
 const EXAMPLE: &str = "3\n0 3 0\n0 0 -1\n1 0 0\n";
@@ -76,7 +76,7 @@ fn each_fault_of_an_answer_is_named_at_its_cell() {
     ] {
         assert_eq!(first_fault(&judged(&OhNo, EXAMPLE, answer), answer), expected, "{answer}");
     }
-    assert_eq!(judged(&OhNo, "2\n0 0\n0 0\n", "0 -1\n-1 -1\n").conventions, [Convention::LoneBlue]);
+    assert_eq!(judged(&OhNo, "2\n0 0\n0 0\n", "0 -1\n-1 -1\n").conventions, [crate::core::puzzles::ohno::LONE_BLUE]);
     assert_eq!(judged(&OhNo, EXAMPLE, "No solution").verdict(), Verdict::Wrong);
     assert_eq!(judged(&OhNo, "2\n3 0\n0 0\n", "There is no  solution!").verdict(), Verdict::Correct);
 }

@@ -4,9 +4,10 @@ use super::model::{Family, Item, Model, Reading};
 use super::sheet::Entry;
 use super::value::{Expression, Value, digits_of_factorial};
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::puzzle::{Score, Slip};
+use crate::core::puzzle::Score;
 use crate::core::puzzles::fifteen::board::{Board, Sort};
 use crate::core::puzzles::fifteen::count::Factorials;
+use crate::core::puzzles::fifteen::slip::Slip;
 use crate::core::text::{Span, Text};
 
 /// Readings that tie are told apart on this many boards, since each tries every set of slips.

@@ -20,9 +20,10 @@ use self::value::{Value, abbreviated};
 use self::wording::{Meaning, Section};
 use super::Fifteen;
 use super::board::{Board, Boards, Sort, USUAL_SIDE};
+use super::slip::Slip;
 use super::write::LONGEST_PARTIAL;
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::puzzle::{Claim, Judgement, MAX_CLAIMS, Score, Shape, Terms};
+use crate::core::puzzle::{Judgement, MAX_PART_RESULTS, PartResult, Score, Shape, Terms};
 use crate::core::text::{Finding, Span, Text, counted, excerpt, listed};
 
 /// A Solution-File has a count within so many lines that hold words.
@@ -197,7 +198,7 @@ impl Judge<'_> {
                 } else if matches!(given, Some(Value::Rounded { ref shown, .. }) if *shown != expected) {
                     self.note_once("Rounded values were taken as right where they show six digits or more that agree.");
                 }
-                if Family::of(item) == Family::Counts && self.judgement.claims.len() < MAX_CLAIMS {
+                if Family::of(item) == Family::Counts && self.judgement.parts.len() < MAX_PART_RESULTS {
                     counts.push((
                         is_right,
                         match (given, span) {
@@ -217,7 +218,7 @@ impl Judge<'_> {
         for family in with_wrong_values {
             slips.extend(self.marker.slips(asked, family, reading)?);
         }
-        self.judgement.slips = slips.into_iter().collect();
+        self.judgement.slips = slips.into_iter().map(Slip::described).collect();
         Ok(())
     }
 
@@ -253,9 +254,9 @@ impl Judge<'_> {
         let usual = self.marker.usual;
         let expected =
             Sort::ALL.map(|sort| abbreviated(&model.value(Item::Count(sort), usual, &[], &mut self.marker.factorials)));
-        self.judgement.claims.push(Claim {
-            side: model.board.side,
-            labels: explain::label_set(model.board),
+        self.judgement.parts.push(PartResult {
+            size: model.board.side,
+            key: explain::label_set(model.board),
             is_right: counts.iter().all(|(is_right, _)| *is_right),
             given: joined(counts.into_iter().map(|(_, value)| value).collect()),
             expected: joined(expected.to_vec()),
@@ -272,7 +273,11 @@ impl Judge<'_> {
             for section in [Section::Here, Section::OverTurns].into_iter().filter(|_| !partials.is_full()) {
                 slips.extend(self.marker.slips(asked, Family::Partials(section), reading)?);
             }
-            let cause = if slips.is_empty() { String::new() } else { format!("; they show {}", listed(slips)) };
+            let cause = if slips.is_empty() {
+                String::new()
+            } else {
+                format!("; they show {}", listed(slips.into_iter().map(Slip::described)))
+            };
             self.judgement
                 .notes
                 .push(format!("Not scored: {partials} partials that were not asked for are right{cause}."));
@@ -291,7 +296,7 @@ impl Judge<'_> {
         let mut summary = format!("{score} {} right", if options.partials { "values" } else { "counts" });
         if reading != self.marker.usual {
             self.judgement.add_convention(reading.convention());
-            summary += &format!(", if {}", reading.convention().condition());
+            summary += &format!(", if {}", reading.convention().condition);
         }
         let details = json!({ "right": score.right, "of": score.of, "boards": boards, "extra_boards": extra_boards });
         Judgement { score: Some(score), summary, details, ..self.judgement }

@@ -8,9 +8,10 @@ use num_bigint::BigInt;
 
 use super::value::Value;
 use super::wording::Section;
-use crate::core::puzzle::{Convention, Slip};
+use crate::core::puzzle::Convention;
 use crate::core::puzzles::fifteen::board::{Board, Sort};
 use crate::core::puzzles::fifteen::count::Factorials;
+use crate::core::puzzles::fifteen::slip::Slip;
 
 /// What the four counts are taken to be of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,9 +27,9 @@ impl Reading {
     /// Its name, where it is not the settings' own.
     pub fn convention(self) -> Convention {
         match self {
-            Self::AllLines => Convention::ShortLinesCount,
-            Self::FullLines => Convention::FullLinesOnly,
-            Self::StatedRuns => Convention::StatedRunLength,
+            Self::AllLines => crate::core::puzzles::fifteen::SHORT_LINES_COUNT,
+            Self::FullLines => crate::core::puzzles::fifteen::FULL_LINES_ONLY,
+            Self::StatedRuns => crate::core::puzzles::fifteen::STATED_RUN_LENGTH,
         }
     }
 }

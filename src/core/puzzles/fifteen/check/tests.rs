@@ -2,7 +2,7 @@ use num_bigint::BigInt;
 use proptest::prelude::*;
 
 use super::*;
-use crate::core::puzzle::{Convention, Order, Puzzle, Slip, Verdict};
+use crate::core::puzzle::{Convention, GeneratorParams, Puzzle, Slip, Verdict};
 use crate::core::puzzles::fifteen::parse;
 use crate::testing::{first_fault, judged, rng, seeded, solved};
 
@@ -33,7 +33,7 @@ fn outcome(judgement: &Judgement) -> (Verdict, &[Convention], &[Slip]) {
 }
 
 fn generated(seed: u64, size: usize) -> String {
-    PLAIN.generate(Order { count: 3, size, scenario: 1 }, &mut rng(seed), &Budget::unlimited()).unwrap()
+    PLAIN.generate(GeneratorParams { count: 3, size, scenario: 1 }, &mut rng(seed), &Budget::unlimited()).unwrap()
 }
 
 proptest! {
@@ -63,17 +63,20 @@ proptest! {
 #[test]
 fn each_reading_is_named() {
     assert_eq!(outcome(&alone(&answer(COUNTS), PLAIN)), (Verdict::Correct, &[][..], &[][..]));
-    assert_eq!(alone(&answer(FULL_COUNTS), PLAIN).conventions, [Convention::FullLinesOnly]);
-    assert_eq!(alone(&answer(COUNTS), FULL).conventions, [Convention::ShortLinesCount]);
+    assert_eq!(alone(&answer(FULL_COUNTS), PLAIN).conventions, [crate::core::puzzles::fifteen::FULL_LINES_ONLY]);
+    assert_eq!(alone(&answer(COUNTS), FULL).conventions, [crate::core::puzzles::fifteen::SHORT_LINES_COUNT]);
     // 7 places × 11 runs × 12!/2
     let of_threes = format!("{FIRST}These are 3-partials\n{}", four("38.5 x 12!"));
-    assert_eq!(outcome(&alone(&of_threes, PLAIN)), (Verdict::Convention, &[Convention::StatedRunLength][..], &[][..]));
+    assert_eq!(
+        outcome(&alone(&of_threes, PLAIN)),
+        (Verdict::Convention, &[crate::core::puzzles::fifteen::STATED_RUN_LENGTH][..], &[][..])
+    );
     assert_eq!(alone(&of_threes.replace("These are 3-partials\n", ""), PLAIN).verdict(), Verdict::Wrong);
 }
 
 #[test]
 fn a_reading_that_is_not_allowed_is_wrong() {
-    let terms = Terms { conventions: &[], show_expected: false, budget: &Budget::unlimited() };
+    let terms = Terms { conventions: Some(&[]), show_expected: false, budget: &Budget::unlimited() };
     let judgement = judge(None, &Text::from(answer(FULL_COUNTS).as_str()), PLAIN, &terms).unwrap();
     assert_eq!(judgement.score, Some(Score { right: 0, of: 8 }));
     assert!(!judgement.findings[0].message.contains("3233260800"), "the right value is held back");
@@ -81,25 +84,48 @@ fn a_reading_that_is_not_allowed_is_wrong() {
 
 #[test]
 fn each_slip_is_named() {
-    let full = [Convention::FullLinesOnly];
+    let full = [crate::core::puzzles::fifteen::FULL_LINES_ONLY];
     for (values, conventions, slips) in [
-        (COUNTS.map(|count| 2 * count), &[][..], &[Slip::NotHalved][..]),
-        (FULL_COUNTS.map(|count| 2 * count), &full, &[Slip::NotHalved]),
-        (COUNTS.map(|count| (count as i32).into()), &[], &[Slip::Overflow32]),
-        (COUNTS.map(|count| ((2 * count) as u32).into()), &[], &[Slip::NotHalved, Slip::Overflow32]),
+        (
+            COUNTS.map(|count| 2 * count),
+            &[][..],
+            &[crate::core::puzzles::fifteen::slip::Slip::NotHalved.described()][..],
+        ),
+        (
+            FULL_COUNTS.map(|count| 2 * count),
+            &full,
+            &[crate::core::puzzles::fifteen::slip::Slip::NotHalved.described()],
+        ),
+        (
+            COUNTS.map(|count| (count as i32).into()),
+            &[],
+            &[crate::core::puzzles::fifteen::slip::Slip::Overflow32.described()],
+        ),
+        (
+            COUNTS.map(|count| ((2 * count) as u32).into()),
+            &[],
+            &[
+                crate::core::puzzles::fifteen::slip::Slip::NotHalved.described(),
+                crate::core::puzzles::fifteen::slip::Slip::Overflow32.described(),
+            ],
+        ),
         // With a 0, each has one more run of 4 and of 3.
-        (COUNTS.map(|count| count + 299_376_000), &[], &[Slip::SpaceAsBlock]),
-        ([COUNTS[0], 0], &[], &[Slip::LabelsNotSorted]),
+        (
+            COUNTS.map(|count| count + 299_376_000),
+            &[],
+            &[crate::core::puzzles::fifteen::slip::Slip::SpaceAsBlock.described()],
+        ),
+        ([COUNTS[0], 0], &[], &[crate::core::puzzles::fifteen::slip::Slip::LabelsNotSorted.described()]),
         (COUNTS.map(|count| count + 1), &[], &[]),
     ] {
         assert_eq!(outcome(&alone(&answer(values), PLAIN)), (Verdict::Wrong, conventions, slips), "{values:?}");
     }
     let start_only = format!("{FIRST}row = 3\ncolumn = 0\nreverse row = 0\nreverse column = 0\n");
-    assert_eq!(alone(&start_only, PLAIN).slips, [Slip::StartOnly]);
+    assert_eq!(alone(&start_only, PLAIN).slips, [crate::core::puzzles::fifteen::slip::Slip::StartOnly.described()]);
     let five: String = (1..25).map(|label| format!("{label}{}", if label % 5 == 0 { '\n' } else { ' ' })).collect();
     assert_eq!(
         alone(&format!("{five}\n{}", four(30_411_275_102_208_000_000_u128 as u64)), PLAIN).slips,
-        [Slip::Overflow64]
+        [crate::core::puzzles::fifteen::slip::Slip::Overflow64.described()]
     );
 }
 
@@ -109,7 +135,10 @@ fn partials_are_scored_only_when_asked_for() {
         "for all turns\n2 = 410983372800\n3 = 18441561600\n4 = 598752000\nthis board\n4 = 3\n3 = 6\n2 = 9\n";
     let answer = format!("{FIRST}{}{quartered}", four(COUNTS[0]));
     let asked = alone(&answer, PARTIALS);
-    assert_eq!((asked.score, asked.slips), (Some(Score { right: 7, of: 10 }), vec![Slip::OneDirection]));
+    assert_eq!(
+        (asked.score, asked.slips),
+        (Some(Score { right: 7, of: 10 }), vec![crate::core::puzzles::fifteen::slip::Slip::OneDirection.described()])
+    );
     let unasked = alone(&answer, PLAIN);
     assert_eq!(outcome(&unasked), (Verdict::Correct, &[][..], &[][..]));
     assert!(unasked.notes[0].contains("3 of 6") && unasked.notes[0].contains("one-direction"), "{:?}", unasked.notes);

@@ -26,8 +26,10 @@ pub fn replay(map: &Map, is_winnable: bool, name: &str, run: &Claimed, terms: &T
     let (end, moves) = (walk.path[walk.path.len() - 1], walk.path.len() as i64 - 1);
     let ruling = match (run.is_win() != Some(false), mishap) {
         (false, _) if !is_winnable => Ok(None),
-        (false, Some(Mishap::Caught { is_last: true })) if walk.was_blind() && terms.allow(Convention::BlindLoss) => {
-            Ok(Some(Convention::BlindLoss))
+        (false, Some(Mishap::Caught { is_last: true }))
+            if walk.was_blind() && terms.allow(crate::core::puzzles::library::BLIND_LOSS) =>
+        {
+            Ok(Some(crate::core::puzzles::library::BLIND_LOSS))
         }
         (false, Some(Mishap::Caught { .. })) => fault(
             "needless-loss",
@@ -56,8 +58,8 @@ pub fn replay(map: &Map, is_winnable: bool, name: &str, run: &Claimed, terms: &T
             fault("not-at-exit", format!("ends at {end}, not at the exit {}", map.exit), walk.last, Some(end))
         }
         (true, None) => match run.steps {
-            Some((steps, _)) if steps == moves + 1 && terms.allow(Convention::StepsCountCells) => {
-                Ok(Some(Convention::StepsCountCells))
+            Some((steps, _)) if steps == moves + 1 && terms.allow(crate::core::puzzles::library::STEPS_COUNT_CELLS) => {
+                Ok(Some(crate::core::puzzles::library::STEPS_COUNT_CELLS))
             }
             Some((steps, span)) if steps != moves => {
                 fault("wrong-steps", format!("says {steps} steps, but its path has {moves}"), span, None)

@@ -91,7 +91,8 @@ impl Study {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let drawn = (0..maps).map(|round| budget.check_at(round).map(|()| generate::map(Scenario::Near, &mut rng)));
         let drawn: Vec<Map> = drawn.collect::<Result<_, _>>()?;
-        let trials = drawn.into_par_iter().map(|map| budget.check().map(|()| Trial::play(map)).inspect(|_| played()));
+        let trials =
+            drawn.into_par_iter().map(|map| budget.check().map(|()| Trial::play(map, budget)).inspect(|_| played()));
         let trials: Vec<Trial> = trials.collect::<Result<_, _>>()?;
         let impossible = trials.iter().filter(|trial| trial.shortest.is_none()).count();
         let mut study = Self { maps, seed: seed.to_string(), impossible, groups: vec![], comparisons: vec![], trials };
@@ -159,8 +160,8 @@ impl Study {
 }
 
 impl Trial {
-    fn play(map: Map) -> Self {
-        let games = Scenario::ALL.map(|scenario| Game::play(Map { scenario, ..map }));
+    fn play(map: Map, budget: &Budget) -> Self {
+        let games = Scenario::ALL.map(|scenario| Game::play(Map { scenario, ..map }, budget));
         let samples = std::array::from_fn(|group| {
             let (_, run, time) = &games[group / 2].runs[group % 2];
             let microseconds = (time.as_secs_f64() * 1e6).round() as u32;
@@ -169,3 +170,7 @@ impl Trial {
         Self { map, shortest: games[0].shortest.as_ref().map(|route| route.len() as u16 - 1), samples }
     }
 }
+
+pub struct Comparisons;
+
+impl crate::core::puzzle::Experiment for Comparisons {}
