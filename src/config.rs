@@ -1,20 +1,19 @@
-//! The settings, and the reading of every TOML file.
+//! The settings, as config.toml gives them.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::de::{DeserializeOwned, Error};
+use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::core::puzzles::fifteen::Fifteen;
-use crate::core::puzzles::maze::Maze;
 use crate::core::puzzles::{Kind, Puzzles};
-use crate::core::text::{Finding, Span, Text};
+use crate::core::text::{Finding, Text};
+use crate::core::toml_file::parse_toml_with_options;
 
 pub const FILE_NAME: &str = "config.toml";
 pub const COMMENTED: &str = include_str!("../config.toml");
 pub const MAX_JOBS: u64 = 256;
-/// Offsets in a text are 32 bits wide, and decoding may triple a file.
+/// Offsets in a text must fit in 32 bits, even after decoding has made a file three times as long.
 const MAX_FILE_MIB: u64 = 1024;
 const DAY_SECONDS: u64 = 86_400;
 
@@ -28,8 +27,9 @@ pub struct Settings {
     pub watch: Watch,
     pub limits: Limits,
     pub output: Output,
-    pub fifteen: Fifteen,
-    pub maze: Maze,
+    /// From the tables that are named after kinds.
+    #[serde(skip)]
+    pub puzzles: Puzzles,
     /// From `--kind`.
     #[serde(skip)]
     pub kind: Option<Kind>,
@@ -81,7 +81,7 @@ impl TryFrom<f64> for Seconds {
     }
 }
 
-/// A pattern of file names, in which letter case means nothing.
+/// A pattern of file names, which ignores letter case.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Glob(pub globset::Glob);
@@ -103,8 +103,7 @@ impl Default for Settings {
             watch: Watch::default(),
             limits: Limits::default(),
             output: Output::default(),
-            fifteen: Fifteen::default(),
-            maze: Maze::default(),
+            puzzles: Puzzles::default(),
             kind: None,
         }
     }
@@ -131,12 +130,13 @@ impl Default for Output {
 impl Settings {
     /// Reads a settings file that lies in `folder`.
     pub fn parse(text: &Text, folder: &Path) -> Result<Self, Finding> {
-        let settings: Self = parse_toml(text)?;
-        Ok(Self { inbox: folder.join(&settings.inbox), outbox: folder.join(&settings.outbox), ..settings })
+        let mut puzzles = Puzzles::default();
+        let settings: Self = parse_toml_with_options(text, Kind::all(), &mut puzzles)?;
+        Ok(Self { inbox: folder.join(&settings.inbox), outbox: folder.join(&settings.outbox), puzzles, ..settings })
     }
 
     pub fn puzzles(&self) -> Puzzles {
-        Puzzles { fifteen: self.fifteen, maze: self.maze }
+        self.puzzles
     }
 
     pub fn workers(&self) -> usize {
@@ -169,35 +169,10 @@ impl Settings {
     }
 }
 
-pub fn within<'de, D: Deserializer<'de>, const LEAST: u64, const MOST: u64>(deserializer: D) -> Result<u64, D::Error> {
+/// Reads a whole number from `LEAST` to `MOST`.
+fn within<'de, D: Deserializer<'de>, const LEAST: u64, const MOST: u64>(deserializer: D) -> Result<u64, D::Error> {
     let number = u64::try_from(i64::deserialize(deserializer)?).ok().filter(|number| (LEAST..=MOST).contains(number));
     number.ok_or_else(|| D::Error::custom(format!("expected a whole number from {LEAST} to {MOST}")))
-}
-
-/// An unknown key or value is an error that suggests the nearest.
-pub fn parse_toml<T: DeserializeOwned>(text: &Text) -> Result<T, Finding> {
-    toml::from_str(text.body()).map_err(|error| {
-        let message: String = error.message().trim().chars().take(400).collect();
-        let mut quoted = message.split('`').skip(1).step_by(2);
-        let unknown = quoted.next().filter(|_| message.starts_with("unknown"));
-        let mend = unknown.and_then(|unknown| nearest(unknown, quoted)).map(|name| format!("did you mean `{name}`?"));
-        let span = error.span().map(|span| Span::new(span.start, span.end));
-        Finding {
-            span,
-            mend,
-            ..Finding::new(
-                "bad-setting",
-                message.replace("unknown field", "unknown key").replace("unknown variant", "unknown value"),
-            )
-        }
-    })
-}
-
-/// The name most like `word`.
-pub fn nearest<'n>(word: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    let word = word.to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&word, &name.to_lowercase());
-    names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
 #[cfg(test)]
@@ -224,6 +199,10 @@ mod tests {
         for (toml, mend) in [
             ("[watch]\nsetle_ms = 5", Some("did you mean `settle_ms`?")),
             ("[maze]\nmethod = 'short'", Some("did you mean `shortest`?")),
+            ("[maze]\ndeadends = true", Some("did you mean `dead_ends`?")),
+            ("jobs = 1\n[fiften]", Some("did you mean `fifteen`?")),
+            ("[fifteen]\npartials = 'yes'", None),
+            ("jobs = 1\nmaze = 3", None),
             ("[limits]\nseconds = -1", None),
             ("[limits]\nfile_mib = 0", None),
             ("[watch]\nignore = ['[']", None),

@@ -16,7 +16,6 @@ mod pages;
 mod pairing;
 mod platform;
 mod record;
-mod request;
 #[cfg(test)]
 mod testing;
 

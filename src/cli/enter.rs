@@ -8,10 +8,11 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::generate::random_seed;
+use super::kinds::kind_parser;
 use super::{Exit, Options, files, tell};
 use crate::core::job::{self, Document};
 use crate::core::puzzle::Dialogue;
-use crate::core::puzzles::{Kind, fifteen, library};
+use crate::core::puzzles::Kind;
 use crate::core::text::Text;
 
 const LONGEST_LINE: u64 = 1 << 20;
@@ -20,25 +21,27 @@ const LONGEST_LINE: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  puzzledrop enter fifteen -o 15-File.txt\n  puzzledrop enter library")]
 pub struct Args {
-    /// fifteen: 4x4 boards, until Ctrl-D. library: one map
-    #[arg(id = "typed_kind", value_name = "KIND")]
-    kind: Typed,
+    #[arg(id = "typed_kind", value_name = "KIND", help = kind_help(), value_parser = kind_parser(typed_kinds()))]
+    kind: Kind,
     /// Also save the problem here
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Typed {
-    Fifteen,
-    Library,
+fn typed_kinds() -> impl Iterator<Item = Kind> {
+    Kind::all().filter(|kind| kind.about().typed_input.is_some())
+}
+
+fn kind_help() -> String {
+    let inputs = Kind::all().filter_map(|kind| Some(format!("{kind}: {}", kind.about().typed_input?)));
+    inputs.collect::<Vec<_>>().join(". ")
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let settings = options.settings()?;
-    let (kind, mut dialogue): (_, Box<dyn Dialogue>) = match args.kind {
-        Typed::Fifteen => (Kind::Fifteen, Box::new(fifteen::Entry::default())),
-        Typed::Library => (Kind::Library, Box::new(library::Entry::new(ChaCha8Rng::seed_from_u64(random_seed())))),
+    let kind = args.kind;
+    let Some(mut dialogue) = settings.puzzles.get(kind).dialogue(ChaCha8Rng::seed_from_u64(random_seed())) else {
+        bail!("{kind} cannot be typed in")
     };
     let save = |dialogue: &dyn Dialogue| {
         args.output
@@ -46,12 +49,12 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
             .zip(dialogue.problem())
             .map_or(Ok(()), |(path, problem)| files::write_text(Some(path), &problem))
     };
-    let (mut input, is_typed) = (io::stdin().lock(), io::stdin().is_terminal());
+    let (mut input, is_terminal) = (io::stdin().lock(), io::stdin().is_terminal());
     while let Some(prompt) = dialogue.prompt() {
         let _ = write!(io::stderr(), "{prompt}");
         let mut line = Vec::new();
         let has_ended = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0;
-        if has_ended || !is_typed {
+        if has_ended || !is_terminal {
             tell("");
         }
         if has_ended {
@@ -61,8 +64,8 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
             .map_or_else(|_| vec!["That is not text.".to_owned()], |line| dialogue.answer(&line))
             .iter()
             .for_each(|reply| tell(reply));
-        // Saved as it grows, so that Ctrl-C loses no whole board. A failure is reported below.
-        if is_typed {
+        // Saving after each line keeps finished work safe from Ctrl-C. The last save, below, reports a failure.
+        if is_terminal {
             let _ = save(&*dialogue);
         }
     }

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
+use super::kinds::kind_parser;
 use super::{Exit, files, tell};
 use crate::core::budget::OutOfTime;
-use crate::core::puzzle::Stop;
-use crate::request::Generate;
+use crate::core::job::request::Generate;
+use crate::core::puzzle::{Choice, GeneratorLimits, Stop};
+use crate::core::puzzles::Kind;
 
 /// Print random problems
 #[derive(clap::Args)]
@@ -18,27 +20,45 @@ Examples:
   puzzledrop generate maze --size 30 --seed 7
   puzzledrop generate library --count 5 --scenario 2")]
 pub struct Args {
-    #[command(flatten)]
-    order: Generate,
+    /// The kind of problem
+    #[arg(id = "generated_kind", value_name = "KIND", value_parser = kind_parser(Kind::all()))]
+    kind: Kind,
+    #[arg(long, value_name = "N", help = with_defaults("How many boards or maps", |limits| &limits.count))]
+    count: Option<usize>,
+    #[arg(long, value_name = "N", help = with_defaults("The side in blocks, rooms or cells", |limits| &limits.size))]
+    size: Option<usize>,
+    /// The same seed gives the same bytes [default: a random one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[arg(long, value_name = "1|2", help = with_defaults("What the player perceives", |limits| &limits.scenario))]
+    scenario: Option<i64>,
     /// Write the problems here instead
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
-/// From the system's randomness, and short enough to type again.
+/// A flag's help, followed by its default for each kind that takes the flag.
+fn with_defaults(help: &str, choice: fn(&GeneratorLimits) -> &Option<Choice>) -> String {
+    let default = |kind: Kind| Some(format!("{kind} {}", choice(&kind.about().generator).as_ref()?.default));
+    format!("{help} [default: {}]", Kind::all().filter_map(default).collect::<Vec<_>>().join(", "))
+}
+
+/// A seed from the system's randomness that is short enough to type again.
 pub fn random_seed() -> u64 {
     RandomState::new().hash_one(0) % 1_000_000_000
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let seed = args.order.seed.unwrap_or_else(random_seed);
-    let problems = match args.order.run(seed, &crate::clock::budget()) {
+    let &Args { kind, count, size, seed, scenario, .. } = args;
+    let request = Generate { kind, count, size, seed, scenario };
+    let seed = request.seed.unwrap_or_else(random_seed);
+    let problems = match request.run(seed, &crate::clock::budget()) {
         Ok(problems) => problems,
         Err(Stop::Refused(why)) => bail!(why.message),
         Err(Stop::OutOfTime) => bail!(OutOfTime),
     };
-    // Even with `-q`: without it, the problems could not be made again.
-    if args.order.seed.is_none() {
+    // The seed is printed even with `-q`, because the problems cannot be made again without it.
+    if request.seed.is_none() {
         tell(&format!("seed {seed}"));
     }
     files::write_text(args.output.as_deref(), &problems).map(|()| Exit::Yes)

@@ -1,4 +1,4 @@
-//! The command line: flags become settings once, and each command has a file.
+//! The command line: `options` turns flags into settings, and each command has a file of its own.
 
 mod check;
 mod crosscheck;
@@ -8,6 +8,7 @@ mod generate;
 mod grade;
 mod init;
 mod judge;
+mod kinds;
 mod options;
 mod run;
 mod solve;
@@ -28,7 +29,7 @@ use crate::core::text::printable;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Exit {
     Yes = 0,
-    /// The command did its job, and the news is not good.
+    /// The command did its job, and found a problem unsolvable, an answer wrong, or a need for a person.
     No = 1,
     /// It could not do its job.
     Trouble = 2,
@@ -37,8 +38,8 @@ enum Exit {
 }
 
 impl Exit {
-    fn when(is_well: bool) -> Self {
-        if is_well { Self::Yes } else { Self::No }
+    fn when(is_success: bool) -> Self {
+        if is_success { Self::Yes } else { Self::No }
     }
 }
 
@@ -136,18 +137,18 @@ fn dispatch(command: Command, options: &Options) -> Result<Exit> {
     }
 }
 
-/// An error that is worded in full already, on several lines that are safe to print.
+/// An error that is printed as it is. Its lines are complete, and free of control characters.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Rendered(String);
 
-/// A result, on standard output.
+/// Writes a result to standard output.
 fn print(result: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();
     Ok(out.write_all(result.as_ref()).and_then(|()| out.flush())?)
 }
 
-/// A line of anything else, on standard error, whether or not somebody listens.
+/// Writes a message to standard error. A failure is ignored, since there is nowhere left to report it.
 fn tell(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }

@@ -1,13 +1,13 @@
-//! The flags that every command takes, and how they meet config.toml.
+//! The flags that every command takes, which override config.toml.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::kinds::{PuzzleFlags, kind_parser};
 use super::{Rendered, tell};
 use crate::config::{self, MAX_JOBS, Seconds, Settings};
 use crate::core::puzzles::Kind;
-use crate::core::puzzles::maze::Method;
 use crate::core::text::{Text, printable, to_string};
 use crate::daemon::Verbosity;
 use crate::inbox::read_bounded;
@@ -33,23 +33,13 @@ pub struct Options {
     #[arg(long, global = true)]
     poll: bool,
     /// Take the input for this kind, whatever it looks like
-    #[arg(long, global = true)]
+    #[arg(long, global = true, value_parser = kind_parser(Kind::all()))]
     kind: Option<Kind>,
     /// The time limit on one file
     #[arg(long, global = true, value_name = "N", value_parser = seconds)]
     seconds: Option<Seconds>,
-    /// fifteen: also write, and score, the k-partials
-    #[arg(long, global = true)]
-    partials: bool,
-    /// fifteen: leave the short last row and column out of the counts
-    #[arg(long, global = true)]
-    full_lines_only: bool,
-    /// maze: how the path is found
-    #[arg(long, global = true)]
-    method: Option<Method>,
-    /// maze: leave dead ends in the solution, as D
-    #[arg(long, global = true)]
-    dead_ends: bool,
+    #[command(flatten)]
+    puzzles: PuzzleFlags,
     /// Say only what goes wrong
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     quiet: bool,
@@ -81,10 +71,7 @@ impl Options {
         settings.watch.poll |= self.poll;
         settings.kind = self.kind;
         settings.limits.seconds = self.seconds.unwrap_or(settings.limits.seconds);
-        settings.fifteen.partials |= self.partials;
-        settings.fifteen.full_lines_only |= self.full_lines_only;
-        settings.maze.method = self.method.unwrap_or(settings.maze.method);
-        settings.maze.dead_ends |= self.dead_ends;
+        self.puzzles.apply_to(&mut settings.puzzles)?;
         Ok(settings)
     }
 
@@ -96,7 +83,7 @@ impl Options {
         }
     }
 
-    /// A remark on standard error, unless `-q`.
+    /// Writes a line to standard error, unless `-q` was given.
     pub fn remark(&self, line: &str) {
         if !self.quiet {
             tell(&printable(line));

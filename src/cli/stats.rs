@@ -6,17 +6,21 @@ use anyhow::{Context, Result, anyhow};
 
 use super::generate::random_seed;
 use super::{Exit, Options, files, print};
+use crate::core::job::request::Stats;
 use crate::daemon::progress_bar;
 use crate::pages;
 use crate::record::{SCHEMA, VERSION, pretty};
-use crate::request::Stats;
 
 /// Compare Backtracking and A* on random library maps
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  puzzledrop stats\n  puzzledrop stats --maps 10000 --seed 1 -o study")]
 pub struct Args {
-    #[command(flatten)]
-    study: Stats,
+    /// How many random maps [default: 1000]
+    #[arg(long, value_name = "N")]
+    maps: Option<usize>,
+    /// The same seed gives the same figures, times aside [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Also write stats.txt, stats.json, stats.csv and stats.html here
     #[arg(short, long, value_name = "OUTDIR")]
     output: Option<PathBuf>,
@@ -34,9 +38,10 @@ struct Versioned<T> {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let (settings, maps) = (options.settings()?, args.study.maps().map_err(|why| anyhow!(why.message))?);
+    let (settings, maps) =
+        (options.settings()?, Stats { maps: args.maps, seed: args.seed }.maps().map_err(|why| anyhow!(why.message))?);
     let bar = progress_bar(options.verbosity(), maps, "{pos} of {len} maps");
-    let seed = args.study.seed.unwrap_or_else(random_seed);
+    let seed = args.seed.unwrap_or_else(random_seed);
     let study =
         Stats::run(maps, seed, settings.workers(), &crate::clock::budget(), &|| bar.iter().for_each(|bar| bar.inc(1)))?;
     bar.iter().for_each(indicatif::ProgressBar::finish_and_clear);

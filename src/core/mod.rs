@@ -10,3 +10,4 @@ pub mod picture;
 pub mod puzzle;
 pub mod puzzles;
 pub mod text;
+pub mod toml_file;

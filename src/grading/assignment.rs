@@ -8,12 +8,13 @@ use toml::Spanned;
 
 use super::id::Id;
 use super::{Folder, Halt, PROBLEMS, Points, matching};
-use crate::config::{Format, Glob, Settings, nearest, parse_toml};
+use crate::config::{Format, Glob, Settings};
 use crate::core::budget::Budget;
 use crate::core::job::{Foreign, Question};
 use crate::core::puzzle::{Convention, MAX_PART_RESULTS, Role, Shape};
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Span, Text, to_string};
+use crate::core::toml_file::{nearest, parse_toml_with_options};
 use crate::inbox::{Item, RelPath};
 use crate::pairing::{Problems, could_answer, natural_order, stem};
 
@@ -29,29 +30,13 @@ struct Written {
     conventions: Vec<Convention>,
     show_expected: bool,
     problems: BTreeMap<Spanned<String>, WrittenTask>,
-    fifteen: WrittenFifteen,
 }
 
 impl Default for Written {
     fn default() -> Self {
         let conventions = Convention::credited();
-        Self {
-            title: None,
-            partial_credit: true,
-            conventions,
-            show_expected: false,
-            problems: BTreeMap::new(),
-            fifteen: WrittenFifteen::default(),
-        }
+        Self { title: None, partial_credit: true, conventions, show_expected: false, problems: BTreeMap::new() }
     }
-}
-
-/// A key that is left out keeps its value from config.toml.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WrittenFifteen {
-    full_lines_only: Option<bool>,
-    partials: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -143,10 +128,11 @@ impl Assignment {
         let (path, bytes) =
             folder.read(SETTINGS_FILE)?.unwrap_or_else(|| (folder.path.join(SETTINGS_FILE), Vec::new()));
         let text = Text::verbatim(&to_string(bytes));
-        let written: Written = parse_toml(&text).map_err(|why| Halt::stopped(&path, &why, Some(&text)))?;
         let mut settings = Settings { kind: None, ..settings.clone() };
-        settings.fifteen.full_lines_only = written.fifteen.full_lines_only.unwrap_or(settings.fifteen.full_lines_only);
-        settings.fifteen.partials = written.fifteen.partials.unwrap_or(settings.fifteen.partials);
+        // Only the kinds that are marked part by part have options that change a mark.
+        let kinds = Kind::all().filter(|kind| kind.about().parts.is_some());
+        let written: Written = parse_toml_with_options(&text, kinds, &mut settings.puzzles)
+            .map_err(|why| Halt::stopped(&path, &why, Some(&text)))?;
 
         let (mut tasks, notes) = set_tasks(folder, &settings, budget)?;
         for (name, entry) in written.problems {

@@ -6,8 +6,8 @@ use super::id::Id;
 use super::sheet::{self, Sheet};
 use super::submissions::Submission;
 use super::{Assignment, Halt, Points};
-use crate::config::nearest;
 use crate::core::text::{Finding, excerpt, to_string};
+use crate::core::toml_file::nearest;
 use crate::inbox::RelPath;
 use crate::pairing::stem;
 

@@ -8,6 +8,7 @@ mod document;
 mod doubt;
 mod line_usage;
 mod outcome;
+pub mod request;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;

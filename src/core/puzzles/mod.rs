@@ -1,9 +1,9 @@
 //! The one list of kinds.
 
 mod catmouse;
-pub mod fifteen;
+mod fifteen;
 pub mod library;
-pub mod maze;
+mod maze;
 mod ohno;
 #[cfg(test)]
 mod tests;
@@ -14,49 +14,85 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::core::puzzle::{About, Convention, Puzzle, Slip};
 use crate::core::text::{Finding, Text, excerpt, listed};
 
-/// Where a file's content suits two kinds equally, the earlier wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-#[value(rename_all = "lower")]
-pub enum Kind {
-    Fifteen,
-    Maze,
-    CatMouse,
-    Library,
-    OhNo,
+/// Declares [`Kind`] and [`Puzzles`] from one list.
+///
+/// `Name in module` says that `module::Name` implements [`Puzzle`], and that users call the kind `module`.
+/// `with Name` adds that the type holds options, which make up the table `[module]` of the settings.
+macro_rules! kinds {
+    ($($kind:ident in $module:ident $(with $options:ident)?,)+) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        pub enum Kind {
+            $($kind,)+
+        }
+
+        impl Kind {
+            pub fn all() -> impl Iterator<Item = Self> {
+                [$(Self::$kind),+].into_iter()
+            }
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => stringify!($module),)+
+                }
+            }
+        }
+
+        /// Every kind, with its options.
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+        pub struct Puzzles {
+            $($(pub $module: $module::$options,)?)+
+        }
+
+        impl Puzzles {
+            pub fn get(&self, kind: Kind) -> &dyn Puzzle {
+                match kind {
+                    $(Kind::$kind => &kinds!(@puzzle self, $module::$kind $(with $options)?),)+
+                }
+            }
+
+            /// Reads all of a kind's options from `table`. Those that it leaves out return to their defaults.
+            pub fn replace_options<'de, D: Deserializer<'de>>(&mut self, kind: Kind, table: D) -> Result<(), D::Error> {
+                match kind {
+                    $(Kind::$kind => { $(self.$module = $module::$options::deserialize(table)?;)? })+
+                }
+                Ok(())
+            }
+        }
+    };
+    (@puzzle $puzzles:ident, $module:ident::$kind:ident with $options:ident) => { $puzzles.$module };
+    (@puzzle $puzzles:ident, $module:ident::$kind:ident) => { $module::$kind };
+}
+
+// Where a file's content suits two kinds equally, the earlier wins.
+kinds! {
+    Fifteen in fifteen with Fifteen,
+    Maze in maze with Maze,
+    CatMouse in catmouse,
+    Library in library,
+    OhNo in ohno,
 }
 
 crate::core::puzzle::display_as_serialized!(Kind);
 
-/// Every kind, with its options.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Puzzles {
-    pub fifteen: fifteen::Fifteen,
-    pub maze: maze::Maze,
-}
+/// Some of a kind's options, by their keys.
+pub type OptionValues = serde_json::Map<String, serde_json::Value>;
 
 impl Puzzles {
-    pub fn get(&self, kind: Kind) -> &dyn Puzzle {
-        match kind {
-            Kind::Fifteen => &self.fifteen,
-            Kind::Maze => &self.maze,
-            Kind::CatMouse => &catmouse::CatMouse,
-            Kind::Library => &library::Library,
-            Kind::OhNo => &ohno::OhNo,
-        }
+    /// A kind's options as a table of the settings, or `None` if it has none.
+    pub fn options(&self, kind: Kind) -> Option<serde_json::Value> {
+        serde_json::to_value(self).ok()?.get_mut(kind.name()).map(serde_json::Value::take)
     }
 
-    /// The options that bear on one kind, as a table of the settings.
-    pub fn options(&self, kind: Kind) -> Option<serde_json::Value> {
-        serde_json::to_value(self).ok()?.get_mut(kind.to_string()).map(serde_json::Value::take)
+    /// Changes the options that `values` names, and keeps the others.
+    pub fn set_options(&mut self, kind: Kind, values: OptionValues) -> serde_json::Result<()> {
+        let Some(serde_json::Value::Object(mut table)) = self.options(kind) else { return Ok(()) };
+        table.extend(values);
+        self.replace_options(kind, table)
     }
 }
 
 impl Kind {
-    pub fn all() -> impl Iterator<Item = Self> {
-        <Self as clap::ValueEnum>::value_variants().iter().copied()
-    }
-
     pub fn about(self) -> &'static About {
         Puzzles::default().get(self).about()
     }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Desk;
 use crate::core::budget::Budget;
+use crate::core::job::request::{Generate, Request, Stats};
 use crate::core::job::{self, Document, Outcome};
 use crate::core::puzzle::{Role, Stop};
 use crate::core::puzzles::Kind;
@@ -11,15 +12,14 @@ use crate::core::text::{Text, counted, to_string};
 use crate::outbox::Slot;
 use crate::pages;
 use crate::record::{Part, Status};
-use crate::request::{Generate, Request, Stats};
 
 impl Desk {
     pub(super) fn request(&self, document: &Document, slot: &Slot, budget: &Budget) -> Outcome {
         let Some(text) = document.text() else { return Outcome::without_puzzle(document, None) };
-        // The same bytes give the same problem.
-        let own_seed =
+        // A request without a seed takes one from its hash, so that the same file always gives the same problem.
+        let default_seed =
             document.sha256.as_deref().and_then(|hash| u64::from_str_radix(hash.get(..12)?, 16).ok()).unwrap_or(0);
-        match self.answer(document, text, slot, own_seed, budget) {
+        match self.answer(document, text, slot, default_seed, budget) {
             Ok(outcome) => outcome,
             Err(Stop::Refused(why)) => Outcome::rejected(document, &Request::locate(why, text)),
             Err(Stop::OutOfTime) => Outcome::undecided(document, &self.settings),
@@ -31,14 +31,21 @@ impl Desk {
         document: &Document,
         text: &Text,
         slot: &Slot,
-        own_seed: u64,
+        default_seed: u64,
         budget: &Budget,
     ) -> Result<Outcome, Stop> {
         match Request::parse(text)? {
-            Request::Generate(order) => self.generate(document, order, slot, order.seed.unwrap_or(own_seed), budget),
+            Request::Generate(params) => {
+                self.generate(document, params, slot, params.seed.unwrap_or(default_seed), budget)
+            }
             Request::Stats(stats) => {
-                let study =
-                    Stats::run(stats.maps()?, stats.seed.unwrap_or(own_seed), self.settings.workers(), budget, &|| ())?;
+                let study = Stats::run(
+                    stats.maps()?,
+                    stats.seed.unwrap_or(default_seed),
+                    self.settings.workers(),
+                    budget,
+                    &|| (),
+                )?;
                 let summary = format!("statistics of {}, seed {}", counted(study.maps, "map"), study.seed);
                 let mut outcome = Outcome::new(document.record(Status::Generated, summary));
                 (outcome.record.kind, outcome.record.details) = (Some(Kind::Library), json!(study));
@@ -55,22 +62,22 @@ impl Desk {
     fn generate(
         &self,
         request: &Document,
-        order: Generate,
+        params: Generate,
         slot: &Slot,
         seed: u64,
         budget: &Budget,
     ) -> Result<Outcome, Stop> {
-        // Another version may generate otherwise, and somebody may be working on the problem by now.
+        // An unchanged request keeps its problem: somebody may be working on it, and a new version may generate another.
         let is_same_request = slot.record.as_ref().is_some_and(|record| record.sha256 == request.sha256);
         let problem = match self.outbox.output(slot, Part::Problem).filter(|_| is_same_request) {
             Some(kept) => to_string(kept),
-            None => order.run(seed, budget)?,
+            None => params.run(seed, budget)?,
         };
         let document = Document::new(
             request.input.clone(),
             request.sha256.clone(),
             problem.clone().into_bytes(),
-            Some(order.kind),
+            Some(params.kind),
             &self.settings.puzzles(),
             budget,
         );

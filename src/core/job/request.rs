@@ -1,54 +1,42 @@
-//! Asking for random problems or for statistics, by flags or by a small TOML file.
+//! A request for random problems or for statistics, which comes from flags or from a small TOML file.
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
-use crate::config::parse_toml;
+use super::on_threads;
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::job::on_threads;
 use crate::core::puzzle::{Choice, GeneratorParams, Stop, past_limit};
 use crate::core::puzzles::library::stats::{self, Study};
 use crate::core::puzzles::{Kind, Puzzles};
 use crate::core::text::{Finding, Text};
+use crate::core::toml_file::parse_toml;
 
 const MAX_REQUEST_BYTES: usize = 64 << 10;
-
-#[derive(Debug, Clone, Copy, Deserialize, clap::Args)]
-#[serde(deny_unknown_fields)]
-pub struct Generate {
-    /// The kind of problem
-    #[arg(id = "generated_kind", value_name = "KIND")]
-    pub kind: Kind,
-    /// How many boards (fifteen, default 10) or maps (library, default 1)
-    #[arg(long, value_name = "N")]
-    pub count: Option<usize>,
-    /// The side in blocks (fifteen, default 4), rooms (maze 15, catmouse 10) or cells (ohno 9)
-    #[arg(long, value_name = "N")]
-    pub size: Option<usize>,
-    /// The same seed gives the same bytes [default: a random one, which is printed]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// What Harry perceives (library, default 1)
-    #[arg(long, value_name = "1|2")]
-    pub scenario: Option<i64>,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize, clap::Args)]
-#[serde(deny_unknown_fields)]
-pub struct Stats {
-    /// How many random maps [default: 1000]
-    #[arg(long, value_name = "N")]
-    pub maps: Option<usize>,
-    /// The same seed gives the same figures, times aside [default: a random one]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-}
 
 #[derive(Debug)]
 pub enum Request {
     Generate(Generate),
     Stats(Stats),
+}
+
+/// The `[generate]` table. A value that is left out takes the kind's default.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Generate {
+    pub kind: Kind,
+    pub count: Option<usize>,
+    pub size: Option<usize>,
+    pub seed: Option<u64>,
+    pub scenario: Option<i64>,
+}
+
+/// The `[stats]` table.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stats {
+    pub maps: Option<usize>,
+    pub seed: Option<u64>,
 }
 
 impl Request {
@@ -70,7 +58,7 @@ impl Request {
         }
     }
 
-    /// Points a refusal of [`Generate::run`] or [`Stats::maps`] at the key that it begins with.
+    /// Gives a refused value its line in the file. Such a refusal quotes the value's key first.
     pub fn locate(why: Finding, text: &Text) -> Finding {
         let key = why.message.split('`').nth(1).unwrap_or_default();
         let span = text
@@ -81,6 +69,7 @@ impl Request {
     }
 }
 
+/// The value that was asked for if the kind allows it, or the default if none was.
 fn choose(key: &str, asked: Option<usize>, choice: Option<&Choice>, kind: Kind) -> Result<usize, Finding> {
     match (asked, choice) {
         (None, choice) => Ok(choice.map_or(1, |choice| choice.default)),
@@ -99,14 +88,13 @@ fn choose(key: &str, asked: Option<usize>, choice: Option<&Choice>, kind: Kind) 
 }
 
 impl Generate {
-    fn order(&self) -> Result<GeneratorParams, Finding> {
-        let (kind, orders) = (self.kind, &self.kind.about().generator);
-        let count = choose("count", self.count, orders.count.as_ref(), kind)?;
-        let size = choose("size", self.size, orders.size.as_ref(), kind)?;
-        let scenario =
-            choose("scenario", self.scenario.map(|number| number.max(0) as usize), orders.scenario.as_ref(), kind)?
-                as i64;
-        let most = orders.most_cells / (size * size);
+    fn params(&self) -> Result<GeneratorParams, Finding> {
+        let (kind, limits) = (self.kind, &self.kind.about().generator);
+        let count = choose("count", self.count, limits.count.as_ref(), kind)?;
+        let size = choose("size", self.size, limits.size.as_ref(), kind)?;
+        let asked_scenario = self.scenario.map(|number| number.max(0) as usize);
+        let scenario = choose("scenario", asked_scenario, limits.scenario.as_ref(), kind)? as i64;
+        let most = limits.most_cells / (size * size);
         if count > most {
             return Err(past_limit(format!("`count` is {count}, but at size {size} the limit is {most}")));
         }
@@ -114,7 +102,8 @@ impl Generate {
     }
 
     pub fn run(&self, seed: u64, budget: &Budget) -> Result<String, Stop> {
-        Ok(Puzzles::default().get(self.kind).generate(self.order()?, &mut ChaCha8Rng::seed_from_u64(seed), budget)?)
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        Ok(Puzzles::default().get(self.kind).generate(self.params()?, &mut rng, budget)?)
     }
 }
 
