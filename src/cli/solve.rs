@@ -6,6 +6,8 @@ use anyhow::{Result, bail};
 
 use super::{Exit, Options, files, print};
 use crate::core::job;
+use crate::core::puzzles::Kind;
+use crate::core::text::listed;
 
 /// Print a problem's solution; exit 1 if there is none
 #[derive(clap::Args)]
@@ -20,7 +22,7 @@ pub struct Args {
     /// Write the solution here instead
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Also draw it, as .svg or (the two kinds of maze) .png
+    /// Also draw it, as .svg or, for the kinds that have one, .png
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
     /// Print the record instead of the solution
@@ -71,15 +73,14 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
 }
 
 fn is_png(path: &Path, has_png: bool) -> Result<bool> {
-    match path
-        .extension()
-        .map(|extension| extension.to_ascii_lowercase())
-        .as_ref()
-        .and_then(|extension| extension.to_str())
-    {
+    let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+    match extension.as_deref() {
         Some("svg") => Ok(false),
         Some("png") if has_png => Ok(true),
-        Some("png") => bail!("only mazes and cat-and-mouse have a PNG; ask for a .svg"),
+        Some("png") => {
+            let kinds = listed(Kind::all().filter(|kind| kind.about().has_png));
+            bail!("only these kinds have a PNG: {kinds}; ask for a .svg")
+        }
         _ => bail!("the picture's name must end in .svg or .png"),
     }
 }

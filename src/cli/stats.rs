@@ -1,4 +1,4 @@
-//! `stats`: the library's two algorithms compared.
+//! `stats`: statistics over many random problems.
 
 use std::path::PathBuf;
 
@@ -7,16 +7,15 @@ use anyhow::{Context, Result, anyhow};
 use super::generate::random_seed;
 use super::{Exit, Options, files, print};
 use crate::core::job::request::Stats;
+use crate::core::puzzles::Kind;
 use crate::daemon::progress_bar;
 use crate::pages;
 use crate::record::{SCHEMA, VERSION, pretty};
 
-/// Compare Backtracking and A* on random library maps
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  puzzledrop stats\n  puzzledrop stats --maps 10000 --seed 1 -o study")]
+#[command(about = purpose(), after_help = "Examples:\n  puzzledrop stats\n  puzzledrop stats --maps 10000 --seed 1 -o study")]
 pub struct Args {
-    /// How many random maps [default: 1000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = maps_help())]
     maps: Option<usize>,
     /// The same seed gives the same figures, times aside [default: a random one]
     #[arg(long, value_name = "N")]
@@ -29,30 +28,42 @@ pub struct Args {
     json: bool,
 }
 
+fn purpose() -> &'static str {
+    Kind::with_experiment().map_or("", |(_, experiment)| experiment.purpose())
+}
+
+fn maps_help() -> String {
+    let default = Kind::with_experiment().map_or(0, |(_, experiment)| experiment.sample_size().default);
+    format!("How many random maps [default: {default}]")
+}
+
 #[derive(serde::Serialize)]
-struct Versioned<T> {
+struct Versioned {
     schema: u32,
     version: &'static str,
     #[serde(flatten)]
-    study: T,
+    report: serde_json::Value,
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let (settings, maps) =
-        (options.settings()?, Stats { maps: args.maps, seed: args.seed }.maps().map_err(|why| anyhow!(why.message))?);
-    let bar = progress_bar(options.verbosity(), maps, "{pos} of {len} maps");
+    let settings = options.settings()?;
+    let plan = Stats { maps: args.maps, seed: args.seed }.plan().map_err(|why| anyhow!(why.message))?;
     let seed = args.seed.unwrap_or_else(random_seed);
-    let study =
-        Stats::run(maps, seed, settings.workers(), &crate::clock::budget(), &|| bar.iter().for_each(|bar| bar.inc(1)))?;
+
+    let bar = progress_bar(options.verbosity(), plan.maps, "{pos} of {len} maps");
+    let advance_bar = || bar.iter().for_each(|bar| bar.inc(1));
+    let report = plan.run(seed, settings.workers(), &crate::clock::budget(), &advance_bar)?;
     bar.iter().for_each(indicatif::ProgressBar::finish_and_clear);
-    let (text, json) = (study.to_string(), pretty(&Versioned { schema: SCHEMA, version: VERSION, study: &study }));
+
+    let text = report.text();
+    let json = pretty(&Versioned { schema: SCHEMA, version: VERSION, report: report.json() });
     if let Some(folder) = &args.output {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         for (name, content) in [
             ("stats.txt", &text),
             ("stats.json", &json),
-            ("stats.csv", &study.csv()),
-            ("stats.html", &pages::stats(&study)),
+            ("stats.csv", &report.csv()),
+            ("stats.html", &pages::stats(&*report)),
         ] {
             files::write_text(Some(&folder.join(name)), content)?;
         }

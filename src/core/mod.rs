@@ -9,5 +9,6 @@ pub mod job;
 pub mod picture;
 pub mod puzzle;
 pub mod puzzles;
+pub mod statistics;
 pub mod text;
 pub mod toml_file;

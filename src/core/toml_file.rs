@@ -64,3 +64,32 @@ pub fn nearest<'n>(word: &str, names: impl Iterator<Item = &'n str>) -> Option<&
     let likeness = |name: &str| strsim::jaro_winkler(&word, &name.to_lowercase());
     names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[derive(Debug, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct NoKeys {}
+
+    fn parse(toml: &str, puzzles: &mut Puzzles) -> Result<NoKeys, Finding> {
+        parse_toml_with_options(&Text::verbatim(toml), [Kind::Fifteen].into_iter(), puzzles)
+    }
+
+    #[test]
+    fn a_later_file_changes_only_the_options_that_it_names() {
+        let mut puzzles = Puzzles::default();
+        parse("[fifteen]\npartials = true\nfull_lines_only = true", &mut puzzles).unwrap();
+        parse("fifteen.full_lines_only = false", &mut puzzles).unwrap();
+        assert_eq!(puzzles.options(Kind::Fifteen), Some(json!({ "partials": true, "full_lines_only": false })));
+    }
+
+    #[test]
+    fn the_table_of_a_kind_that_is_not_allowed_is_unknown() {
+        let why = parse("[maze]\ndead_ends = true", &mut Puzzles::default()).unwrap_err();
+        assert!(why.message.starts_with("unknown key `maze`"), "{}", why.message);
+    }
+}

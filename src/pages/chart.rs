@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use askama::Template;
 
+use crate::core::puzzle::Series;
+
 const MOST_BARS: f64 = 20.0;
 const WIDTH: f64 = 480.0;
 const HEIGHT: f64 = 120.0;
@@ -25,15 +27,18 @@ struct Bar {
 }
 
 impl Chart {
+    /// A histogram of each series. Their shared scale leaves out the top 0.5%, so that an outlier cannot stretch it.
+    pub fn on_one_scale(all: &[Series]) -> Vec<Self> {
+        let mut pooled: Vec<f64> = all.iter().flat_map(|series| &series.values).copied().collect();
+        pooled.sort_by(f64::total_cmp);
+        let top = pooled.get(pooled.len() * 995 / 1000).copied().unwrap_or(1.0);
+        all.iter().map(|series| Self::histogram(&series.name, &series.values, 0.0..=top)).collect()
+    }
+
     /// Values past the range count towards the last bar.
     pub fn histogram(title: &str, values: &[f64], range: RangeInclusive<f64>) -> Self {
         let (low, span) = (*range.start(), (range.end() - range.start()).max(1e-3));
-        let power = 10_f64.powf((span / MOST_BARS).log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .map(|round| round * power)
-            .into_iter()
-            .find(|step| span / step < MOST_BARS)
-            .unwrap_or(10.0 * power);
+        let step = round_step(span);
         // A value on a bar's edge belongs to that bar, whatever the division rounds to.
         let bar_of = |value: f64| ((value - low) / step + 1e-9) as usize;
         let mut counts = vec![0; bar_of(low + span) + 1];
@@ -51,6 +56,13 @@ impl Chart {
         };
         Self { title: title.to_owned(), bars: counts.into_iter().enumerate().map(bar).collect(), bar_width }
     }
+}
+
+/// The least step of 1, 2 or 5 times a power of ten that divides `span` into fewer than [`MOST_BARS`].
+fn round_step(span: f64) -> f64 {
+    let power = 10_f64.powf((span / MOST_BARS).log10().floor());
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power);
+    steps.find(|step| span / step < MOST_BARS).unwrap_or(10.0 * power)
 }
 
 #[cfg(test)]

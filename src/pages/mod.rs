@@ -2,13 +2,15 @@
 
 mod chart;
 mod index;
+mod stats;
 
 use askama::Template;
 pub use index::{Index, STAMP_FILE};
+pub use stats::stats;
 
 use self::chart::Chart;
 use crate::core::puzzle::Verdict;
-use crate::core::puzzles::library::stats::{Measures, Paired, Study};
+use crate::core::statistics::Measures;
 use crate::core::text::{listed, printable};
 use crate::crosscheck::{self, CrossCheck};
 use crate::grading::survey::{self, Results};
@@ -115,31 +117,4 @@ struct FeedbackPage<'p> {
 
 pub fn feedback(book: &Gradebook, student: &Student) -> String {
     render(&FeedbackPage { assignment: &book.assignment, student })
-}
-
-#[derive(Template)]
-#[template(path = "stats.html")]
-struct StatsPage<'p> {
-    study: &'p Study,
-    steps: Vec<Chart>,
-    times: Vec<Chart>,
-    impossible: Option<String>,
-}
-
-pub fn stats(study: &Study) -> String {
-    let charts = |values: fn(&Study, usize) -> Vec<f64>| {
-        let all: Vec<Vec<f64>> = (0..study.groups.len()).map(|group| values(study, group)).collect();
-        // One scale for the four, which a stray slow game must not stretch.
-        let mut pooled = all.concat();
-        pooled.sort_by(f64::total_cmp);
-        let top = pooled.get(pooled.len() * 995 / 1000).copied().unwrap_or(1.0);
-        study
-            .groups
-            .iter()
-            .zip(&all)
-            .map(|(group, values)| Chart::histogram(&group.name(), values, 0.0..=top))
-            .collect()
-    };
-    let impossible = study.impossible_maps().map(|scene| scene.svg());
-    render(&StatsPage { study, steps: charts(Study::steps), times: charts(Study::times), impossible })
 }

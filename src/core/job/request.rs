@@ -6,8 +6,7 @@ use serde::Deserialize;
 
 use super::on_threads;
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::puzzle::{Choice, GeneratorParams, Stop, past_limit};
-use crate::core::puzzles::library::stats::{self, Study};
+use crate::core::puzzle::{Choice, Experiment, GeneratorParams, Report, Stop, past_limit};
 use crate::core::puzzles::{Kind, Puzzles};
 use crate::core::text::{Finding, Text};
 use crate::core::toml_file::parse_toml;
@@ -108,22 +107,31 @@ impl Generate {
 }
 
 impl Stats {
-    pub fn maps(&self) -> Result<usize, Finding> {
-        choose(
-            "maps",
-            self.maps,
-            Some(&Choice { range: 1..=stats::MAX_MAPS, default: stats::DEFAULT_MAPS }),
-            Kind::Library,
-        )
+    /// Checks the request against the experiment's limits.
+    pub fn plan(&self) -> Result<StatsPlan, Finding> {
+        let (kind, experiment) =
+            Kind::with_experiment().ok_or_else(|| Finding::new("bad-setting", "no kind of puzzle has statistics"))?;
+        let maps = choose("maps", self.maps, Some(&experiment.sample_size()), kind)?;
+        Ok(StatsPlan { kind, maps, experiment })
     }
+}
 
+/// A request for statistics that is ready to run.
+pub struct StatsPlan {
+    pub kind: Kind,
+    pub maps: usize,
+    experiment: &'static dyn Experiment,
+}
+
+impl StatsPlan {
+    /// Calls `on_progress` after each map.
     pub fn run(
-        maps: usize,
+        &self,
         seed: u64,
         threads: usize,
         budget: &Budget,
-        played: &(dyn Fn() + Sync),
-    ) -> Result<Study, OutOfTime> {
-        on_threads(threads, || Study::run(maps, seed, budget, played))
+        on_progress: &(dyn Fn() + Sync),
+    ) -> Result<Box<dyn Report>, OutOfTime> {
+        on_threads(threads, || self.experiment.run(self.maps, seed, budget, on_progress))
     }
 }

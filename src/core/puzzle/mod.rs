@@ -16,7 +16,7 @@ use std::io::{self, Write};
 
 pub use about::{About, Choice, GeneratorLimits, GeneratorParams, OptionHelp, PartNouns};
 pub use account::{Account, Conflict, Usage};
-pub use experiment::Experiment;
+pub use experiment::{Block, Experiment, Report, ReportPage, Series, TableRow};
 pub(crate) use judgement::display_as_serialized;
 pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, PartResult, Score, Slip, Verdict};
 pub use no_solution::{Claims, NO_SOLUTION};
@@ -75,7 +75,13 @@ pub trait Puzzle: Sync {
         None
     }
 
+    /// What `stats` runs, for a kind that has statistics.
     fn experiment(&self) -> Option<&'static dyn Experiment> {
+        None
+    }
+
+    /// A sentence that tells students which options they were marked under, for a kind whose options change a mark.
+    fn marking_rules(&self) -> Option<String> {
         None
     }
 }

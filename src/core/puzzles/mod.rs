@@ -2,7 +2,7 @@
 
 mod catmouse;
 mod fifteen;
-pub mod library;
+mod library;
 mod maze;
 mod ohno;
 #[cfg(test)]
@@ -11,7 +11,7 @@ mod tests;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::core::puzzle::{About, Convention, Puzzle, Slip};
+use crate::core::puzzle::{About, Convention, Experiment, Puzzle, Slip};
 use crate::core::text::{Finding, Text, excerpt, listed};
 
 /// Declares [`Kind`] and [`Puzzles`] from one list.
@@ -95,6 +95,11 @@ impl Puzzles {
 impl Kind {
     pub fn about(self) -> &'static About {
         Puzzles::default().get(self).about()
+    }
+
+    /// The kind that `stats` is about, and its experiment. The command names no kind, so the first is taken.
+    pub fn with_experiment() -> Option<(Self, &'static dyn Experiment)> {
+        Self::all().find_map(|kind| Some((kind, Puzzles::default().get(kind).experiment()?)))
     }
 
     pub fn from_extension(extension: &str) -> Option<Self> {

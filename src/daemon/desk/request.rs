@@ -7,8 +7,7 @@ use crate::core::budget::Budget;
 use crate::core::job::request::{Generate, Request, Stats};
 use crate::core::job::{self, Document, Outcome};
 use crate::core::puzzle::{Role, Stop};
-use crate::core::puzzles::Kind;
-use crate::core::text::{Text, counted, to_string};
+use crate::core::text::{Text, to_string};
 use crate::outbox::Slot;
 use crate::pages;
 use crate::record::{Part, Status};
@@ -38,25 +37,22 @@ impl Desk {
             Request::Generate(params) => {
                 self.generate(document, params, slot, params.seed.unwrap_or(default_seed), budget)
             }
-            Request::Stats(stats) => {
-                let study = Stats::run(
-                    stats.maps()?,
-                    stats.seed.unwrap_or(default_seed),
-                    self.settings.workers(),
-                    budget,
-                    &|| (),
-                )?;
-                let summary = format!("statistics of {}, seed {}", counted(study.maps, "map"), study.seed);
-                let mut outcome = Outcome::new(document.record(Status::Generated, summary));
-                (outcome.record.kind, outcome.record.details) = (Some(Kind::Library), json!(study));
-                outcome.texts = vec![
-                    (Part::StatsText, study.to_string()),
-                    (Part::StatsCsv, study.csv()),
-                    (Part::StatsHtml, pages::stats(&study)),
-                ];
-                Ok(outcome)
-            }
+            Request::Stats(params) => self.stats(document, params, params.seed.unwrap_or(default_seed), budget),
         }
+    }
+
+    fn stats(&self, request: &Document, params: Stats, seed: u64, budget: &Budget) -> Result<Outcome, Stop> {
+        let plan = params.plan()?;
+        let report = plan.run(seed, self.settings.workers(), budget, &|| ())?;
+        let mut outcome = Outcome::new(request.record(Status::Generated, report.summary()));
+        outcome.record.kind = Some(plan.kind);
+        outcome.record.details = report.json();
+        outcome.texts = vec![
+            (Part::StatsText, report.text()),
+            (Part::StatsCsv, report.csv()),
+            (Part::StatsHtml, pages::stats(&*report)),
+        ];
+        Ok(outcome)
     }
 
     fn generate(

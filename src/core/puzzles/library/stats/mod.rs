@@ -1,9 +1,8 @@
 //! Both algorithms on the same random maps in both scenarios, measured and compared.
 
-mod measure;
-mod report;
+mod page;
+mod text;
 
-pub use measure::{Measures, Paired};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -16,10 +15,35 @@ use super::write::Cells;
 use super::{Game, generate};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::Scene;
+use crate::core::puzzle::{Choice, Experiment, Report, ReportPage};
+use crate::core::statistics::{Measures, Paired};
 use crate::core::text::counted;
 
-pub const DEFAULT_MAPS: usize = 1000;
-pub const MAX_MAPS: usize = 200_000;
+const DEFAULT_MAPS: usize = 1000;
+const MAX_MAPS: usize = 200_000;
+
+/// The experiment that the assignment asks for.
+pub struct Comparisons;
+
+impl Experiment for Comparisons {
+    fn purpose(&self) -> &'static str {
+        "Compare Backtracking and A* on random library maps"
+    }
+
+    fn sample_size(&self) -> Choice {
+        Choice { range: 1..=MAX_MAPS, default: DEFAULT_MAPS }
+    }
+
+    fn run(
+        &self,
+        maps: usize,
+        seed: u64,
+        budget: &Budget,
+        on_progress: &(dyn Fn() + Sync),
+    ) -> Result<Box<dyn Report>, OutOfTime> {
+        Ok(Box::new(Study::run(maps, seed, budget, on_progress)?))
+    }
+}
 
 /// What is kept of one run.
 #[derive(Clone, Copy)]
@@ -49,9 +73,9 @@ pub struct Group {
     pub scenario: u8,
     pub wins: usize,
     pub losses: usize,
-    /// Of the games won.
+    /// Only the games that were won count.
     pub steps: Option<Measures>,
-    /// Of all games, each to the microsecond.
+    /// All games count, and each is timed to the microsecond.
     pub time_ms: Option<Measures>,
 }
 
@@ -66,7 +90,7 @@ impl Group {
 pub struct Comparison {
     pub first: String,
     pub second: String,
-    /// On the maps that both won.
+    /// Only the maps that both groups won count.
     pub steps: Option<Paired>,
     pub time_ms: Option<Paired>,
     pub conclusion: String,
@@ -76,7 +100,7 @@ pub struct Comparison {
 #[derive(Serialize)]
 pub struct Study {
     pub maps: usize,
-    /// As a string, since it may pass 2⁵³.
+    /// A string, because many JSON readers round numbers past 2⁵³.
     pub seed: String,
     pub impossible: usize,
     pub groups: Vec<Group>,
@@ -86,13 +110,14 @@ pub struct Study {
 }
 
 impl Study {
-    /// Plays on the current thread pool, and calls `played` after each map.
-    pub fn run(maps: usize, seed: u64, budget: &Budget, played: &(dyn Fn() + Sync)) -> Result<Self, OutOfTime> {
+    /// Plays on the current thread pool, and calls `on_progress` after each map.
+    pub fn run(maps: usize, seed: u64, budget: &Budget, on_progress: &(dyn Fn() + Sync)) -> Result<Self, OutOfTime> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let drawn = (0..maps).map(|round| budget.check_at(round).map(|()| generate::map(Scenario::Near, &mut rng)));
         let drawn: Vec<Map> = drawn.collect::<Result<_, _>>()?;
-        let trials =
-            drawn.into_par_iter().map(|map| budget.check().map(|()| Trial::play(map, budget)).inspect(|_| played()));
+        let trials = drawn
+            .into_par_iter()
+            .map(|map| budget.check().map(|()| Trial::play(map, budget)).inspect(|_| on_progress()));
         let trials: Vec<Trial> = trials.collect::<Result<_, _>>()?;
         let impossible = trials.iter().filter(|trial| trial.shortest.is_none()).count();
         let mut study = Self { maps, seed: seed.to_string(), impossible, groups: vec![], comparisons: vec![], trials };
@@ -171,6 +196,24 @@ impl Trial {
     }
 }
 
-pub struct Comparisons;
+impl Report for Study {
+    fn summary(&self) -> String {
+        format!("statistics of {}, seed {}", counted(self.maps, "map"), self.seed)
+    }
 
-impl crate::core::puzzle::Experiment for Comparisons {}
+    fn text(&self) -> String {
+        self.to_string()
+    }
+
+    fn csv(&self) -> String {
+        text::csv(self)
+    }
+
+    fn json(&self) -> serde_json::Value {
+        serde_json::json!(self)
+    }
+
+    fn page(&self) -> ReportPage {
+        page::page(self)
+    }
+}

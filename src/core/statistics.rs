@@ -9,7 +9,7 @@ pub struct Measures {
     pub median: f64,
     /// The smallest of the commonest values.
     pub mode: f64,
-    /// Of the sample, with n − 1 degrees of freedom; 0 for one value.
+    /// The sample standard deviation, which is 0 for a single value.
     pub deviation: f64,
     pub min: f64,
     pub max: f64,
@@ -33,6 +33,14 @@ impl Measures {
             max,
         })
     }
+
+    pub const NAMES: [&str; 6] = ["mean", "median", "mode", "std dev", "min", "max"];
+
+    /// In the order of [`Measures::NAMES`]; dashes where nothing was measured.
+    pub fn cells(measures: Option<Self>, decimals: usize) -> [String; 6] {
+        let values = measures.map(|of| [of.mean, of.median, of.mode, of.deviation, of.min, of.max]);
+        std::array::from_fn(|at| values.map_or("-".to_owned(), |values| format!("{:.decimals$}", values[at])))
+    }
 }
 
 /// Student's two-sided t-test on differences within pairs.
@@ -42,7 +50,7 @@ pub struct Paired {
     pub mean_difference: f64,
     /// The 95% confidence interval of the mean difference.
     pub interval: [f64; 2],
-    /// `None` when every pair differs by the same.
+    /// `None` when every pair differs by the same amount.
     pub t: Option<f64>,
     pub p: f64,
 }
@@ -53,14 +61,26 @@ impl Paired {
         let (pairs, Measures { mean, deviation, .. }) = (differences.len(), Measures::of(differences)?);
         let student = StudentsT::new(0.0, 1.0, (pairs - 1) as f64).ok()?;
         let error = deviation / (pairs as f64).sqrt();
-        let reach = student.inverse_cdf(0.975) * error;
+        let margin = student.inverse_cdf(0.975) * error;
         let t = (error > 0.0).then(|| mean / error);
         let p = t.map_or(f64::from(u8::from(mean == 0.0)), |t| 2.0 * student.sf(t.abs()));
-        Some(Self { pairs, mean_difference: mean, interval: [mean - reach, mean + reach], t, p })
+        Some(Self { pairs, mean_difference: mean, interval: [mean - margin, mean + margin], t, p })
     }
 
     pub fn is_significant(&self) -> bool {
         self.p < 0.05
+    }
+
+    /// The result as a paper would state it.
+    pub fn sentence(test: Option<Self>, decimals: usize) -> String {
+        let Some(Self { pairs, mean_difference, interval: [low, high], t, p }) = test else {
+            return "too few pairs".to_owned();
+        };
+        let t = t.map_or(String::new(), |t| format!("t({}) = {t:.2}, ", pairs - 1));
+        let p = if p < 1e-4 { "p < 0.0001".to_owned() } else { format!("p = {p:.4}") };
+        format!(
+            "mean difference {mean_difference:+.decimals$}, 95% interval {low:+.decimals$} to {high:+.decimals$}, {t}{p}"
+        )
     }
 }
 
