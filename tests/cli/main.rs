@@ -3,6 +3,7 @@
 // The lint spares `#[test]` functions, but not the helpers that they share.
 #![allow(clippy::unwrap_used)]
 
+mod answers;
 mod authoring;
 #[cfg(unix)]
 mod browser;

@@ -3,25 +3,30 @@
 mod check;
 mod draw;
 mod generate;
+mod letters;
 mod parse;
+mod referee;
 mod solve;
 #[cfg(test)]
 mod tests;
 mod wall;
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use self::draw::Floor;
+use self::letters::Letters;
 use self::wall::{Decision, MAX_SIDE, Proposals};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::whole::*;
-use crate::core::puzzle::*;
+use crate::core::puzzle::{
+    About, Checker, GeneratorLimits, GeneratorParams, Judgement, Problem, Puzzle, Reading, Role, Shape, Solution, Stop,
+    Terms,
+};
 use crate::core::text::{Text, counted};
-use std::sync::Arc;
 
 pub struct CatMouse;
 
@@ -46,23 +51,23 @@ impl Puzzle for CatMouse {
     }
 
     fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
-        let likeness = { if check::begins_with_letters(text) { Likeness::Evident } else { parse::likeness(text) } };
-
-        if role.unwrap_or_else(|| if check::begins_with_letters(text) { Role::Answer } else { Role::Problem })
-            == Role::Answer
-        {
-            let answer = text;
-            return Ok(Reading::answer(
-                likeness,
-                Whole::new(text, Shape::of_size(check::letters(answer.lines()).count()), None),
-            ));
+        let opening = parse::Opening::find(text, role.is_some());
+        // A program may print the proposals before its decisions, so only their end shows what a file is.
+        if role == Some(Role::Problem) || (role.is_none() && opening.is_found()) {
+            let (problem, has_decisions) = parse::proposals(text, &opening, budget);
+            if role.is_some() || !has_decisions {
+                return Ok(Reading::problem(opening.likeness, Stop::split(problem)?));
+            }
         }
-        let problem = || -> Result<_, Stop> { Ok(parse::proposals(text, budget)?) };
-        Ok(Reading::problem(likeness, Stop::split(problem())?))
+        let letters = Letters::read(text, role.is_some() || opening.is_found(), budget)?;
+        if role.is_none() && letters.all.is_empty() {
+            return Ok(Reading::problem(opening.likeness, Stop::split(parse::proposals(text, &opening, budget).0)?));
+        }
+        Ok(Reading::answer(letters.likeness().max(opening.likeness), letters))
     }
 
-    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
-        generate::proposals(order.size, rng, budget)
+    fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+        generate::proposals(params.size, rng, budget)
     }
 }
 
@@ -77,10 +82,10 @@ impl Problem for Proposals {
 }
 
 impl Checker for Proposals {
-    type Answer = Whole;
+    type Answer = Letters;
 
-    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(self, answer, terms)
+    fn check(&self, answer: &Letters, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+        check::judge(self, answer, text, terms)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Reading wall proposals.
 
+use super::letters::{is_decision, letters_of};
 use super::wall::{LETTERS, MAX_SIDE, Proposals, Wall};
 use crate::core::budget::Budget;
 use crate::core::grid::{Direction, Point};
 use crate::core::puzzle::{Likeness, MAX_TITLE_LINES, Stop, past_limit};
-use crate::core::text::{Finding, Row, Span, Text, Token, counted, excerpt, read_pieces};
+use crate::core::text::{Finding, Line, Row, Span, Text, Token, counted, excerpt, read_pieces};
 
 const BY_LETTER: [Option<Direction>; 256] = {
     let mut table = [None; 256];
@@ -32,106 +33,160 @@ fn is_proposal(row: &Row) -> bool {
     matches!(row.tokens, [r, c, way] if r.number.and(c.number).is_some() && direction(row.bytes(way)).is_some())
 }
 
-pub fn likeness(text: &Text) -> Likeness {
-    let mut rows = text.sample_rows();
-    // The count in the row before, if that could be the first line.
-    let mut announced = None;
-    for _ in 0..MAX_TITLE_LINES + 3 {
-        let Some(row) = rows.next_row() else {
-            return if announced == Some(0) { Likeness::Faint } else { Likeness::None };
-        };
-        let has_bad_direction =
-            matches!(row.tokens, [r, c, way] if r.number.and(c.number).is_some() && way.number.is_none());
-        if is_proposal(&row) || (announced.is_some() && has_bad_direction) {
-            return Likeness::Evident;
+/// The start of a problem: the line with the side and the count, and the first proposal.
+pub struct Opening {
+    pub likeness: Likeness,
+    header: Option<[Token; 2]>,
+    first_proposal: Option<Span>,
+}
+
+impl Opening {
+    /// Titles may hold two numbers too, so the header is the last such line above the first proposal.
+    /// Unless the text `is_expected` to be of this kind, only its first lines are looked at.
+    pub fn find(text: &Text, is_expected: bool) -> Self {
+        let (mut rows, mut opening) =
+            (text.rows(), Self { likeness: Likeness::None, header: None, first_proposal: None });
+        let (mut follows_header, mut has_plain_header) = (false, false);
+        for _ in 0..if is_expected { usize::MAX } else { MAX_TITLE_LINES + 3 } {
+            let Some(row) = rows.next_values() else {
+                let announces_none = follows_header && opening.header.is_some_and(|[_, count]| count.number == Some(0));
+                opening.likeness = if announces_none { Likeness::Faint } else { Likeness::None };
+                break;
+            };
+            let has_bad_direction = follows_header
+                && matches!(row.tokens, [r, c, way] if r.number.and(c.number).is_some() && row.bytes(way)[0].is_ascii_alphabetic());
+            if is_proposal(&row) || has_bad_direction {
+                (opening.likeness, opening.first_proposal) = (Likeness::Evident, Some(row.span()));
+                break;
+            }
+            let is_plain = row.label().is_none();
+            follows_header = false;
+            match *row.tokens {
+                // A first proposal that lost its direction must not pass for the header.
+                [_, _] if row.is_numbers() && has_plain_header && is_plain && opening.counts_proposals(&row) => {}
+                [side, count] if row.is_numbers() && (is_plain || !has_plain_header) => {
+                    (opening.header, follows_header, has_plain_header) = (Some([side, count]), true, is_plain);
+                }
+                _ => {}
+            }
         }
-        announced = match row.tokens {
-            [side, count] if side.number.is_some() => count.number,
-            _ => None,
-        };
+        opening
     }
-    Likeness::None
+
+    /// Whether the header so far has the number of rows from `row` on as its count.
+    fn counts_proposals(&self, row: &Row) -> bool {
+        let count = self.header.and_then(|[_, count]| usize::try_from(count.number?).ok()).unwrap_or(0);
+        let mut following = row.following();
+        let proposals = std::iter::from_fn(|| following.next_row().filter(is_proposal).map(drop)).take(count).count();
+        proposals + 1 == count
+    }
+
+    pub fn is_found(&self) -> bool {
+        self.likeness > Likeness::None
+    }
 }
 
 /// The first line: how many rooms each way, and how many proposals.
 struct Header {
     side: usize,
-    count: i64,
-    count_span: Span,
-    end: usize,
+    count: Token,
 }
 
-fn header(text: &Text) -> Result<Header, Finding> {
-    let mut rows = text.rows();
-    let lacks_header = |span| {
+fn header(opening: &Opening, text: &Text) -> Result<Header, Finding> {
+    let Some([side, count]) = opening.header else {
         let finding =
             Finding::new("no-data", "the first line should give the side of the grid and the number of proposals");
-        finding.at(span).mend("begin with a line such as `4 19`")
+        return Err(finding.at(opening.first_proposal.unwrap_or(text.end())).mend("begin with a line such as `4 19`"));
     };
-    while let Some(row) = rows.next_row() {
-        match *row.tokens {
-            [side @ Token { number: Some(rooms), .. }, count @ Token { number: Some(proposals), .. }] => {
-                return match usize::try_from(rooms) {
-                    Ok(rooms @ 2..=MAX_SIDE) => Ok(Header {
-                        side: rooms,
-                        count: proposals,
-                        count_span: count.span(),
-                        end: row.line().span().end,
-                    }),
-                    Ok(2..) => {
-                        Err(past_limit(format!("the side is past the limit of {MAX_SIDE} rooms")).at(side.span()))
-                    }
-                    _ => {
-                        Err(Finding::new("bad-size", "the cat and the mouse need a side of 2 or more").at(side.span()))
-                    }
-                };
-            }
-            _ if is_proposal(&row) => return Err(lacks_header(row.span())),
-            _ => {}
-        }
+    match side.number.map(usize::try_from) {
+        Some(Ok(side @ 2..=MAX_SIDE)) => Ok(Header { side, count }),
+        Some(Ok(2..)) => Err(past_limit(format!("the side is past the limit of {MAX_SIDE} rooms")).at(side.span())),
+        _ => Err(Finding::new("bad-size", "the cat and the mouse need a side of 2 or more").at(side.span())),
     }
-    Err(lacks_header(text.end()))
 }
 
-pub fn proposals(text: &Text, budget: &Budget) -> Result<Proposals, Stop> {
-    let Header { side, count, count_span, end } = header(text)?;
-    let read = read_pieces(&text.pieces(end, "\n"), |piece| stretch(text, piece, side, budget));
-    let mut walls = Vec::with_capacity(read.iter().map(|(walls, _)| walls.len()).sum());
+/// The problem, and whether the text holds decisions too, which makes it a program's output.
+pub fn proposals(text: &Text, opening: &Opening, budget: &Budget) -> (Result<Proposals, Stop>, bool) {
+    let header = match header(opening, text) {
+        Ok(header) => header,
+        Err(why) => {
+            let has_decisions = text.lines().any(holds_decision);
+            return (Err(why.into()), has_decisions);
+        }
+    };
+    let pieces = text.pieces(header.count.span().end, "\n");
+    let stretches = read_pieces(&pieces, |piece| Stretch::read(text, piece, header.side, budget));
+    let has_decisions = stretches.iter().any(|stretch| stretch.has_decisions);
+    (join(stretches, &header, text), has_decisions)
+}
+
+fn holds_decision(line: Line) -> bool {
+    letters_of(line).is_some_and(|(part, _)| part.text.bytes().any(is_decision))
+}
+
+fn join(stretches: Vec<Stretch>, &Header { side, count }: &Header, text: &Text) -> Result<Proposals, Stop> {
+    let mut walls = Vec::with_capacity(stretches.iter().map(|stretch| stretch.walls.len()).sum());
     let mut proposed = vec![0_u64; (2 * side * side).div_ceil(64)];
-    for (stretch, ending) in read {
-        for &wall in &stretch {
+    for stretch in stretches {
+        for &wall in &stretch.walls {
             let (word, bit) = (&mut proposed[wall.index() / 64], 1 << (wall.index() % 64));
             if *word & bit != 0 {
                 return Err(repeated(text, wall, side).into());
             }
             *word |= bit;
         }
-        ending?;
-        walls.extend(stretch);
+        stretch.fault.map_or(Ok(()), Err)?;
+        walls.extend(stretch.walls);
     }
-    if usize::try_from(count) != Ok(walls.len()) {
-        let (said, found) = (excerpt(text.slice(count_span)), counted(walls.len(), "proposal"));
+    if count.number.map(usize::try_from) != Some(Ok(walls.len())) {
+        let (said, found) = (excerpt(text.slice(count.span())), counted(walls.len(), "proposal"));
         let finding = Finding::new("count-mismatch", format!("the first line says {said}, but the file holds {found}"));
-        return Err(finding.at(count_span).mend(format!("add what is missing, or write {} here", walls.len())).into());
+        return Err(finding
+            .at(count.span())
+            .mend(format!("add what is missing, or write {} here", walls.len()))
+            .into());
     }
     Ok(Proposals { side, walls })
 }
 
-/// The walls up to the first fault, and that fault.
-fn stretch(text: &Text, piece: Span, side: usize, budget: &Budget) -> (Vec<Wall>, Result<(), Stop>) {
-    let (mut rows, mut walls) = (text.rows_from(piece.start), Vec::with_capacity((piece.end - piece.start) / 9));
-    if let Err(late) = budget.check() {
-        return (walls, Err(late.into()));
+/// One piece of the file, up to its first fault.
+struct Stretch {
+    walls: Vec<Wall>,
+    fault: Option<Stop>,
+    has_decisions: bool,
+}
+
+impl Stretch {
+    fn read(text: &Text, piece: Span, side: usize, budget: &Budget) -> Self {
+        let (mut rows, walls) = (text.rows_in(piece), Vec::with_capacity((piece.end - piece.start) / 9));
+        let mut stretch = Self { walls, fault: budget.check().err().map(Stop::from), has_decisions: false };
+        while stretch.fault.is_none()
+            && let Some(row) = rows.next_row()
+        {
+            match wall(&row, side) {
+                Some(wall) => stretch.walls.push(wall),
+                None => stretch.take_other_line(&row, text, side),
+            }
+        }
+        stretch
     }
-    while let Some(row) = rows.next_row().filter(|row| row.span().start < piece.end) {
-        match wall(&row, side) {
-            Some(wall) => walls.push(wall),
-            // The count line vouches that a remark is no lost proposal.
-            None if row.is_prose() && row.tokens.iter().filter(|token| token.number.is_some()).count() < 2 => {}
-            None => return (walls, Err(refusal(&row, side).into())),
+
+    /// The count in the header vouches that a remark is no lost proposal.
+    #[cold]
+    fn take_other_line(&mut self, row: &Row, text: &Text, side: usize) {
+        let mut values = text.rows_in(row.line().span());
+        let labelled = values.next_values().filter(|values| values.label().is_some() && is_proposal(values));
+        self.has_decisions |= labelled.is_none() && holds_decision(row.line());
+        let is_broken_proposal = row.tokens.len() > 1 && row.tokens[..2].iter().all(|token| token.number.is_some());
+        let has_slip = row.tokens.len() == 3
+            && direction(row.bytes(&row.tokens[2])).is_some()
+            && row.tokens[..2].iter().any(|token| token.number.is_some());
+        let Some(row) = labelled.as_ref().or((is_broken_proposal || has_slip).then_some(row)) else { return };
+        match wall(row, side) {
+            Some(wall) => self.walls.push(wall),
+            None => self.fault = Some(refusal(row, side).into()),
         }
     }
-    (walls, Ok(()))
 }
 
 #[inline(always)]
@@ -171,7 +226,7 @@ fn refusal(row: &Row, side: usize) -> Finding {
 #[cold]
 fn repeated(text: &Text, repeated: Wall, side: usize) -> Finding {
     let mut rows = text.rows();
-    let walls = std::iter::from_fn(|| rows.next_row().map(|row| (wall(&row, side), row.span())));
+    let walls = std::iter::from_fn(|| rows.next_values().map(|row| (wall(&row, side), row.span())));
     let mut places = walls.filter(|&(wall, _)| wall == Some(repeated)).map(|(_, span)| span);
     let [earlier, later] = [(); 2].map(|()| places.next().unwrap_or(text.end()));
     let message = format!(

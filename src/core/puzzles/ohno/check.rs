@@ -2,133 +2,90 @@
 
 use serde_json::json;
 
-use super::board::{Board, Given, MAX_SIDE, grades};
+use super::LONE_BLUE;
+use super::board::{Board, Given, grades};
 use super::draw::{self, RED};
-use super::parse::no_cell;
-use super::search;
+use super::read::{Block, Cell, PaintedGrids, Value};
 use crate::core::budget::OutOfTime;
 use crate::core::grid::{Grid, Point};
-use crate::core::puzzle::{Judgement, Terms, whole::has_no_solution_line};
-use crate::core::text::{Finding, Span, Text, Token, counted};
+use crate::core::puzzle::{Conflict, Judgement, Terms};
+use crate::core::text::{Finding, Text, counted};
 
-type Rows = Vec<Vec<Token>>;
-
-/// What an answer holds. A program may print the problem first, or the board after each step.
-#[derive(Default)]
-struct Grids {
-    /// The last square one, and the last other one without a 0 before it.
-    last: Option<Rows>,
-    earlier: Option<Rows>,
-    /// The longest stretch of rows, for telling what is amiss where none is square.
-    longest: Rows,
-    bad_cell: Option<Finding>,
-}
-
-fn numbers(rows: &Rows) -> impl Iterator<Item = Option<i64>> {
-    rows.iter().flatten().map(|token| token.number)
-}
-
-impl Grids {
-    fn read(answer: &Text, is_one_cell: bool) -> Self {
-        let (mut rows, mut grids, mut stretch) = (answer.rows(), Self::default(), Rows::new());
-        while let Some(row) = rows.next_row() {
-            if row.is_prose() || (row.tokens.len() == 1 && !is_one_cell) {
-                // A rule between rows leaves a grid open, and a heading or a size line ends it.
-                if row.line().text.contains(char::is_alphanumeric) {
-                    grids.take(std::mem::take(&mut stretch));
-                }
-            } else if let Some(word) = row.tokens.iter().find(|token| token.number.is_none()) {
-                grids.bad_cell.get_or_insert_with(|| no_cell(&row, word));
-            } else {
-                stretch.push(row.tokens.to_vec());
-                if stretch.len() >= 4 * MAX_SIDE && stretch.len().is_multiple_of(row.tokens.len()) {
-                    grids.take(std::mem::take(&mut stretch));
-                }
-            }
-        }
-        grids.take(stretch);
-        grids
-    }
-
-    /// Stray lines of numbers above and below a grid are of another width, or number its columns.
-    fn take(&mut self, stretch: Rows) {
-        for mut alike in stretch.chunk_by(|a, b| a.len() == b.len()) {
-            let side = alike[0].len();
-            if alike.len() == side + 1 && alike[0].windows(2).all(|pair| pair[0].number < pair[1].number) {
-                alike = &alike[1..];
-            }
-            for grid in alike.chunks(side).filter(|_| alike.len().is_multiple_of(side)).map(<[_]>::to_vec) {
-                let is_rival = |last: &Rows| {
-                    last.len() == side
-                        && side > 1
-                        && numbers(last).all(|cell| cell != Some(0))
-                        && numbers(last).ne(numbers(&grid))
-                };
-                self.earlier = self.last.take().filter(is_rival).or(self.earlier.take());
-                self.last = Some(grid);
-            }
-        }
-        if stretch.len() > self.longest.len() {
-            self.longest = stretch;
-        }
-    }
-
-    fn rows(&self) -> &Rows {
-        self.last.as_ref().unwrap_or(&self.longest)
-    }
-}
-
-/// The side that an answer shows, if it has a grid at all.
-pub fn side(answer: &Text) -> Option<usize> {
-    let width = |is_one_cell| Grids::read(answer, is_one_cell).rows().first().map(Vec::len);
-    width(false).or_else(|| width(true))
-}
-
-pub fn judge(board: &Board, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-    let grids = Grids::read(answer, board.width() == 1);
-    let is_painted = grids.last.as_ref().is_some_and(|last| numbers(last).all(|cell| cell != Some(0)));
-    let two_answers = || {
-        Judgement::unreadable(
-            Finding::new("two-answers", "the file gives more than one answer").mend("print the final one only"),
-        )
+/// The last grid of the board's size is the answer, unless it merely repeats the problem.
+pub fn judge(board: &Board, answer: &PaintedGrids, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+    let side = board.width();
+    let lone_cell = answer.lone_cell.iter().filter(|_| side == 1);
+    let of_this_width = || answer.blocks.iter().filter(|block| block.width() == side).chain(lone_cell.clone());
+    let attempts: Vec<&Block> = of_this_width().filter(|block| !is_copy_of(board, block)).collect();
+    let chosen = attempts.iter().copied().rfind(|block| block.is_square()).or(attempts.last().copied());
+    let other_size = || answer.blocks.iter().rfind(|block| block.width() != side && block.is_painted());
+    let Some(chosen) = chosen.or_else(other_size).or_else(|| of_this_width().last()) else {
+        let why = Finding::new("no-data", "no painted board was found");
+        return Ok(Judgement::unreadable(why.mend("print -1 for each red cell, and each blue cell's grade")));
     };
-    if has_no_solution_line(answer) {
-        if is_painted && judge_rows(board, grids.rows(), terms).verdict().is_right() {
-            return Ok(two_answers());
-        }
-        // The one claim that no look at the answer can settle.
-        return Ok(Judgement::on_giving_up(search::solve(board, terms.budget)?.is_some()));
+    // A `.` in an answer may stand for a colour as well as for an empty cell.
+    let is_unclear = |cell: &&Cell| !matches!(cell.value, Value::Number(_));
+    if let Some(cell) = chosen.cells().find(is_unclear).or(chosen.stray_word.as_ref()) {
+        return Ok(Judgement::unreadable(cell.refusal(text)));
     }
-    Ok(match &grids {
-        Grids { last: None, bad_cell: Some(why), .. } => Judgement::unreadable(why.clone()),
-        _ if grids.rows().is_empty() => Judgement::unreadable(
-            Finding::new("no-data", "no painted board was found")
-                .mend("print -1 for each red cell, and each blue cell's grade"),
-        ),
-        Grids { earlier, .. } => {
-            let judgement = judge_rows(board, grids.rows(), terms);
-            // A board may have many solutions, and a program may list them.
-            let agrees = |earlier: &Rows| {
-                judge_rows(board, earlier, terms).verdict().is_right() == judgement.verdict().is_right()
-            };
-            if earlier.as_ref().is_none_or(agrees) { judgement } else { two_answers() }
+    let mut judgement = judge_block(board, chosen, terms);
+    let is_right = judgement.verdict().is_right();
+    // A board may have many solutions, and a program may list them. It may not hedge.
+    for &other in attempts.iter().filter(|other| other.is_painted() && !std::ptr::eq(**other, chosen)) {
+        terms.budget.check()?;
+        if judge_block(board, other, terms).verdict().is_right() != is_right {
+            let why =
+                Finding::new("two-answers", "the file has a right painting and a wrong one, and this is the other");
+            judgement.conflicts.push(Conflict::Possible(why.at(other.row_span(0)).mend("print the final one only")));
+            break;
         }
-    })
+    }
+    judgement.conflicts.extend(row_too_many(board, chosen, terms));
+    Ok(judgement)
 }
 
-fn judge_rows(board: &Board, rows: &Rows, terms: &Terms) -> Judgement {
+fn is_copy_of(board: &Board, block: &Block) -> bool {
+    let is_given = |(cell, given): (&Cell, &Given)| match *given {
+        Given::Red => cell.is_red(),
+        Given::Empty => cell.is_empty(),
+        Given::Blue(grade) => i32::try_from(grade).is_ok_and(|grade| cell.value == Value::Number(grade)),
+    };
+    block.is_square() && !block.is_painted() && block.cells().zip(board.cells()).all(is_given)
+}
+
+/// A right painting with one more line of small numbers: that may be a row too many, or other output.
+fn row_too_many(board: &Board, block: &Block, terms: &Terms) -> Option<Conflict> {
+    let side = board.width();
+    let is_stray = |&row: &usize| {
+        let mut rest = block.clone();
+        let has_red = rest.rows.remove(row).iter().any(Cell::is_red);
+        !has_red && judge_block(board, &rest, terms).verdict().is_right()
+    };
+    let stray = [0, side].into_iter().filter(|_| block.rows.len() == side + 1).find(is_stray)?;
+    let why =
+        Finding::new("wrong-size", "the painting is right without this line, which may or may not be a row of it");
+    Some(Conflict::Possible(why.at(block.row_span(stray)).mend("print nothing but the board's rows together")))
+}
+
+fn wrong_size(side: usize, block: &Block) -> Option<Finding> {
+    let (row, has) = match block.rows.iter().position(|row| row.len() != side) {
+        Some(row) => (row, format!("this row has {}", counted(block.rows[row].len(), "number"))),
+        None if block.rows.len() == side => return None,
+        None => (block.rows.len() - 1, format!("this grid has {}", counted(block.rows.len(), "row"))),
+    };
+    Some(Finding::new("wrong-size", format!("{has}, but the board is {side}x{side}")).at(block.row_span(row)))
+}
+
+fn judge_block(board: &Board, block: &Block, terms: &Terms) -> Judgement {
     let (side, mut judgement) = (board.width(), Judgement::new());
-    let extent = |row: &[Token]| Span::new(row[0].span().start, row[row.len() - 1].span().end);
-    if let Some(row) = rows.iter().find(|row| row.len() != side).or(rows.last().filter(|_| rows.len() != side)) {
-        let has = if row.len() == side {
-            format!("this grid has {}", counted(rows.len(), "row"))
-        } else {
-            format!("this row has {}", counted(row.len(), "number"))
-        };
-        judgement.find(|| Finding::new("wrong-size", format!("{has}, but the board is {side}x{side}")).at(extent(row)));
+    if let Some(finding) = wrong_size(side, block) {
+        judgement.find(|| finding);
         return judgement.all_or_nothing(String::new());
     }
-    let printed = Grid::from_fn(side, side, |at| rows[at.row][at.col].number.unwrap_or(0));
+    let printed = Grid::from_fn(side, side, |at| match block.rows[at.row][at.col].value {
+        Value::Number(number) => number.into(),
+        Value::Placeholder | Value::Unknown => 0,
+    });
     let seen = grades(&Grid::from_fn(side, side, |at| printed[at] >= 0));
     let faults_by = |rule: &dyn Fn(Point) -> Option<(&'static str, String)>| {
         board.points().filter_map(|at| Some((at, rule(at)?))).collect::<Vec<_>>()
@@ -139,14 +96,13 @@ fn judge_rows(board: &Board, rows: &Rows, terms: &Terms) -> Judgement {
         faults = faults_by(&|at| grade_fault(board[at], printed[at], seen[at]));
     }
     for (at, (code, why)) in &faults {
-        let span = rows[at.row][at.col].span();
+        let span = block.rows[at.row][at.col].span;
         judgement.find(|| {
             Finding::new(code, format!("the cell in row {}, column {} {why}", at.row + 1, at.col + 1)).at(span)
         });
     }
-    if board.points().any(|at| printed[at] == 0 && seen[at] == 0) && terms.allow(crate::core::puzzles::ohno::LONE_BLUE)
-    {
-        judgement.add_convention(crate::core::puzzles::ohno::LONE_BLUE);
+    if board.points().any(|at| printed[at] == 0 && seen[at] == 0) && terms.allow(LONE_BLUE) {
+        judgement.add_convention(LONE_BLUE);
     }
     let mut judgement = judgement.all_or_nothing(format!("the {side}x{side} painting keeps the rules"));
     judgement.details = json!({ "side": side, "faulty_cells": faults.len() });
@@ -164,7 +120,7 @@ fn colour_fault(given: Given, printed: i64, seen: u32, terms: &Terms) -> Option<
         }
         _ if printed < RED => Some(("bad-cell", "is neither -1 nor a grade".to_owned())),
         (_, 0) if seen > 0 => Some(("unpainted", "is still 0: paint it red (-1), or blue with its grade".to_owned())),
-        (_, 0) if terms.allow(crate::core::puzzles::ohno::LONE_BLUE) => None,
+        (_, 0) if terms.allow(LONE_BLUE) => None,
         (Given::Empty, 0..) if seen == 0 => {
             Some(("lone-blue", "is blue but sees no other, so it must be red".to_owned()))
         }

@@ -4,23 +4,26 @@ mod board;
 mod check;
 mod draw;
 mod generate;
-mod parse;
+mod read;
 mod search;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use self::board::{Board, MAX_SIDE, Painting};
+use self::read::PaintedGrids;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::whole::*;
-use crate::core::puzzle::*;
+use crate::core::puzzle::{
+    About, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, Problem, Puzzle, Reading,
+    Role, Shape, Solution, Terms,
+};
 use crate::core::text::Text;
-use std::sync::Arc;
 
 pub struct OhNo;
 
@@ -46,25 +49,12 @@ impl Puzzle for OhNo {
         &ABOUT
     }
 
-    fn read(&self, text: &Text, role: Option<Role>, _budget: &Budget) -> Result<Reading, OutOfTime> {
-        let likeness = { parse::likeness(text) };
-
-        if role.unwrap_or_else(|| {
-            if parse::is_painted(text) || has_no_solution_line(text) { Role::Answer } else { Role::Problem }
-        }) == Role::Answer
-        {
-            let answer = text;
-            return Ok(Reading::answer(
-                likeness,
-                Whole::new(text, check::side(answer).map_or_else(Shape::default, Shape::of_size), None),
-            ));
-        }
-        let problem = || -> Result<_, Stop> { Ok(Unpainted(parse::board(text)?)) };
-        Ok(Reading::problem(likeness, Stop::split(problem())?))
+    fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
+        read::read(text, role, budget)
     }
 
-    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
-        Ok(draw::problem_text(&generate::board(order.size, rng, budget)?))
+    fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+        Ok(draw::problem_text(&generate::board(params.size, rng, budget)?))
     }
 }
 
@@ -81,10 +71,14 @@ impl Problem for Unpainted {
 }
 
 impl Checker for Unpainted {
-    type Answer = Whole;
+    type Answer = PaintedGrids;
 
-    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(&self.0, answer, terms)
+    fn check(&self, answer: &PaintedGrids, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+        check::judge(&self.0, answer, text, terms)
+    }
+
+    fn is_solvable(&self, budget: &Budget) -> Result<bool, OutOfTime> {
+        Ok(search::solve(&self.0, budget)?.is_some())
     }
 }
 

@@ -76,7 +76,7 @@ fn each_fault_of_an_answer_is_named_at_its_cell() {
     ] {
         assert_eq!(first_fault(&judged(&OhNo, EXAMPLE, answer), answer), expected, "{answer}");
     }
-    assert_eq!(judged(&OhNo, "2\n0 0\n0 0\n", "0 -1\n-1 -1\n").conventions, [crate::core::puzzles::ohno::LONE_BLUE]);
+    assert_eq!(judged(&OhNo, "2\n0 0\n0 0\n", "0 -1\n-1 -1\n").conventions, [LONE_BLUE]);
     assert_eq!(judged(&OhNo, EXAMPLE, "No solution").verdict(), Verdict::Wrong);
     assert_eq!(judged(&OhNo, "2\n3 0\n0 0\n", "There is no  solution!").verdict(), Verdict::Correct);
 }

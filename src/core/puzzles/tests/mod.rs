@@ -1,5 +1,7 @@
 //! What must hold for every kind alike.
 
+mod noise;
+
 use proptest::prelude::*;
 
 use super::*;

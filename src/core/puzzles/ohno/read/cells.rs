@@ -1,0 +1,180 @@
+//! The rows of cells in a text, before it is known whether they make a problem or an answer.
+
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::text::{Finding, Line, Sort, Span, Text, Token, excerpt};
+
+/// Eight of the largest boards. Of a program that prints its board after every step, the end is kept.
+const MOST_CELLS: usize = 2_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Value {
+    /// An `r` or an `x` is read as -1.
+    Number(i32),
+    /// A `.`, a `?`, or an empty cell of a sheet.
+    Placeholder,
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cell {
+    pub value: Value,
+    pub span: Span,
+}
+
+impl Cell {
+    pub fn read(word: &str, number: Option<i64>, span: Span) -> Self {
+        // NumPy writes a whole number as `4.`
+        let value = match (number.or_else(|| word.strip_suffix('.')?.parse().ok()), word.trim_matches('\'')) {
+            (Some(number), _) => Value::Number(number.clamp(i32::MIN.into(), i32::MAX.into()) as i32),
+            (None, "" | "." | "?" | "_") => Value::Placeholder,
+            (None, "r" | "R" | "x" | "X") => Value::Number(-1),
+            (None, quoted) => quoted.parse().map_or(Value::Unknown, Value::Number),
+        };
+        Self { value, span }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self.value, Value::Placeholder | Value::Number(0))
+    }
+
+    pub fn is_red(&self) -> bool {
+        self.value == Value::Number(-1)
+    }
+
+    /// Whether it could stand on a board of that side. No cell sees more than its row and its column.
+    pub fn fits(&self, side: usize) -> bool {
+        match self.value {
+            Value::Number(number) => (-1..=2 * (side as i64 - 1)).contains(&i64::from(number)),
+            other => other == Value::Placeholder,
+        }
+    }
+
+    pub fn refusal(&self, text: &Text) -> Finding {
+        let finding = Finding::new("bad-cell", format!("`{}` is no cell", excerpt(text.slice(self.span))));
+        finding.at(self.span).mend("write -1 for red, 0 for empty, or a blue cell's grade")
+    }
+}
+
+/// What lies between a row and the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    None,
+    /// A blank line, or a rule.
+    Blank,
+    Words,
+}
+
+#[derive(Debug, Clone)]
+pub struct CellRow {
+    /// There are none in a sheet's row of nothing but separators.
+    pub cells: Vec<Cell>,
+    pub span: Span,
+    pub gap: Gap,
+    /// How many lines that are not blank stand above it.
+    pub lines_above: usize,
+    pub is_labelled: bool,
+    /// Whether it is a row of a list such as `[[0, 1], [2, 0]]`.
+    pub is_in_list: bool,
+    /// The word at which the line goes on with something else.
+    pub trailer: Option<Cell>,
+}
+
+impl CellRow {
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The number that the row consists of.
+    pub fn lone_number(&self) -> Option<i32> {
+        match self.cells[..] {
+            [Cell { value: Value::Number(number), .. }] => Some(number),
+            _ => None,
+        }
+    }
+}
+
+pub fn rows(text: &Text, budget: &Budget) -> Result<Vec<CellRow>, OutOfTime> {
+    let (mut rows, mut kept_cells) = (Vec::new(), 0);
+    let (mut gap, mut lines_above, mut read_until) = (Gap::None, 0, 0);
+    for (round, line) in text.lines().enumerate() {
+        budget.check_at(round)?;
+        if line.start < read_until {
+            continue;
+        }
+        let first = rows.len();
+        match rows_of_list(line, text, &mut rows) {
+            Some(end) => read_until = end,
+            None => rows.extend(row_of_line(line, text)),
+        }
+        if let Some(row) = rows.get_mut(first) {
+            (row.gap, row.lines_above) = (std::mem::replace(&mut gap, Gap::None), lines_above);
+        } else {
+            gap = gap.max(if line.text.contains(char::is_alphanumeric) { Gap::Words } else { Gap::Blank });
+        }
+        lines_above += usize::from(!line.text.trim().is_empty());
+        kept_cells += rows[first..].iter().map(|row| row.width() + 4).sum::<usize>();
+        if kept_cells > MOST_CELLS {
+            kept_cells -= rows.drain(..rows.len() / 2).map(|row| row.width() + 4).sum::<usize>();
+        }
+    }
+    Ok(rows)
+}
+
+fn new_row(cells: Vec<Cell>, span: Span) -> CellRow {
+    CellRow { cells, span, gap: Gap::None, lines_above: 0, is_labelled: false, is_in_list: false, trailer: None }
+}
+
+fn cells_in(span: Span, text: &Text) -> Vec<Cell> {
+    let (mut rows, mut cells) = (text.rows_in(span), Vec::new());
+    while let Some(row) = rows.next_row().filter(|_| cells.len() < MOST_CELLS) {
+        let cell = |token: &Token| Cell::read(row.word(token), token.number, token.span());
+        cells.extend(row.tokens.iter().map(cell));
+    }
+    cells
+}
+
+fn row_of_line(line: Line, text: &Text) -> Option<CellRow> {
+    let is_sheet_separator = |c: char| matches!(c, ',' | ';' | '\t' | '"');
+    if !line.text.is_empty() && line.text.chars().all(is_sheet_separator) {
+        return Some(new_row(Vec::new(), line.span()));
+    }
+    let (whole, last) = (line.trimmed().span(), line.last_segment()?);
+    let is_known = |cell: &Cell| cell.value != Value::Unknown;
+    if last.start == whole.start && last.sort != Sort::Prose {
+        let cells = cells_in(whole, text);
+        let is_row = if last.sort == Sort::Values { cells.iter().any(is_known) } else { cells.iter().all(is_known) };
+        return (is_row && !cells.is_empty()).then(|| new_row(cells, whole));
+    }
+    // A last row without a line end runs into whatever is printed next.
+    let mut leading = cells_in(whole, text);
+    let known = leading.iter().take_while(|cell| is_known(cell)).count();
+    if known >= 2 && !line.segments().next()?.text.starts_with(|c: char| c.is_alphabetic()) {
+        let trailer = leading.get(known).copied();
+        leading.truncate(known);
+        let span = Span::new(whole.start, leading[known - 1].span.end);
+        return Some(CellRow { trailer, ..new_row(leading, span) });
+    }
+    let cells = if last.sort == Sort::Values { cells_in(last.span(), text) } else { Vec::new() };
+    let is_row = !cells.is_empty() && cells.iter().all(is_known);
+    is_row.then(|| CellRow { is_labelled: true, ..new_row(cells, last.span()) })
+}
+
+/// Reads a list of lists that opens on this line, however it is broken into lines. Returns where it ends.
+fn rows_of_list(line: Line, text: &Text, rows: &mut Vec<CellRow>) -> Option<usize> {
+    let body_end = text.body_span().end;
+    let rest_from = |at: usize| text.slice(Span::new(at, body_end));
+    let mut at = line.start + line.text.find('[')? + 1;
+    let mut found = Vec::new();
+    while let Some(inner) = rest_from(at).trim_start_matches([' ', '\t', '\n', ',']).strip_prefix('[') {
+        let start = body_end - inner.len();
+        let length = inner.find(['[', ']']).filter(|&end| inner[end..].starts_with(']'))?;
+        let span = Span::new(start, start + length);
+        found.push(CellRow { is_in_list: true, ..new_row(cells_in(span, text), span) });
+        at = span.end + 1;
+        if found.len() > super::MAX_SIDE {
+            break;
+        }
+    }
+    let is_grid = found.first()?.width() > 0 && found.iter().all(|row| row.width() > 0);
+    is_grid.then(|| rows.append(&mut found)).map(|()| at)
+}
