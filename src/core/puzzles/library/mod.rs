@@ -1,8 +1,10 @@
 //! The library search: find the book and get out unseen.
 
+mod answer;
 mod check;
+mod coordinates;
+mod dialogue;
 mod draw;
-mod entry;
 mod generate;
 mod map;
 mod parse;
@@ -14,20 +16,23 @@ mod tests;
 mod write;
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
-pub use entry::Entry;
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
+use self::answer::Transcript;
+use self::dialogue::MapDialogue;
 use self::map::{Cell, Map, Scenario};
 use self::play::{Algorithm, Outcome, Run};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::whole::*;
-use crate::core::puzzle::*;
+use crate::core::puzzle::{
+    self, About, Checker, Choice, Convention, Dialogue, Experiment, GeneratorLimits, GeneratorParams, Judgement,
+    Likeness, Problem, Puzzle, Reading, Role, Shape, Solution, Terms,
+};
 use crate::core::text::{Text, counted};
-use std::sync::Arc;
 
 pub struct Library;
 
@@ -66,36 +71,45 @@ impl Puzzle for Library {
         &ABOUT
     }
 
-    fn read(&self, text: &Text, role: Option<Role>, _budget: &Budget) -> Result<Reading, OutOfTime> {
-        let likeness = { if check::has_runs(text) { Likeness::Evident } else { parse::likeness(text) } };
-
-        if role.unwrap_or_else(|| if check::has_runs(text) { Role::Answer } else { Role::Problem }) == Role::Answer {
-            let answer = text;
-            return Ok(Reading::answer(likeness, Whole::new(text, check::shape(answer), None)));
+    fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
+        if role == Some(Role::Answer) {
+            let transcript = answer::read(text, budget)?;
+            let likeness = if transcript.is_evident { Likeness::Evident } else { Likeness::None };
+            return Ok(Reading::answer(likeness, transcript));
         }
-        let problem = || -> Result<_, Stop> { Ok(Maps(parse::maps(text)?)) };
-        Ok(Reading::problem(likeness, Stop::split(problem())?))
+        if role.is_none()
+            && let Some(transcript) = answer::read_if_likely(text, budget)?
+        {
+            return Ok(Reading::answer(Likeness::Evident, transcript));
+        }
+        let (likeness, maps) = parse::maps(text, budget)?;
+        Ok(Reading::problem(likeness, maps.map(Maps)))
     }
 
     fn dialogue(&self, rng: ChaCha8Rng) -> Option<Box<dyn Dialogue>> {
-        Some(Box::new(Entry::new(rng)))
+        Some(Box::new(MapDialogue::new(rng)))
     }
 
     fn experiment(&self) -> Option<&'static dyn Experiment> {
         Some(&stats::Comparisons)
     }
 
-    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, _: &Budget) -> Result<String, OutOfTime> {
-        let scenario = Scenario::from_number(order.scenario).unwrap_or(Scenario::Near);
-        Ok((0..order.count).map(|_| write::problem(&generate::map(scenario, rng))).collect())
+    fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, _: &Budget) -> Result<String, OutOfTime> {
+        let scenario = Scenario::from_number(params.scenario).unwrap_or(Scenario::Near);
+        Ok((0..params.count).map(|_| write::problem(&generate::map(scenario, rng))).collect())
     }
+}
+
+/// What pairs an answer that quotes a map with its problem.
+fn fingerprint(positions: [Cell; 6]) -> u32 {
+    puzzle::fingerprint(positions.into_iter().flat_map(|cell| [cell.x, cell.y]).map(u64::from))
 }
 
 struct Maps(Vec<Map>);
 
 impl Problem for Maps {
     fn shape(&self) -> Shape {
-        Shape::new(Some(self.0.len()), self.0.iter().map(|map| check::fingerprint(map.positions())))
+        Shape::new(Some(self.0.len()), self.0.iter().map(|map| fingerprint(map.positions())))
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
@@ -105,10 +119,10 @@ impl Problem for Maps {
 }
 
 impl Checker for Maps {
-    type Answer = Whole;
+    type Answer = Transcript;
 
-    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(&self.0, answer, terms)
+    fn check(&self, transcript: &Transcript, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+        check::judge(&self.0, transcript, text, terms)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Reading maps, and the rules that a map must keep.
 
+use super::coordinates::{self, Coordinates};
 use super::map::{Cell, FILCH_REACH, Map, Scenario};
-use crate::core::puzzle::{Likeness, MAX_TITLE_LINES, past_limit};
-use crate::core::text::{Finding, Row, Span, Text, Token, counted};
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::puzzle::{Likeness, MAX_TITLE_LINES, Stop, past_limit};
+use crate::core::text::{Finding, Row, Rows, Sort, Span, Text, Token, counted};
 
 pub const MAX_MAPS: usize = 100_000;
 const NAMES: [&str; 6] = ["Harry", "Filch", "Mrs Norris", "the book", "the cloak", "the exit"];
@@ -10,66 +12,128 @@ const COORDINATES: usize = 2 * NAMES.len();
 const EXAMPLE: &str =
     "write Harry, Filch, Mrs Norris, the book, the cloak and the exit, as in [0,0] [4,2] [2,7] [7,4] [0,8] [1,4]";
 
-fn numbers(row: &Row) -> Vec<Token> {
-    row.tokens.iter().filter(|token| token.number.is_some()).copied().collect()
+/// What one line of a problem holds.
+enum Content {
+    /// A title, a remark or a rule.
+    Remark,
+    /// The tokens that should be twelve coordinates, and perhaps the scenario.
+    Positions { is_bracketed: bool },
+    /// One number, which is the scenario where one is due.
+    Number(Token),
 }
 
-pub fn likeness(text: &Text) -> Likeness {
-    let mut rows = text.sample_rows();
+/// The maps, or the first fault, and how much the text looks like maps at all.
+pub fn maps(text: &Text, budget: &Budget) -> Result<(Likeness, Result<Vec<Map>, Finding>), OutOfTime> {
+    let mut reader = MapReader { likeness: Likeness::None, maps: Vec::new(), remarks: 0 };
+    let outcome = Stop::split(reader.read(text, budget))?;
+    Ok((reader.likeness, outcome.map(|()| reader.maps)))
+}
+
+struct MapReader {
+    /// The first map decides it.
+    likeness: Likeness,
+    maps: Vec<Map>,
+    remarks: usize,
+}
+
+impl MapReader {
+    fn read(&mut self, text: &Text, budget: &Budget) -> Result<(), Stop> {
+        let (mut rows, mut tokens) = (text.rows(), Vec::new());
+        while let Some(row) = rows.next_row() {
+            budget.check_at(self.maps.len() + self.remarks)?;
+            let is_bracketed = match content(&row, &mut tokens) {
+                Content::Positions { is_bracketed } => is_bracketed,
+                Content::Number(_) if row.is_numbers() && !self.maps.is_empty() => false,
+                Content::Number(_) | Content::Remark => {
+                    self.remarks += 1;
+                    continue;
+                }
+            };
+            if self.maps.len() == MAX_MAPS {
+                return Err(past_limit(format!("the file is past the limit of {MAX_MAPS} maps")).at(row.span()).into());
+            }
+            let on_same_line = if tokens.len() == COORDINATES + 1 { tokens.pop() } else { None };
+            let (span, count, has_words) = (row.span(), tokens.len(), !row.is_numbers());
+            let cells = positions(&row, &tokens);
+            let scenario = match on_same_line {
+                Some(token) => Some(scenario(&row, &token)),
+                None => scenario_below(&mut rows, &mut tokens),
+            };
+            if self.maps.is_empty() && self.remarks <= MAX_TITLE_LINES {
+                let is_nearly_six = count.abs_diff(COORDINATES) <= 2;
+                self.likeness = match (&cells, &scenario) {
+                    (Ok(_), Some(Ok(_))) => Likeness::Evident,
+                    (_, Some(_)) if is_bracketed && count >= COORDINATES / 2 => Likeness::Evident,
+                    (_, None) if is_bracketed && is_nearly_six && !has_words && self.remarks <= 2 => Likeness::Sound,
+                    (Err(why), Some(Ok(_))) if matches!(why.code, "in-zone" | "exit-blocked") => Likeness::Sound,
+                    (Ok(_), Some(Err(_))) => Likeness::Outline,
+                    _ => Likeness::None,
+                };
+            }
+            self.maps.push(Map::new(cells?, scenario.unwrap_or_else(|| Err(no_scenario(span)))?));
+        }
+        if self.maps.is_empty() {
+            return Err(Finding::new("no-data", "there is no map in this file").at(text.end()).mend(EXAMPLE).into());
+        }
+        Ok(())
+    }
+}
+
+/// The scenario on the lines below a map, or `None` if another map or the end comes first.
+fn scenario_below(rows: &mut Rows, tokens: &mut Vec<Token>) -> Option<Result<Scenario, Finding>> {
     for _ in 0..=MAX_TITLE_LINES {
-        let Some(row) = rows.next_row() else { break };
-        if row.is_prose() {
-            continue;
-        }
-        let (numbers, line) = (numbers(&row), row.line().text);
-        let are_bracketed_pairs =
-            numbers.len() >= 6 && (line.matches(['[', '(']).count() * 2).abs_diff(numbers.len()) <= 2;
-        let is_on_grid = numbers.iter().all(|token| token.number.is_some_and(|number| (0..=9).contains(&number)));
-        let has_scenario = numbers.len() == COORDINATES + 1
-            || (numbers.len() == COORDINATES && row.following().next_row().is_some_and(|next| next.tokens.len() == 1));
-        if are_bracketed_pairs || (is_on_grid && has_scenario) {
-            return Likeness::Evident;
-        }
-        if numbers.len() > 1 {
-            break;
+        let row = rows.next_row()?;
+        match content(&row, tokens) {
+            Content::Number(token) => return Some(scenario(&row, &token)),
+            Content::Positions { .. } => break,
+            Content::Remark => {}
         }
     }
-    Likeness::None
+    None
 }
 
-pub fn maps(text: &Text) -> Result<Vec<Map>, Finding> {
-    let (mut rows, mut maps) = (text.rows(), Vec::new());
-    let mut waiting: Option<([Cell; 6], Span)> = None;
-    while let Some(row) = rows.next_row() {
-        let numbers = numbers(&row);
-        let (cells, number) = match (waiting.take(), numbers.as_slice()) {
-            (unchanged, []) => {
-                waiting = unchanged;
-                continue;
-            }
-            (Some((cells, _)), [number]) => (cells, number),
-            (Some((_, span)), _) => return Err(no_scenario(span)),
-            (None, _) if row.is_prose() && numbers.len() < 6 => continue,
-            (None, [coordinates @ .., number]) if coordinates.len() == COORDINATES => {
-                (positions(&row, coordinates)?, number)
-            }
-            (None, coordinates) => {
-                waiting = Some((positions(&row, coordinates)?, row.span()));
-                continue;
-            }
+/// Sorts a line, and leaves its values in `values`. A line with words is data only where it fits as such.
+fn content(row: &Row, values: &mut Vec<Token>) -> Content {
+    let line = row.line();
+    values.clear();
+    if row.is_numbers() {
+        values.extend(row.tokens);
+        return match row.tokens {
+            [number] => Content::Number(*number),
+            _ => Content::Positions {
+                is_bracketed: coordinates::pairs(line).take(3).filter(|pair| pair.is_bracketed).count() == 3,
+            },
         };
-        if maps.len() == MAX_MAPS {
-            return Err(past_limit(format!("the file is past the limit of {MAX_MAPS} maps")).at(row.span()));
-        }
-        maps.push(Map::new(cells, scenario(&row, number)?));
     }
-    match waiting {
-        Some((_, span)) => Err(no_scenario(span)),
-        None if maps.is_empty() => {
-            Err(Finding::new("no-data", "there is no map in this file").at(text.end()).mend(EXAMPLE))
-        }
-        None => Ok(maps),
+    let numbers = || row.tokens.iter().filter(|token| token.number.is_some());
+    let is_scenario_word = |token: &Token| {
+        let word = row.word(token).trim_end_matches([':', '=']);
+        word.eq_ignore_ascii_case("scenario") || word.eq_ignore_ascii_case("variant")
+    };
+    let named_scenario = row.tokens.windows(2).find(|two| is_scenario_word(&two[0]) && two[1].number.is_some());
+    let named_scenario = named_scenario.map(|two| two[1]);
+    let last_values = line.last_segment().filter(|last| last.sort == Sort::Values);
+    let pairs: Vec<Coordinates> = coordinates::pairs(line).take(NAMES.len() + 2).collect();
+    let is_bracketed = pairs.iter().any(|pair| pair.is_bracketed);
+
+    if let (6, Some(first), Some(last)) = (pairs.len(), pairs.first(), pairs.last())
+        && coordinates::jumps(&pairs) > 0
+    {
+        // Words may stand before, between and after the six pairs.
+        let within = |token: &&Token| (first.span().start..last.span().end).contains(&token.span().start);
+        values.extend(numbers().filter(within));
+        let next = row.tokens.iter().find(|token| token.span().start >= last.span().end);
+        values.extend(next.copied().filter(|token| token.number.is_some()).or(named_scenario));
+        return Content::Positions { is_bracketed };
     }
+    values.extend(row.tokens.iter().filter(|token| last_values.is_some_and(|last| token.span().start >= last.start)));
+    let is_walk = pairs.len() > 2 && coordinates::jumps(&pairs) == 0;
+    if values.len().abs_diff(COORDINATES) <= 2 && !is_walk {
+        return Content::Positions { is_bracketed };
+    }
+    let only_number = numbers().next().filter(|_| numbers().count() == 1).copied();
+    let is_value = |number: &Token| values.as_slice() == [*number] || row.tokens.first() == Some(number);
+    named_scenario.or(only_number.filter(is_value)).map_or(Content::Remark, Content::Number)
 }
 
 fn no_scenario(map: Span) -> Finding {
@@ -86,6 +150,10 @@ pub fn scenario(row: &Row, token: &Token) -> Result<Scenario, Finding> {
 
 /// Six positions that keep the rules.
 pub fn positions(row: &Row, coordinates: &[Token]) -> Result<[Cell; 6], Finding> {
+    if let Some(word) = coordinates.iter().find(|token| token.number.is_none()) {
+        let message = format!("{} is not a whole number", row.quote(word));
+        return Err(Finding::new("bad-map", message).at(word.span()).mend(EXAMPLE));
+    }
     if coordinates.len() != COORDINATES {
         let message = format!("a map has six positions, but this line has {}", counted(coordinates.len(), "number"));
         return Err(Finding::new("bad-map", message).at(row.span()).mend(EXAMPLE));

@@ -44,7 +44,7 @@ proptest! {
 
 #[test]
 fn maps_are_read_in_every_form() {
-    let read = |saved: &str| parse::maps(&Text::from(saved)).unwrap();
+    let read = |saved: &str| parse::maps(&Text::from(saved), &Budget::unlimited()).unwrap().1.unwrap();
     for saved in [
         format!("{POSITIONS} 2"),
         format!("Test 7\nMap: {POSITIONS}\n\nScenario: 2\n"),
@@ -119,11 +119,8 @@ fn each_fault_of_a_run_is_named() {
         assert_eq!(first_fault(&judged(&Library, &problem(1), &both(run)), &both(run)).0, code, "{run}");
     }
     let judge = |scenario, answer: &str| judged(&Library, &problem(scenario), answer);
-    assert_eq!(judge(2, &both("Lose\n[0,0] [1,1] [2,2]")).conventions, [crate::core::puzzles::library::BLIND_LOSS]);
-    assert_eq!(
-        judge(1, &both(&format!("Win\nSteps: 5\n{ROUTE}"))).conventions,
-        [crate::core::puzzles::library::STEPS_COUNT_CELLS]
-    );
+    assert_eq!(judge(2, &both("Lose\n[0,0] [1,1] [2,2]")).conventions, [BLIND_LOSS]);
+    assert_eq!(judge(1, &both(&format!("Win\nSteps: 5\n{ROUTE}"))).conventions, [STEPS_COUNT_CELLS]);
     assert_eq!(judge(1, &format!("A*\nWin\n{ROUTE}\n").repeat(2)).score, Some(Score { right: 1, of: 2 }));
     for unreadable in [
         both("Win\nSteps: 4"),

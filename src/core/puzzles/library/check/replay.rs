@@ -1,119 +1,197 @@
-//! Walking a claimed path by the rules.
+//! Walking a reported path by the rules.
 
-use super::transcript::Claimed;
 use crate::core::puzzle::{Convention, Terms};
+use crate::core::puzzles::library::answer::{ReportedRun, StepCount};
 use crate::core::puzzles::library::map::{Cell, Map, Scenario};
-use crate::core::text::{Finding, Span};
+use crate::core::puzzles::library::{BLIND_LOSS, STEPS_COUNT_CELLS};
+use crate::core::text::{Finding, Span, Text, excerpt};
 
 /// What became of one run.
 pub struct Replay {
-    /// As far as it stays on the grid.
+    /// From the start to the first fault, as far as it stays on the grid.
     pub path: Vec<Cell>,
-    /// The convention that it needs, or what is wrong with it and on which cell.
-    pub ruling: Result<Option<Convention>, (Finding, Option<Cell>)>,
+    pub ruling: Ruling,
 }
 
-pub fn replay(map: &Map, is_winnable: bool, name: &str, run: &Claimed, terms: &Terms) -> Replay {
-    let mut walk = Walk {
-        map,
-        path: vec![map.harry],
-        has_book: map.harry == map.book,
-        has_cloak: map.harry == map.cloak,
-        last: run.span,
-    };
-    let mishap = walk.follow(run).err();
-    let fault = |code, why: String, span, cell| Err((Finding::new(code, format!("{name} {why}")).at(span), cell));
-    let (end, moves) = (walk.path[walk.path.len() - 1], walk.path.len() as i64 - 1);
-    let ruling = match (run.is_win() != Some(false), mishap) {
-        (false, _) if !is_winnable => Ok(None),
-        (false, Some(Mishap::Caught { is_last: true }))
-            if walk.was_blind() && terms.allow(crate::core::puzzles::library::BLIND_LOSS) =>
-        {
-            Ok(Some(crate::core::puzzles::library::BLIND_LOSS))
-        }
-        (false, Some(Mishap::Caught { .. })) => fault(
-            "needless-loss",
-            format!("loses at {end}, but this map can be won without being seen"),
-            walk.last,
-            Some(end),
-        ),
-        (false, _) => fault("needless-loss", "gives the game up, but this map can be won".to_owned(), run.span, None),
-        (true, Some(Mishap::OffGrid)) => {
-            fault("illegal-step", format!("steps from {end} off the grid"), walk.last, Some(end))
-        }
-        (true, Some(Mishap::NoStep { from })) if from == end => {
-            fault("illegal-step", format!("names {end} twice in a row, but every step must move"), walk.last, Some(end))
-        }
-        (true, Some(Mishap::NoStep { from })) => {
-            fault("illegal-step", format!("jumps from {from} to {end}, which is no neighbour"), walk.last, Some(end))
-        }
-        (true, Some(Mishap::Caught { .. })) => {
-            let place = if walk.has_cloak { "an inspector's own cell" } else { "a zone, without the cloak" };
-            fault("caught", format!("claims a win, but at {end} Harry is in {place}"), walk.last, Some(end))
-        }
-        (true, None) if !walk.has_book => {
-            fault("no-book", format!("never stands on the book at {}", map.book), walk.last, Some(map.book))
-        }
-        (true, None) if end != map.exit => {
-            fault("not-at-exit", format!("ends at {end}, not at the exit {}", map.exit), walk.last, Some(end))
-        }
-        (true, None) => match run.steps {
-            Some((steps, _)) if steps == moves + 1 && terms.allow(crate::core::puzzles::library::STEPS_COUNT_CELLS) => {
-                Ok(Some(crate::core::puzzles::library::STEPS_COUNT_CELLS))
-            }
-            Some((steps, span)) if steps != moves => {
-                fault("wrong-steps", format!("says {steps} steps, but its path has {moves}"), span, None)
-            }
-            _ => Ok(None),
-        },
-    };
-    Replay { path: walk.path, ruling }
+pub enum Ruling {
+    /// With the convention that it needs.
+    Right(Option<Convention>),
+    /// With the cell to point at in the picture.
+    Wrong(Finding, Option<Cell>),
+    /// A person must decide.
+    Unclear(Finding),
 }
 
-enum Mishap {
+/// Judges runs on one map.
+pub struct Referee<'a> {
+    pub map: &'a Map,
+    pub is_winnable: bool,
+    pub text: &'a Text,
+    pub terms: &'a Terms<'a>,
+}
+
+impl Referee<'_> {
+    /// The findings begin with `name`.
+    pub fn replay(&self, name: &str, run: &ReportedRun) -> Replay {
+        let walk = Walk::follow(self.map, run);
+        let mut ruling = match run.is_win() {
+            Some(false) => self.judge_loss(run, &walk),
+            Some(true) => self.judge_win(run, &walk),
+            None => self.judge_bare_path(run, &walk),
+        };
+        if let Ruling::Wrong(finding, _) | Ruling::Unclear(finding) = &mut ruling {
+            finding.message = format!("{name} {}", finding.message);
+        }
+        Replay { path: walk.path, ruling }
+    }
+
+    fn judge_loss(&self, run: &ReportedRun, walk: &Walk) -> Ruling {
+        if !self.is_winnable {
+            Ruling::Right(None)
+        } else if self.is_blind_loss(walk) {
+            Ruling::Right(Some(BLIND_LOSS))
+        } else if let Some(Fault::Caught { .. }) = walk.fault {
+            walk.wrong("needless-loss", format!("loses at {}, but this map can be won without being seen", walk.end()))
+        } else {
+            Ruling::Wrong(
+                Finding::new("needless-loss", "gives the game up, but this map can be won").at(run.span),
+                None,
+            )
+        }
+    }
+
+    /// Whether the last step, and no other, enters a zone on a cell that Harry never perceived.
+    fn is_blind_loss(&self, walk: &Walk) -> bool {
+        let scenario = self.map.scenario;
+        let was_perceived = walk.path.iter().any(|&from| scenario.perceives(from, walk.end()));
+        matches!(walk.fault, Some(Fault::Caught { is_last: true }))
+            && scenario == Scenario::Far
+            && !was_perceived
+            && self.terms.allow(BLIND_LOSS)
+    }
+
+    /// A path with no outcome is taken for a win, unless it would be right as a loss.
+    fn judge_bare_path(&self, run: &ReportedRun, walk: &Walk) -> Ruling {
+        if let Ruling::Right(_) = self.judge_loss(run, walk) {
+            let why =
+                Finding::new("unclear-outcome", "has a path that does not win, and no outcome that could be read");
+            return Ruling::Unclear(why.at(run.unread.unwrap_or(run.span)));
+        }
+        self.judge_win(run, walk)
+    }
+
+    fn judge_win(&self, run: &ReportedRun, walk: &Walk) -> Ruling {
+        if run.path.is_empty() {
+            let message = if run.has_drawing() {
+                "claims a win, but its path is only drawn, and a drawing does not give the order of the steps"
+            } else {
+                "claims a win, but no path was found to replay"
+            };
+            return Ruling::Unclear(Finding::new("no-path", message).at(run.span));
+        }
+        let (map, end) = (self.map, walk.end());
+        match walk.fault {
+            Some(Fault::OffGrid) => walk.wrong("illegal-step", format!("steps from {end} off the grid")),
+            Some(Fault::Jump { from }) => {
+                walk.wrong("illegal-step", format!("jumps from {from} to {end}, which is no neighbour"))
+            }
+            Some(Fault::Caught { .. }) => {
+                let place = if walk.has_cloak { "an inspector's own cell" } else { "a zone, without the cloak" };
+                walk.wrong("caught", format!("claims a win, but at {end} Harry is in {place}"))
+            }
+            None if !walk.has_book => {
+                let finding = Finding::new("no-book", format!("never stands on the book at {}", map.book));
+                Ruling::Wrong(finding.at(walk.end_span), Some(map.book))
+            }
+            None if end != map.exit => {
+                walk.wrong("not-at-exit", format!("ends at {end}, not at the exit {}", map.exit))
+            }
+            None => self.judge_steps(&run.steps, walk.path.len() - 1),
+        }
+    }
+
+    fn judge_steps(&self, counts: &[StepCount], moves: usize) -> Ruling {
+        let counts_moves = |count: &StepCount| count.value == Some(moves);
+        let counts_cells = |count: &StepCount| count.value == Some(moves + 1) && self.terms.allow(STEPS_COUNT_CELLS);
+        let agrees = |count: &StepCount| counts_moves(count) || counts_cells(count);
+        let Some(wrong) = counts.iter().find(|count| !agrees(count)) else {
+            return Ruling::Right(counts.iter().any(counts_cells).then_some(STEPS_COUNT_CELLS));
+        };
+        let stated = excerpt(self.text.slice(wrong.span));
+        let finding = |code, message: String| Finding::new(code, message).at(wrong.span);
+        if wrong.is_unclear() {
+            Ruling::Unclear(finding("unread-data", format!("may mean {stated} as its steps, but its path has {moves}")))
+        } else if counts.iter().any(agrees) {
+            Ruling::Unclear(finding(
+                "two-answers",
+                format!("states its steps twice, and {stated} is not its path's {moves}"),
+            ))
+        } else {
+            Ruling::Wrong(finding("wrong-steps", format!("says {stated} steps, but its path has {moves}")), None)
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Fault {
     OffGrid,
-    NoStep { from: Cell },
+    Jump { from: Cell },
     Caught { is_last: bool },
 }
 
-struct Walk<'m> {
-    map: &'m Map,
+/// A path, followed to its end or its first fault.
+struct Walk {
+    /// It begins with the start, so it is never empty.
     path: Vec<Cell>,
     has_book: bool,
     has_cloak: bool,
-    /// Where the latest cell stands in the answer.
-    last: Span,
+    fault: Option<Fault>,
+    /// Where the last cell stands in the answer.
+    end_span: Span,
 }
 
-impl Walk<'_> {
-    fn follow(&mut self, run: &Claimed) -> Result<(), Mishap> {
-        let mut here = self.map.harry;
-        if self.map.in_zone(here) {
-            return Err(Mishap::Caught { is_last: false });
-        }
-        // The start may be left out.
-        let names_start = run.path.first().is_some_and(|first| Cell::new(first.x, first.y) == Some(here));
-        for (index, spot) in run.path.iter().enumerate().skip(usize::from(names_start)) {
-            self.last = spot.span;
-            let from = std::mem::replace(&mut here, Cell::new(spot.x, spot.y).ok_or(Mishap::OffGrid)?);
-            self.path.push(here);
-            if from.distance(here) != 1 {
-                return Err(Mishap::NoStep { from });
+impl Walk {
+    fn follow(map: &Map, run: &ReportedRun) -> Self {
+        let mut walk = Self {
+            path: vec![map.harry],
+            has_book: map.harry == map.book,
+            has_cloak: map.harry == map.cloak,
+            fault: map.in_zone(map.harry).then_some(Fault::Caught { is_last: false }),
+            end_span: run.span,
+        };
+        for (index, pair) in run.path.iter().enumerate() {
+            if walk.fault.is_some() {
+                break;
             }
-            if self.map.catches(here, self.has_cloak) {
-                return Err(Mishap::Caught { is_last: index + 1 == run.path.len() });
-            }
-            self.has_book |= here == self.map.book;
-            self.has_cloak |= here == self.map.cloak;
+            walk.end_span = pair.span();
+            walk.fault = walk.step(map, pair.cell(), index + 1 == run.path.len()).err();
         }
+        walk
+    }
+
+    fn step(&mut self, map: &Map, to: Option<Cell>, is_last: bool) -> Result<(), Fault> {
+        let (from, to) = (self.end(), to.ok_or(Fault::OffGrid)?);
+        // Naming the start is no move, and neither is repeating the cell where two legs join.
+        if to == from {
+            return Ok(());
+        }
+        self.path.push(to);
+        if from.distance(to) > 1 {
+            return Err(Fault::Jump { from });
+        }
+        if map.catches(to, self.has_cloak) {
+            return Err(Fault::Caught { is_last });
+        }
+        self.has_book |= to == map.book;
+        self.has_cloak |= to == map.cloak;
         Ok(())
     }
 
-    /// Whether the last cell was perceived from none of those before it.
-    fn was_blind(&self) -> bool {
-        let scenario = self.map.scenario;
-        let unperceived =
-            |(&last, before): (&Cell, &[Cell])| !before.iter().any(|&from| scenario.perceives(from, last));
-        scenario == Scenario::Far && self.path.split_last().is_some_and(unperceived)
+    fn end(&self) -> Cell {
+        self.path[self.path.len() - 1]
+    }
+
+    fn wrong(&self, code: &'static str, message: String) -> Ruling {
+        Ruling::Wrong(Finding::new(code, message).at(self.end_span), Some(self.end()))
     }
 }

@@ -8,13 +8,13 @@ use super::{generate, parse};
 use crate::core::puzzle::Dialogue;
 use crate::core::text::{Finding, Row, Text};
 
-pub struct Entry {
+pub struct MapDialogue {
     rng: ChaCha8Rng,
     positions: Option<[Cell; 6]>,
     scenario: Option<Scenario>,
 }
 
-impl Entry {
+impl MapDialogue {
     pub fn new(rng: ChaCha8Rng) -> Self {
         Self { rng, positions: None, scenario: None }
     }
@@ -43,7 +43,7 @@ impl Entry {
     }
 }
 
-impl Dialogue for Entry {
+impl Dialogue for MapDialogue {
     fn prompt(&self) -> Option<String> {
         let Some(positions) = self.positions else {
             return Some("Harry, Filch, Mrs Norris, book, cloak and exit as [x,y], or `random`: ".to_owned());

@@ -1,0 +1,77 @@
+//! Which algorithm a phrase names.
+
+use std::borrow::Cow;
+
+use super::outcome::RUN_WORDS;
+use super::phrase::{has_only, mentions, words};
+use crate::core::text::{Line, Sort, excerpt, is_error_message};
+
+pub const BACKTRACKING: &str = "Backtracking";
+/// It stands for backtracking in a file that has no run by that name.
+pub const DEPTH_FIRST: &str = "depth-first search";
+
+/// The algorithms that students are known to pick, and how their names begin.
+const SPELLINGS: [(&str, &[&str]); 8] = [
+    (BACKTRACKING, &["backtrack", "back track", "back-track", "back_track"]),
+    (DEPTH_FIRST, &["dfs", "depth first", "depth-first"]),
+    ("A*", &["a*", "a star", "a-star", "a_star", "astar", "a∗"]),
+    ("breadth-first search", &["bfs", "breadth"]),
+    ("Dijkstra", &["dijkstra"]),
+    ("greedy search", &["greedy", "best first", "best-first"]),
+    ("hill climbing", &["hill climb"]),
+    ("simulated annealing", &["annealing"]),
+];
+const NAME_LABEL: &str = "algorithm algo method";
+const HEADING_WORDS: &str = "name used using run running starting solving results output for of with the by win won \
+                             wins lose lost loss";
+
+#[derive(Debug, Clone)]
+pub struct Name {
+    pub text: Cow<'static, str>,
+    /// Whether the phrase is about the name, unlike `Dead end, backtracking` or `$ java AStar`.
+    pub is_heading: bool,
+}
+
+pub fn named_in(phrase: Line) -> Option<Name> {
+    let lower = phrase.text.to_lowercase();
+    let before_remark = lower.split(['(', '[']).next().unwrap_or_default();
+    let (scope, found) = match known_names(before_remark) {
+        found if found.is_empty() => (lower.as_str(), known_names(&lower)),
+        found => (before_remark, found),
+    };
+    let &(at, name) = match found.iter().min() {
+        Some(first) => first,
+        None => return labelled_name(phrase),
+    };
+    // A title or a menu offers both of the assignment's algorithms.
+    let is_backtracking = |&(_, name): &(usize, &str)| name == BACKTRACKING || name == DEPTH_FIRST;
+    if (found.iter().any(is_backtracking) && !found.iter().all(is_backtracking)) || is_error_message(phrase.text) {
+        return None;
+    }
+    let name = if found.iter().any(|&(_, name)| name == BACKTRACKING) { BACKTRACKING } else { name };
+    let segment = Line { start: 0, text: scope }.segments().find(|segment| segment.span().end > at);
+    let is_heading = segment.is_some_and(|segment| has_only(segment.text, &[NAME_LABEL, HEADING_WORDS, RUN_WORDS]));
+    Some(Name { text: name.into(), is_heading })
+}
+
+/// Each known name in a lower-case text, and where it begins. A negated one does not count.
+fn known_names(text: &str) -> Vec<(usize, &'static str)> {
+    let stands_at = |&at: &usize| {
+        let before = &text[..at];
+        !before.ends_with(char::is_alphabetic)
+            && !matches!(words(before).last(), Some("no" | "not" | "non" | "without"))
+    };
+    let find = |spelling: &&str| text.match_indices(spelling).map(|(at, _)| at).find(stands_at);
+    SPELLINGS.iter().filter_map(|(name, spellings)| Some((spellings.iter().find_map(find)?, *name))).collect()
+}
+
+/// The NAME of `Algorithm: NAME` or `Algorithm 2: NAME`.
+fn labelled_name(phrase: Line) -> Option<Name> {
+    let mut segments = phrase.segments().skip_while(|segment| !mentions(segment.text, NAME_LABEL));
+    let (label, value) = (segments.next()?, segments.next()?);
+    let is_name = label.sort == Sort::Label
+        && has_only(label.text, &[NAME_LABEL, "name used"])
+        && value.sort == Sort::Prose
+        && !has_only(value.text, &[HEADING_WORDS, RUN_WORDS]);
+    is_name.then(|| Name { text: excerpt(value.text).into(), is_heading: true })
+}

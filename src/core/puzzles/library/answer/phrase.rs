@@ -1,0 +1,82 @@
+//! Cutting a line into phrases: some words, and the list of cells that follows them.
+
+use crate::core::puzzles::library::coordinates::{self, Coordinates};
+use crate::core::text::{Line, Sort, Span};
+
+/// No name, outcome or label is longer. This bounds the work on a very long line.
+const MOST_WORD_BYTES: usize = 400;
+
+pub struct Phrase<'t> {
+    /// What stands before the cells. It may be empty.
+    pub words: Line<'t>,
+    pub cells: Vec<Coordinates>,
+    pub span: Span,
+}
+
+pub fn phrases(line: Line<'_>) -> impl Iterator<Item = Phrase<'_>> {
+    let (mut pairs, mut start) = (coordinates::pairs(line).peekable(), line.start);
+    let line_end = line.span().end;
+    let slice = move |start: usize, end: usize| &line.text[start - line.start..end - line.start];
+    std::iter::from_fn(move || {
+        if start == line_end {
+            return None;
+        }
+        let words = slice(start, pairs.peek().map_or(line_end, |pair| pair.span().start));
+        let (mut cells, mut end) = (Vec::new(), start + words.len());
+        while let Some(pair) = pairs.next_if(|pair| !separates_lists(slice(end, pair.span().start))) {
+            cells.push(pair);
+            end = pair.span().end;
+        }
+        // Closing brackets and a full stop belong to the list.
+        let rest = slice(end, line_end);
+        end += match rest.find(char::is_alphanumeric) {
+            Some(_) => rest.len() - rest.trim_start_matches([']', ')', '}', '>', ',', ';', ' ']).len(),
+            None => rest.len(),
+        };
+        let words = words.trim_end_matches(['[', '(', '{', '<', ' ']);
+        let words = Line { start, text: &words[..words.floor_char_boundary(MOST_WORD_BYTES)] }.trimmed();
+        Some(Phrase { words, cells, span: Span::new(std::mem::replace(&mut start, end), end) })
+    })
+}
+
+/// One word between two cells is a remark on the way, as in `[0,3] (book) [1,4]`. A label begins another list.
+fn separates_lists(gap: &str) -> bool {
+    match words(gap).filter(|word| !is_number(word)).take(2).count() {
+        0 => false,
+        1 => Line { start: 0, text: gap }
+            .segments()
+            .any(|part| part.sort == Sort::Label && part.text.ends_with([':', '='])),
+        _ => true,
+    }
+}
+
+/// The runs of letters and the runs of digits in a text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+pub fn is_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Whether `word` is in a list that is parted by blanks, in any letter case.
+pub fn is_in(list: &str, word: &str) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether any word of `text` is in `list`.
+pub fn mentions(text: &str, list: &str) -> bool {
+    words(text).any(|word| is_in(list, word))
+}
+
+/// Whether every word of `text` is a number or in one of the lists.
+pub fn has_only(text: &str, lists: &[&str]) -> bool {
+    words(text).all(|word| is_number(word) || lists.iter().any(|list| is_in(list, word)))
+}
+
+/// The 3 of a line that begins with `3.`, `3)`, `[3]` or `3 -`.
+pub fn list_number(words: Line) -> Option<u8> {
+    let (marker, rest) = words.text.split_once([' ', '\t'])?;
+    let digits = marker.trim_start_matches(['[', '(']).trim_end_matches(['.', ')', ']', ':']);
+    digits.parse().ok().filter(|_| digits.len() < marker.len() || rest.starts_with("- "))
+}
