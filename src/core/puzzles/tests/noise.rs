@@ -69,6 +69,7 @@ fn spoiled(kind: Kind, problem: &str, solution: &str, rng: &mut ChaCha8Rng) -> S
         let at = rng.random_range(0..solution.len());
         let other = match solution.as_bytes()[at] {
             b'1'..=b'4' => "5",
+            b'5'..=b'9' => "4",
             b'K' => "X",
             b'#' => " ",
             _ => return None,

@@ -44,15 +44,16 @@ fn likeness(rows: &[CellRow], start: problem::Start, text: &Text) -> Likeness {
             grid.len() == 1 && (start.size_line.is_some() || (first.gap != Gap::Words && cells[0].is_red()));
         return if is_one_cell && cells.len() == 1 && cells[0].fits(2) { Likeness::Sound } else { Likeness::None };
     }
+    let Some(width) = grid.first().map(Vec::len) else { return Likeness::None };
     let is_declared = start.size_line.is_some();
     let is_square = grid.len() >= side && grid[..side].iter().all(|row| row.len() == side);
     // A 0 or a -1 in the last cell alone is common to other puzzles on grids.
     let before_last = &cells[..cells.len().min(side * side - 1)];
     let has_red_or_empty = before_last.iter().any(|cell| cell.is_red() || cell.is_empty());
-    let has_small_grades = cells.iter().filter(|cell| cell.fits(side)).count() * 4 >= cells.len() * 3;
+    let has_small_grades = cells.iter().filter(|cell| cell.fits(width)).count() * 4 >= cells.len() * 3;
     let has_reds = grid.len() > 1 && cells.iter().any(|cell| cell.is_red());
 
-    let is_declared_board = is_declared && has_red_or_empty && grid[0].len() == side && grid.len() <= side;
+    let is_declared_board = is_declared && has_red_or_empty && width == side && grid.len() <= side;
     let is_graded = has_small_grades && (is_square || has_reds || (is_declared && has_red_or_empty));
     let has_numbers =
         is_declared || cells.iter().any(|cell| text.slice(cell.span).contains(|c: char| c.is_ascii_digit()));
