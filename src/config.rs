@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::core::job::JobOptions;
 use crate::core::puzzles::{Kind, Puzzles};
 use crate::core::text::{Finding, Text};
 use crate::core::toml_file::parse_toml_with_options;
@@ -135,10 +136,6 @@ impl Settings {
         Ok(Self { inbox: folder.join(&settings.inbox), outbox: folder.join(&settings.outbox), puzzles, ..settings })
     }
 
-    pub fn puzzles(&self) -> Puzzles {
-        self.puzzles
-    }
-
     pub fn workers(&self) -> usize {
         match self.jobs {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
@@ -162,10 +159,8 @@ impl Settings {
         Duration::from_secs(self.watch.rescan_s)
     }
 
-    /// The settings that bear on a result of that kind. When this changes, the result is stale.
-    pub fn bearing_on(&self, kind: Option<Kind>) -> String {
-        let options = kind.and_then(|kind| self.puzzles().options(kind));
-        serde_json::to_string(&(self.kind, &self.output.pictures, options)).unwrap_or_default().replace('"', "")
+    pub fn job_options(&self) -> JobOptions {
+        JobOptions { kind: self.kind, puzzles: self.puzzles, time_limit: self.time_limit() }
     }
 }
 

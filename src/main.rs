@@ -2,20 +2,20 @@
 //!
 //! docs/architecture.md is the map. A module imports only those that are listed below it there.
 
-mod card;
 mod cli;
 mod clock;
 mod config;
 mod core;
-mod crosscheck;
 mod daemon;
 mod grading;
+mod hash;
 mod inbox;
+mod json;
+mod key;
 mod outbox;
 mod pages;
-mod pairing;
 mod platform;
-mod record;
+mod results;
 #[cfg(test)]
 mod testing;
 

@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Exit, Options, files, print, tell};
-use crate::core::job::{self, Outcome, Question};
+use super::{Exit, Options, Rendered, files, print, tell};
+use crate::core::job::{self, Outcome, ProblemFile, Summary};
 use crate::core::puzzle::Terms;
+use crate::core::text::printable;
 use crate::daemon::Verbosity;
-use crate::record::{Part, Status};
+use crate::outbox::Outputs;
+
+const NEEDS_PROBLEM: &str = "this kind of answer does not hold its problem: name the problem's file first";
 
 /// Judge an answer by the rules; exit 1 if it is wrong or unreadable
 #[derive(clap::Args)]
@@ -30,8 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let mut settings = options.settings()?;
-    settings.output.pictures.clear();
+    let settings = options.settings()?;
     let (problem, answer) = match args.files.as_slice() {
         [answer] => (None, answer),
         [problem, answer] if problem != answer || answer != files::STANDARD_INPUT => (Some(problem), answer),
@@ -40,27 +42,41 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let problem = problem.map(|path| files::document(path, &settings, settings.kind, args.json));
     let answer = files::document(answer, &settings, settings.kind.filter(|_| problem.is_none()), args.json);
     let budget = crate::clock::budget().within(settings.time_limit());
-    let question = match problem.map(|problem| Question::read(&problem, &settings, &budget)).transpose() {
-        Ok(question) => question,
-        Err(outcome) => return files::give_up(&outcome, args.json),
+    let job_options = settings.job_options();
+    let problem_file = match &problem {
+        Some(document) => match ProblemFile::read(document, &job_options, &budget) {
+            Ok(problem_file) => Some(problem_file),
+            Err(outcome) => return files::give_up(document, outcome, args.json),
+        },
+        None => None,
     };
-    let mut outcome = match answer.why_unread() {
-        Some(why) => Outcome::rejected(&answer, why),
-        None => job::check(&answer, question.as_ref(), &settings, &Terms::open(&budget)),
+    drop(problem);
+    let outcome = match answer.why_unread() {
+        Some(why) => Outcome::rejected(&answer, why.clone()),
+        None => job::check(&answer, problem_file.as_ref(), &job_options, &Terms::open(&budget)),
     };
-    if outcome.record.status == Status::Unpaired {
-        outcome.record.summary =
-            "this kind of answer does not hold its problem: name the problem's file first".to_owned();
-    }
-    let Some(verdict) = outcome.record.verdict else { return files::give_up(&outcome, args.json) };
+    let Outcome::Checked(checked) = &outcome else {
+        let mut outputs = Outputs::bare(Summary::new(&answer, &outcome));
+        let mut report = outcome.report(&answer);
+        outputs.findings = outcome.findings(&answer);
+        outputs.summary.problem = problem_file.filter(|_| answer.why_unread().is_none()).map(|file| file.source);
+        if let Outcome::Unpaired = outcome {
+            outputs.summary.headline = NEEDS_PROBLEM.to_owned();
+            report = format!("{}\nerror: {NEEDS_PROBLEM}\n", printable(&answer.input));
+        }
+        if args.json {
+            print(outputs.json())?;
+        }
+        return Err(Rendered(report).into());
+    };
+    let exit = Exit::when(checked.judgement.verdict().is_right());
+    let is_verbose = options.verbosity() == Verbosity::Verbose;
+    let line_usage = answer.text().filter(|_| is_verbose).and_then(|text| checked.line_usage(text));
     if args.json {
-        print(outcome.record.to_json())?
+        print(Outputs::new(&answer, outcome, &[], &budget).json())?;
+        line_usage.inspect(|listing| tell(listing.trim_end()));
     } else {
-        print(outcome.text(Part::Check).unwrap_or_default())?
+        print(checked.report(&answer) + &line_usage.map_or(String::new(), |listing| format!("\n{listing}")))?;
     }
-    if let Some((usage, text)) = outcome.usage.zip(answer.text()).filter(|_| options.verbosity() == Verbosity::Verbose)
-    {
-        if args.json { tell(usage.listing(text).trim_end()) } else { print(format!("\n{}", usage.listing(text)))? }
-    }
-    Ok(Exit::when(verdict.is_right()))
+    Ok(exit)
 }

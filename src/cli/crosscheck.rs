@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Exit, Options, print};
-use crate::card::Card;
 use crate::config::Settings;
-use crate::core::job::{self, Document, Foreign, Question};
+use crate::core::job::crosscheck::{self, CrossCheck};
+use crate::core::job::pairing::{pair, stem};
+use crate::core::job::{self, OtherFile, ProblemFile, Summary};
 use crate::core::puzzle::{Role, Terms, Verdict};
 use crate::core::puzzles::Kind;
-use crate::crosscheck::CrossCheck;
-use crate::inbox::{Inbox, Item, RelPath, Unread, escaped};
-use crate::pairing::{Folder, stem};
-use crate::record::{Status, pretty};
+use crate::inbox::{Inbox, Item, ReadError, RelPath, escaped};
+use crate::json::pretty;
 
 /// Compare colleagues' Solution-Files; exit 1 unless all are right by some reading
 #[derive(clap::Args)]
@@ -33,7 +32,7 @@ pub struct Args {
 /// Why a file is looked at. Each reason outweighs those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
-    /// It may be the 15-File of one that was named.
+    /// It lies beside a named file, and may be its problem.
     Beside,
     InFolder,
     Named,
@@ -43,21 +42,19 @@ enum Reason {
 type Found = BTreeMap<RelPath, BTreeMap<RelPath, (Reason, String, Item)>>;
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let mut settings = options.settings()?;
-    settings.output.pictures.clear();
+    let settings = options.settings()?;
+    let (kind, nouns) = crosscheck::subject().context("no kind of puzzle can be cross-checked")?;
     let (mut found, mut looked_around) = (Found::new(), HashSet::new());
     for path in &args.paths {
         find(path, &settings, &mut found, &mut looked_around)
             .with_context(|| format!("cannot read {}", path.display()))?;
     }
-    let mut cards = Vec::new();
-    for files in found.values() {
-        cards.extend(check_folder(files, &settings)?);
+    let mut summaries = Vec::new();
+    for (folder, files) in &found {
+        summaries.extend(check_folder(files, kind, &settings)?.into_iter().map(|summary| (folder, summary)));
     }
-    let check = CrossCheck::new(&cards.iter().collect::<Vec<_>>());
-    if check.files.is_empty() {
-        bail!("no Solution-File was found");
-    }
+    let files: Vec<_> = summaries.iter().map(|(folder, summary)| (folder, summary)).collect();
+    let check = CrossCheck::new(&files).with_context(|| format!("no {} was found", nouns.answer_file))?;
     print(if args.json { pretty(&check) } else { check.to_string() })?;
     Ok(Exit::when(check.files.iter().all(|file| file.verdict.is_some_and(Verdict::is_right))))
 }
@@ -95,45 +92,41 @@ fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut
     Ok(())
 }
 
-fn check_folder(files: &BTreeMap<RelPath, (Reason, String, Item)>, settings: &Settings) -> Result<Vec<Card>> {
+/// Returns the folder's problems of `kind`, and its answers with their verdicts.
+fn check_folder(
+    files: &BTreeMap<RelPath, (Reason, String, Item)>,
+    kind: Kind,
+    settings: &Settings,
+) -> Result<Vec<Summary>> {
     let budget = || crate::clock::budget().within(settings.time_limit());
-    let (mut problems, mut questions, mut answers) = (Vec::new(), BTreeMap::new(), Vec::new());
-    for (key, &(reason, ref input, ref item)) in files {
-        let mut document = match item.document(input.clone(), &Settings { kind: None, ..settings.clone() }, &budget()) {
-            _ if reason != Reason::Named && Foreign::of(input).is_some() => continue,
+    let options = settings.job_options().with_kind(None);
+    let mut documents = Vec::new();
+    for &(reason, ref input, ref item) in files.values() {
+        let mut document = match item.document(input.clone(), &options, &budget()) {
+            _ if reason != Reason::Named && OtherFile::of(input).is_some() => continue,
             Ok(document) => document,
             Err(_) if reason == Reason::Beside => continue,
-            Err(Unread::Refused(why)) if reason == Reason::Named || item.path.is_zip() => {
+            Err(ReadError::Refused(why)) if reason == Reason::Named || item.path.is_zip() => {
                 bail!("{input}: {}", why.message)
             }
-            Err(Unread::Refused(_)) => continue,
+            Err(ReadError::Refused(_)) => continue,
             Err(_) => bail!("{input} is still being written"),
         };
         let is_named_so = document.kind.is_none() && stem(input).to_lowercase().contains("solution");
-        let card = |record| Card::new(key.clone(), None, 0, record);
-        match (document.kind == Some(Kind::Fifteen), document.role) {
-            (true, Some(Role::Problem)) => {
-                let (mut record, question) =
-                    (document.record(Status::Solved, ""), Question::read(&document, settings, &budget()).ok());
-                record.cache.shape = question.as_ref().map(|question| question.problem.shape());
-                questions.extend(question.map(|question| (key.clone(), question)));
-                problems.push(card(record));
-            }
-            (is_answer, _) if reason == Reason::Named || (reason == Reason::InFolder && (is_answer || is_named_so)) => {
-                // A file that is meant to be one must show in the table, if only as unreadable.
-                (document.kind, document.role) = (Some(Kind::Fifteen), Some(Role::Answer));
-                answers.push((card(document.unpaired()), document));
-            }
-            _ => {}
+        let may_be_answer = document.kind == Some(kind) || is_named_so || document.is_undecided;
+        if document.kind == Some(kind) && document.role == Some(Role::Problem) {
+            documents.push(document);
+        } else if reason == Reason::Named || (reason == Reason::InFolder && may_be_answer) {
+            // A file that is meant as an answer must show in the table, if only as unreadable.
+            (document.kind, document.role) = (Some(kind), Some(Role::Answer));
+            documents.push(document);
         }
     }
-    let folder = Folder::new(problems.iter());
-    let check = |(card, document): (Card, Document)| {
-        let question = folder.partner(&card).and_then(|problem| questions.get(&problem.path));
-        let mut record = job::check(&document, question, settings, &Terms::open(&budget())).record;
-        record.cache.shape = card.record.cache.shape;
-        Card::new(card.path, None, 0, record)
-    };
-    let checked: Vec<Card> = answers.into_iter().map(check).collect();
-    Ok(checked.into_iter().chain(problems).collect())
+    let mut summaries: Vec<Summary> = documents.iter().map(Summary::identify).collect();
+    for (answer, problem) in pair(&summaries.iter().collect::<Vec<_>>()) {
+        let problem_file = problem.and_then(|at| ProblemFile::read(&documents[at], &options, &budget()).ok());
+        let outcome = job::check(&documents[answer], problem_file.as_ref(), &options, &Terms::open(&budget()));
+        summaries[answer] = Summary::new(&documents[answer], &outcome);
+    }
+    Ok(summaries)
 }

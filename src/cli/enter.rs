@@ -74,16 +74,11 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     }
     let Some(problem) = dialogue.problem() else { bail!("the input ended before a whole problem") };
     let saved = save(&*dialogue);
-    let document = Document::new(
-        "typed".to_owned(),
-        None,
-        problem.into_bytes(),
-        Some(kind),
-        &settings.puzzles(),
-        &crate::clock::budget(),
-    );
-    match job::solution(document, &settings, &crate::clock::budget()) {
+    let job_options = settings.job_options().with_kind(Some(kind));
+    let mut document =
+        Document::new("typed".to_owned(), None, problem.into_bytes(), &job_options, &crate::clock::budget());
+    match job::solve_and_release(&mut document, &job_options, &crate::clock::budget()) {
         Ok(solution) => files::write_solution(None, &*solution).and(saved).map(|()| Exit::Yes),
-        Err(outcome) => files::give_up(&outcome, false),
+        Err(outcome) => files::give_up(&document, outcome, false),
     }
 }

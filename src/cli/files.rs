@@ -11,9 +11,10 @@ use crate::config::Settings;
 use crate::core::job::{Document, Outcome};
 use crate::core::puzzle::Solution;
 use crate::core::puzzles::Kind;
+use crate::hash::sha256;
 use crate::inbox::{cannot_open, escaped, read_bounded};
+use crate::outbox::Outputs;
 use crate::platform::is_at;
-use crate::record::sha256;
 
 pub const STANDARD_INPUT: &str = "-";
 
@@ -33,8 +34,7 @@ pub fn document(path: &Path, settings: &Settings, kind: Option<Kind>, is_hashed:
             escaped(path),
             is_hashed.then(|| sha256(&bytes)),
             bytes,
-            kind,
-            &settings.puzzles(),
+            &settings.job_options().with_kind(kind),
             &crate::clock::budget().within(settings.time_limit()),
         ),
         Err(why) => Document::unread(escaped(path), why),
@@ -42,11 +42,12 @@ pub fn document(path: &Path, settings: &Settings, kind: Option<Kind>, is_hashed:
 }
 
 /// Ends a command that got no result: with the record if JSON was asked for, and with the reason.
-pub fn give_up(outcome: &Outcome, as_json: bool) -> Result<Exit> {
+pub fn give_up(document: &Document, outcome: Outcome, as_json: bool) -> Result<Exit> {
+    let report = outcome.report(document);
     if as_json {
-        print(outcome.record.to_json())?;
+        print(Outputs::new(document, outcome, &[], &crate::clock::budget()).json())?;
     }
-    Err(Rendered(outcome.explanation()).into())
+    Err(Rendered(report).into())
 }
 
 pub fn refuse_to_overwrite(input: &Path, output: Option<&Path>) -> Result<()> {

@@ -22,16 +22,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: &Options) -> Result<Exit> {
-    let (card, place) = daemon::grade(options.folder_settings()?, &args.dir, args.output, options.verbosity())?;
-    if card.review.is_none() {
+    let (result, place) = daemon::grade(options.folder_settings()?, &args.dir, args.output, options.verbosity())?;
+    if result.review.is_none() {
         bail!(
             "the grading stopped, and earlier marks are as they were: {} (see {})",
-            card.summary,
+            result.summary,
             place.join("error.txt").display()
         );
     }
     if options.verbosity() > daemon::Verbosity::Quiet {
-        print(format!("{}\n{}\n", card.summary, printable(&place.join("report.html").to_string_lossy())))?;
+        print(format!("{}\n{}\n", result.summary, printable(&place.join("report.html").to_string_lossy())))?;
     }
-    Ok(Exit::when(!card.needs_a_person()))
+    Ok(Exit::when(!result.needs_a_person()))
 }

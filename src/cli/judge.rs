@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Exit, Options, files};
-use crate::core::job::{self, Question};
+use crate::core::job::{self, Outcome, ProblemFile};
 use crate::core::puzzle::{Convention, Terms};
-use crate::record::Part;
 
 /// Judge standard input as an output validator for Kattis and DOMjudge; exit 42 or 43
 #[derive(clap::Args)]
@@ -26,19 +25,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let mut settings = options.settings()?;
-    settings.output.pictures.clear();
+    let settings = options.settings()?;
     let problem = files::document(&args.input, &settings, settings.kind, false);
     let answer = files::document(Path::new(files::STANDARD_INPUT), &settings, None, false);
     let budget = crate::clock::budget().within(settings.time_limit());
     let credited = Convention::credited();
     let terms = Terms { conventions: Some(&credited), show_expected: true, budget: &budget };
-    let outcome = Question::read(&problem, &settings, &budget)
-        .map_or_else(|outcome| *outcome, |question| job::check(&answer, Some(&question), &settings, &terms));
-    let message = outcome.text(Part::Check).map_or_else(|| outcome.explanation(), str::to_owned);
-    files::write_text(Some(&args.feedback_dir.join("judgemessage.txt")), &message)?;
-    match outcome.record.verdict {
-        Some(verdict) => Ok(if verdict.is_right() { Exit::Accepted } else { Exit::NotAccepted }),
-        None => files::give_up(&outcome, false),
+    let job_options = settings.job_options();
+    let (document, outcome) = match ProblemFile::read(&problem, &job_options, &budget) {
+        Ok(problem_file) => (&answer, job::check(&answer, Some(&problem_file), &job_options, &terms)),
+        Err(outcome) => (&problem, outcome),
+    };
+    files::write_text(Some(&args.feedback_dir.join("judgemessage.txt")), &outcome.report(document))?;
+    match outcome {
+        Outcome::Checked(checked) if checked.judgement.verdict().is_right() => Ok(Exit::Accepted),
+        Outcome::Checked(_) => Ok(Exit::NotAccepted),
+        other => files::give_up(document, other, false),
     }
 }

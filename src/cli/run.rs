@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 
 use super::{Exit, Options};
 use crate::core::text::counted;
-use crate::daemon::{self, Ending, Unfinished};
+use crate::daemon::{self, RunSummary, Unfinished};
 
 pub fn run(options: &Options, keeps_watching: bool) -> Result<Exit> {
-    let Ending { results, unfinished, was_stopped } =
+    let RunSummary { results, unfinished, was_stopped } =
         daemon::run(options.folder_settings()?, options.verbosity(), keeps_watching)?;
     if keeps_watching {
         return Ok(Exit::Yes);

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::{Exit, Options, files, print};
-use crate::core::job;
+use crate::core::job::{self, Outcome};
 use crate::core::puzzles::Kind;
 use crate::core::text::listed;
+use crate::outbox::Outputs;
 
 /// Print a problem's solution; exit 1 if there is none
 #[derive(clap::Args)]
@@ -31,28 +32,28 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let mut settings = options.settings()?;
-    settings.output.pictures.clear();
+    let settings = options.settings()?;
     for output in [&args.output, &args.picture] {
         files::refuse_to_overwrite(&args.file, output.as_deref())?;
     }
-    let document = files::document(&args.file, &settings, settings.kind, args.json);
+    let mut document = files::document(&args.file, &settings, settings.kind, args.json);
     let has_png = document.kind.is_none_or(|kind| kind.about().has_png);
     let picture = args.picture.as_deref().map(|path| is_png(path, has_png).map(|is_png| (path, is_png))).transpose()?;
     let budget = crate::clock::budget().within(settings.time_limit());
-    let solved = if args.json {
-        let mut outcome = job::solve(&document, &settings, &budget);
-        outcome
-            .solution
-            .take()
-            .map(|solution| (solution, Some(outcome.record.to_json())))
-            .ok_or_else(|| Box::new(outcome))
+    let job_options = settings.job_options();
+    let (solution, record) = if args.json {
+        let outcome = job::solve(&document, &job_options, &budget);
+        if !matches!(outcome, Outcome::Solved { .. }) {
+            return files::give_up(&document, outcome, true);
+        }
+        let outputs = Outputs::new(&document, outcome, &[], &budget);
+        let record = outputs.json();
+        (outputs.solution.context("the solution is missing")?, Some(record))
     } else {
-        job::solution(document, &settings, &budget).map(|solution| (solution, None))
-    };
-    let (solution, record) = match solved {
-        Ok(solved) => solved,
-        Err(outcome) => return files::give_up(&outcome, args.json),
+        match job::solve_and_release(&mut document, &job_options, &budget) {
+            Ok(solution) => (solution, None),
+            Err(outcome) => return files::give_up(&document, outcome, false),
+        }
     };
     if args.output.is_some() || !args.json {
         files::write_solution(args.output.as_deref(), &*solution)?;

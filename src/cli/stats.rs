@@ -8,9 +8,10 @@ use super::generate::random_seed;
 use super::{Exit, Options, files, print};
 use crate::core::job::request::Stats;
 use crate::core::puzzles::Kind;
+use crate::core::version::{SCHEMA, VERSION};
 use crate::daemon::progress_bar;
+use crate::json::pretty;
 use crate::pages;
-use crate::record::{SCHEMA, VERSION, pretty};
 
 #[derive(clap::Args)]
 #[command(about = purpose(), after_help = "Examples:\n  puzzledrop stats\n  puzzledrop stats --maps 10000 --seed 1 -o study")]

@@ -6,7 +6,7 @@ use super::{Exit, Options, print};
 use crate::core::text::printable;
 use crate::daemon::Verbosity;
 use crate::daemon::status::{self, Line};
-use crate::record::pretty;
+use crate::json::pretty;
 
 /// A longer list is cut, unless `-v`.
 const MOST_LINES: usize = 30;
@@ -21,28 +21,28 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let standing = status::look(&options.folder_settings()?)?;
+    let report = status::look(&options.folder_settings()?)?;
     if args.json {
-        return print(pretty(&standing)).map(|()| Exit::Yes);
+        return print(pretty(&report)).map(|()| Exit::Yes);
     }
-    let mut lines = vec![match (standing.running, standing.process) {
+    let mut lines = vec![match (report.running, report.process) {
         (false, _) => "No daemon is running.".to_owned(),
         (true, None) => "A daemon is running.".to_owned(),
         (true, Some(id)) => format!("A daemon is running, as process {id}."),
     }];
-    let counts = standing.files.iter().map(|(status, count)| format!("{count} {status}"));
+    let counts = report.files.iter().map(|(status, count)| format!("{count} {status}"));
     lines.push(format!(
         "Files: {}.",
-        counts.chain([format!("{} waiting", standing.waiting.len())]).collect::<Vec<_>>().join(", ")
+        counts.chain([format!("{} waiting", report.waiting.len())]).collect::<Vec<_>>().join(", ")
     ));
     let shown = |list: &[Line]| {
         list.iter().map(|Line { input, status, summary }| format!("{status:<10} {input}: {summary}")).collect()
     };
     let most = if options.verbosity() == Verbosity::Verbose { usize::MAX } else { MOST_LINES };
     for (title, list) in [
-        ("Needs a person", shown(&standing.needs_a_person)),
-        ("Assignments", shown(&standing.assignments)),
-        ("Waiting", standing.waiting),
+        ("Needs a person", shown(&report.needs_a_person)),
+        ("Assignments", shown(&report.assignments)),
+        ("Waiting", report.waiting),
     ] {
         lines.extend((!list.is_empty()).then(|| format!("\n{title}:")));
         lines.extend(list.iter().take(most).map(|line| format!("  {}", printable(line))));

@@ -12,3 +12,4 @@ pub mod puzzles;
 pub mod statistics;
 pub mod text;
 pub mod toml_file;
+pub mod version;

@@ -3,8 +3,8 @@
 //! One thread runs the loop: it scans, tells the pure planner what it saw and what the workers report,
 //! and does what the planner says.
 
-mod desk;
-mod journal;
+mod execute;
+mod logger;
 mod once;
 mod plan;
 pub mod status;
@@ -18,48 +18,48 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, Sender};
-pub use journal::{Verbosity, progress_bar};
+pub use logger::{Verbosity, progress_bar};
 pub use once::grade;
 pub use plan::Unfinished;
 
-use self::desk::Desk;
-use self::journal::Journal;
+use self::execute::Executor;
+use self::logger::Logger;
 use self::plan::{Action, Event, Hint, Now, Planner, Rules};
-use self::task::Report;
+use self::task::TaskResult;
 use self::watch::{Notice, Root};
 use self::workers::Workers;
-use crate::card::Results;
 use crate::config::Settings;
 use crate::core::budget::Budget;
 use crate::inbox::{Node, RelPath};
 use crate::outbox::{INDEX, Lock, LockError};
 use crate::platform;
+use crate::results::Results;
 
 /// How often the two folders are checked for having been replaced.
-const PULSE: Duration = Duration::from_millis(500);
+const FOLDER_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 /// A new folder is scanned again after this, for files that came before its watch was in place.
-const SECOND_LOOK: Duration = Duration::from_millis(250);
+const NEW_FOLDER_RESCAN: Duration = Duration::from_millis(250);
 /// How long a stop waits for the workers. Leaving without them is safe.
-const GRACE: Duration = Duration::from_millis(700);
+const STOP_TIMEOUT: Duration = Duration::from_millis(700);
 const SHORTEST_POLL: Duration = Duration::from_millis(50);
 /// So that a flood of events cannot keep the loop from acting on them.
 const MOST_MESSAGES_AT_ONCE: usize = 4096;
 
 enum Message {
     Notice(Notice),
-    Finished(RelPath, Report),
+    Finished(RelPath, TaskResult),
     Stop,
 }
 
 /// How things stand at the end.
-pub struct Ending {
+pub struct RunSummary {
     pub results: Results,
     pub unfinished: Unfinished,
     pub was_stopped: bool,
 }
 
 struct Daemon {
-    desk: Arc<Desk>,
+    executor: Arc<Executor>,
     planner: Planner,
     workers: Workers,
     budgets: HashMap<RelPath, Budget>,
@@ -70,15 +70,15 @@ struct Daemon {
     /// `None` while polling, and in a single run.
     watcher: Option<notify::RecommendedWatcher>,
     /// The scans that are to come. There is always one of the root.
-    looks: BTreeMap<RelPath, Instant>,
+    scans_due: BTreeMap<RelPath, Instant>,
     was_stopped: bool,
 }
 
 /// Works through the inbox, and then, if it `keeps_watching`, goes on until a signal comes.
-pub fn run(settings: Settings, verbosity: Verbosity, keeps_watching: bool) -> Result<Ending> {
-    let (desk, lock) = once::open(settings, Journal::new(verbosity, false), keeps_watching)?;
-    let (desk, messages) = (Arc::new(desk), crossbeam_channel::unbounded());
-    let (Desk { settings, journal, .. }, sender, mut signals) = (&*desk, messages.0.clone(), 0);
+pub fn run(settings: Settings, verbosity: Verbosity, keeps_watching: bool) -> Result<RunSummary> {
+    let (executor, lock) = once::open(settings, Logger::new(verbosity, false), keeps_watching)?;
+    let (executor, messages) = (Arc::new(executor), crossbeam_channel::unbounded());
+    let (Executor { settings, logger, .. }, sender, mut signals) = (&*executor, messages.0.clone(), 0);
     let stop = move || {
         signals += 1;
         if sender.send(Message::Stop).is_err() || signals > 1 {
@@ -86,15 +86,15 @@ pub fn run(settings: Settings, verbosity: Verbosity, keeps_watching: bool) -> Re
         }
     };
     platform::on_stop_signal(stop).context("cannot handle signals")?;
-    let (worker_desk, sender) = (Arc::clone(&desk), messages.0.clone());
+    let (shared_executor, sender) = (Arc::clone(&executor), messages.0.clone());
     let perform = move |task: &task::Task, budget: &Budget| {
-        _ = sender.send(Message::Finished(task.path.clone(), worker_desk.perform(task, budget)))
+        _ = sender.send(Message::Finished(task.path.clone(), shared_executor.perform(task, budget)))
     };
     let workers =
         Workers::spawn(settings.workers(), settings.file_bytes(), perform).context("cannot start the workers")?;
     let index = std::path::absolute(settings.outbox.join(INDEX)).unwrap_or_default();
     let (inbox, outbox) = (settings.inbox.display(), settings.outbox.display());
-    journal.note(&format!(
+    logger.note(&format!(
         "{} {inbox}; results go to {outbox}; open {}",
         if keeps_watching { "watching" } else { "reading" },
         index.display()
@@ -103,9 +103,9 @@ pub fn run(settings: Settings, verbosity: Verbosity, keeps_watching: bool) -> Re
     let planner =
         Planner::new(Rules { settle: settings.settle(), rescan: settings.rescan(), persists: keeps_watching });
     let (root, start) = (Root::find(&settings.inbox), Instant::now());
-    let looks = BTreeMap::new();
+    let scans_due = BTreeMap::new();
     let mut daemon = Daemon {
-        desk,
+        executor,
         planner,
         workers,
         budgets: HashMap::new(),
@@ -114,7 +114,7 @@ pub fn run(settings: Settings, verbosity: Verbosity, keeps_watching: bool) -> Re
         lock: Some(lock),
         root,
         watcher: None,
-        looks,
+        scans_due,
         was_stopped: false,
     };
     let worked = daemon.work();
@@ -129,32 +129,32 @@ impl Daemon {
 
     fn work(&mut self) -> Result<()> {
         self.watch_afresh();
-        let (mut finished, mut next_pulse) = (0, Instant::now() + PULSE);
+        let (mut finished, mut next_folder_check) = (0, Instant::now() + FOLDER_CHECK_INTERVAL);
         loop {
-            if Instant::now() >= next_pulse {
+            if Instant::now() >= next_folder_check {
                 self.check_folders()?;
-                next_pulse = Instant::now() + PULSE;
+                next_folder_check = Instant::now() + FOLDER_CHECK_INTERVAL;
             }
             let now = Instant::now();
-            for (path, _) in self.looks.extract_if(.., |_, at| *at <= now).collect::<Vec<_>>() {
+            for (path, _) in self.scans_due.extract_if(.., |_, at| *at <= now).collect::<Vec<_>>() {
                 self.scan(path, Hint::None);
             }
             let wants_another_turn = self.act();
-            self.desk.journal.progress(std::mem::take(&mut finished), self.planner.pending());
+            self.executor.logger.progress(std::mem::take(&mut finished), self.planner.pending());
             if self.planner.pending() == 0 {
-                self.desk.outbox.end_burst();
+                self.executor.outbox.end_burst();
             }
-            if self.was_stopped || (!self.desk.is_live && self.planner.pending() == 0) {
+            if self.was_stopped || (!self.executor.is_live && self.planner.pending() == 0) {
                 return Ok(());
             }
             let planned = self.planner.next_due().filter(|_| self.lock.is_some()).map(|due| self.start + due);
             let deadline = self
-                .looks
+                .scans_due
                 .values()
                 .copied()
                 .chain(planned)
                 .chain(wants_another_turn.then_some(now))
-                .fold(next_pulse, Instant::min);
+                .fold(next_folder_check, Instant::min);
             finished = self.receive(deadline);
         }
     }
@@ -176,7 +176,7 @@ impl Daemon {
                     self.scan(path, Hint::None);
                     has_scanned = true;
                 }
-                Action::Warn(message) => self.desk.journal.warn(&message),
+                Action::Warn(message) => self.executor.logger.warn(&message),
             }
         }
         self.workers.submit(tasks);
@@ -203,7 +203,7 @@ impl Daemon {
                 }
                 Message::Finished(path, report) => {
                     finished += usize::from(
-                        report.as_ref().is_ok_and(|results| results.files.iter().all(|card| card.place.is_some()))
+                        report.as_ref().is_ok_and(|results| results.files.iter().all(|result| result.place.is_some()))
                             && !path.is_root(),
                     );
                     self.budgets.remove(&path);
@@ -213,12 +213,12 @@ impl Daemon {
             }
         }
         for (path, hint) in noticed {
-            if !self.was_stopped && !self.desk.inbox.ignores(&path) && self.scan(path.clone(), hint) {
-                self.looks.insert(path, Instant::now() + SECOND_LOOK);
+            if !self.was_stopped && !self.executor.inbox.ignores(&path) && self.scan(path.clone(), hint) {
+                self.scans_due.insert(path, Instant::now() + NEW_FOLDER_RESCAN);
             }
         }
         if has_lost_events {
-            self.desk.journal.note("too many events at once; scanning the whole inbox");
+            self.executor.logger.note("too many events at once; scanning the whole inbox");
             self.watch_afresh();
         }
         finished
@@ -226,16 +226,16 @@ impl Daemon {
 
     /// Returns whether there is a folder at `start`.
     fn scan(&mut self, start: RelPath, hint: Hint) -> bool {
-        let listing = self.desk.inbox.scan(&start);
+        let listing = self.executor.inbox.scan(&start);
         let is_folder = listing.first() == Some(&(start.clone(), Node::Folder));
-        if start.is_root() && self.desk.is_live {
-            let settings = &self.desk.settings;
+        if start.is_root() && self.executor.is_live {
+            let settings = &self.executor.settings;
             let pause = if self.watcher.is_some() {
                 settings.rescan()
             } else {
                 settings.settle().max(SHORTEST_POLL).min(settings.rescan())
             };
-            self.looks.insert(RelPath::root(), Instant::now() + pause);
+            self.scans_due.insert(RelPath::root(), Instant::now() + pause);
         }
         self.planner.handle(Event::Scanned { start, listing, hint }, self.now());
         is_folder
@@ -244,66 +244,69 @@ impl Daemon {
     /// The watch comes before the scan, so that no file falls between them.
     fn watch_afresh(&mut self) {
         self.watcher = None;
-        if self.desk.is_live && !self.desk.settings.watch.poll && self.root.exists() {
+        if self.executor.is_live && !self.executor.settings.watch.poll && self.root.exists() {
             let sender = self.messages.0.clone();
-            let watcher = watch::watch(self.desk.inbox.root(), move |notice| _ = sender.send(Message::Notice(notice)));
+            let watcher =
+                watch::watch(self.executor.inbox.root(), move |notice| _ = sender.send(Message::Notice(notice)));
             self.watcher = watcher.inspect_err(|why| self.say_polling(why)).ok();
         }
         self.scan(RelPath::root(), Hint::None);
     }
 
     fn say_polling(&self, why: &notify::Error) {
-        self.desk.journal.warn(&format!(
+        self.executor.logger.warn(&format!(
             "cannot watch the inbox ({why}); polling it every {} ms instead",
-            self.desk.settings.watch.settle_ms
+            self.executor.settings.watch.settle_ms
         ));
     }
 
     fn check_folders(&mut self) -> Result<()> {
-        let (desk, was_locked) = (Arc::clone(&self.desk), self.lock.is_some());
-        if !(self.lock.as_ref().is_some_and(Lock::is_in_place) && desk.journal.is_log_in_place()) {
-            match self.lock.take().filter(Lock::is_in_place).map_or_else(|| Lock::take(desk.outbox.root()), Ok) {
+        let (executor, was_locked) = (Arc::clone(&self.executor), self.lock.is_some());
+        if !(self.lock.as_ref().is_some_and(Lock::is_in_place) && executor.logger.is_log_in_place()) {
+            match self.lock.take().filter(Lock::is_in_place).map_or_else(|| Lock::take(executor.outbox.root()), Ok) {
                 Ok(lock) => {
                     self.lock = Some(lock);
-                    desk.outbox.end_burst();
-                    desk.journal.open_log(desk.outbox.root());
-                    desk.journal.note("the outbox was emptied or replaced; filling it again");
+                    executor.outbox.end_burst();
+                    executor.logger.open_log(executor.outbox.root());
+                    executor.logger.note("the outbox was emptied or replaced; filling it again");
                     self.planner.handle(Event::OutboxReplaced, self.now());
                 }
-                Err(why @ LockError::Failed(..)) if desk.is_live && was_locked => desk.journal.warn(&why.to_string()),
-                Err(LockError::Failed(..)) if desk.is_live => {}
+                Err(why @ LockError::Failed(..)) if executor.is_live && was_locked => {
+                    executor.logger.warn(&why.to_string())
+                }
+                Err(LockError::Failed(..)) if executor.is_live => {}
                 Err(why) => return Err(why.into()),
             }
         }
         if self.root.has_changed() {
-            self.root = Root::find(desk.inbox.root());
+            self.root = Root::find(executor.inbox.root());
             if self.root.exists() {
-                desk.journal.note("the inbox is a new folder; reading it")
+                executor.logger.note("the inbox is a new folder; reading it")
             } else {
-                desk.journal.warn("the inbox is gone; waiting for it")
+                executor.logger.warn("the inbox is gone; waiting for it")
             }
             self.watch_afresh();
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Ending> {
+    fn finish(mut self) -> Result<RunSummary> {
         self.watcher = None;
         self.budgets.values().for_each(Budget::cancel);
-        let deadline = Instant::now() + GRACE;
+        let deadline = Instant::now() + STOP_TIMEOUT;
         while self.planner.has_started_tasks() && Instant::now() < deadline {
             self.receive(deadline);
         }
-        self.desk.journal.progress(0, 0);
+        self.executor.logger.progress(0, 0);
         let results = self.planner.results();
         if self.lock.as_ref().is_some_and(Lock::is_in_place) {
             // Files that were not reached yet would be missing from a cross-check.
-            let written = self.desk.outbox.publish_overview(&results, self.planner.has_seen_every_file(), false);
+            let written = self.executor.outbox.publish_overview(&results, self.planner.has_seen_every_file(), false);
             match written {
-                Err(why) if self.desk.is_live => self.desk.journal.warn(&why.to_string()),
+                Err(why) if self.executor.is_live => self.executor.logger.warn(&why.to_string()),
                 written => written?,
             }
         }
-        Ok(Ending { results, unfinished: self.planner.unfinished(), was_stopped: self.was_stopped })
+        Ok(RunSummary { results, unfinished: self.planner.unfinished(), was_stopped: self.was_stopped })
     }
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::desk::{Bundle, Desk};
-use super::journal::{Journal, Verbosity};
-use super::task::Setback;
-use crate::card::AssignmentCard;
+use super::execute::{Batch, Executor};
+use super::logger::{Logger, Verbosity};
+use super::task::TaskError;
 use crate::config::Settings;
 use crate::grading::is_assignment;
 use crate::inbox::{Inbox, Node, RelPath};
 use crate::outbox::{Lock, Outbox};
 use crate::platform;
+use crate::results::AssignmentResult;
 
 /// Where a path leads, through links too, though its last names may not exist yet.
 fn resolved(path: &Path) -> Result<PathBuf> {
@@ -41,22 +41,22 @@ fn refuse_nesting(input: &Path, output: &Path) -> Result<()> {
 }
 
 /// Checks the inbox, locks the outbox and clears what a killed process left in it.
-pub fn open(settings: Settings, journal: Journal, is_live: bool) -> Result<(Desk, Lock)> {
+pub fn open(settings: Settings, logger: Logger, is_live: bool) -> Result<(Executor, Lock)> {
     let inbox = settings.inbox.display();
     if !settings.inbox.is_dir() {
         bail!("there is no inbox at {inbox}; `puzzledrop init` makes one, and `--inbox` names another");
     }
     settings.inbox.read_dir().with_context(|| format!("cannot read the inbox {inbox}"))?;
     refuse_nesting(&settings.inbox, &settings.outbox)?;
-    furnish(settings, journal, is_live)
+    lock_outbox(settings, logger, is_live)
 }
 
-fn furnish(settings: Settings, journal: Journal, is_live: bool) -> Result<(Desk, Lock)> {
+fn lock_outbox(settings: Settings, logger: Logger, is_live: bool) -> Result<(Executor, Lock)> {
     let (lock, outbox) = (Lock::take(&settings.outbox)?, Outbox::new(settings.outbox.clone()));
     outbox.clear_leftovers();
-    journal.open_log(&settings.outbox);
+    logger.open_log(&settings.outbox);
     let inbox = Inbox::new(settings.inbox.clone(), &settings)?;
-    Ok((Desk { inbox, outbox, settings, journal: Arc::new(journal), is_live }, lock))
+    Ok((Executor { inbox, outbox, settings, logger: Arc::new(logger), is_live }, lock))
 }
 
 /// Grades `folder` into `output`, or else into the outbox under the folder's name. Returns where it went.
@@ -65,7 +65,7 @@ pub fn grade(
     folder: &Path,
     output: Option<PathBuf>,
     verbosity: Verbosity,
-) -> Result<(AssignmentCard, PathBuf)> {
+) -> Result<(AssignmentResult, PathBuf)> {
     let whole = folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
     if !is_assignment(|name, is_folder| {
         whole.join(name).symlink_metadata().is_ok_and(|found| found.is_file() != is_folder)
@@ -80,24 +80,25 @@ pub fn grade(
     settings.outbox = output.unwrap_or(settings.outbox);
     refuse_nesting(folder, &settings.outbox)?;
     let path = RelPath::below(&settings.inbox, &whole).unwrap_or_default();
-    let (desk, _lock) = furnish(settings, Journal::new(verbosity, true), false)?;
+    let (executor, _lock) = lock_outbox(settings, Logger::new(verbosity, true), false)?;
 
-    let listing = desk.inbox.scan(&path);
+    let listing = executor.inbox.scan(&path);
     let quiet_for = listing
         .iter()
         .filter_map(
             |(_, node)| if let Node::File(stamp) = node { Some(stamp.quiet_for(platform::now())) } else { None },
         )
         .min();
-    std::thread::sleep(quiet_for.map(|quiet| desk.settings.settle().saturating_sub(quiet)).unwrap_or_default());
-    let bundle = Bundle { desk: &desk, budget: &crate::clock::budget(), is_long: true };
-    let graded = bundle.assignment(&path, &name, &desk.inbox.items(&listing), &|| desk.inbox.scan(&path) == listing);
-    desk.journal.progress(0, 0);
-    let card = match graded {
+    std::thread::sleep(quiet_for.map(|quiet| executor.settings.settle().saturating_sub(quiet)).unwrap_or_default());
+    let batch = Batch { executor: &executor, budget: &crate::clock::budget(), is_long: true };
+    let graded =
+        batch.assignment(&path, &name, &executor.inbox.items(&listing), &|| executor.inbox.scan(&path) == listing);
+    executor.logger.progress(0, 0);
+    let result = match graded {
         Ok(mut results) => results.assignments.pop().context("nothing was graded")?,
-        Err(Setback::WriteFailed(why)) => return Err(anyhow!(why)),
+        Err(TaskError::WriteFailed(why)) => return Err(anyhow!(why)),
         Err(_) => bail!("{} is still being written; grade it when it is complete", folder.display()),
     };
-    let place = card.place.on_disk(desk.outbox.root());
-    Ok((card, place))
+    let place = result.place.on_disk(executor.outbox.root());
+    Ok((result, place))
 }

@@ -1,20 +1,23 @@
 //! How things stand, from the inbox and the records alone. It changes nothing and takes no lock.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::desk::{contents, inputs_hash, partition};
-use crate::card::AssignmentCard;
+use super::execute::{contents, partition};
 use crate::config::Settings;
-use crate::grading::Earlier;
-use crate::inbox::{Inbox, Item, RelPath, Unread};
+use crate::core::job::Summary;
+use crate::core::version::{SCHEMA, VERSION};
+use crate::grading::PreviousGrades;
+use crate::inbox::{Inbox, Item, RelPath};
+use crate::key::{ContentId, FileInputs, ResultKey};
 use crate::outbox::{Lock, Outbox, mirror};
-use crate::record::{Record, SCHEMA, VERSION, sha256};
+use crate::results::{AssignmentResult, FileResult, stale_answers};
 
 #[derive(Serialize)]
-pub struct Standing {
+pub struct StatusReport {
     schema: u32,
     version: &'static str,
     /// Whether some process holds the outbox.
@@ -35,14 +38,14 @@ pub struct Line {
     pub summary: String,
 }
 
-pub fn look(settings: &Settings) -> Result<Standing> {
+pub fn look(settings: &Settings) -> Result<StatusReport> {
     if !settings.inbox.is_dir() {
         bail!("there is no inbox at {}; `puzzledrop init` makes one", settings.inbox.display());
     }
     let (inbox, outbox) = (Inbox::new(settings.inbox.clone(), settings)?, Outbox::new(settings.outbox.clone()));
     let holder = Lock::holder(&settings.outbox);
     let (running, process, files) = (holder.is_some(), holder.flatten(), BTreeMap::new());
-    let mut standing = Standing {
+    let mut report = StatusReport {
         schema: SCHEMA,
         version: VERSION,
         running,
@@ -61,61 +64,63 @@ pub fn look(settings: &Settings) -> Result<Standing> {
                 assignments.extend(inner);
                 loose.extend(files.into_iter().filter(|item| !item.is_folder()));
             }
-            Err(_) => standing.waiting.push(item.path.to_string()),
+            Err(_) => report.waiting.push(item.path.to_string()),
         }
     }
     for (path, items) in &assignments {
-        standing.add_assignment(&outbox, path, &inputs_hash(path, items, settings));
+        report.add_assignment(&outbox, path, &ResultKey::of_assignment(path, items, settings));
     }
-    let records: Vec<(String, Option<Record>)> =
-        loose.iter().map(|item| (item.path.to_string(), current_record(item, &outbox, settings))).collect();
-    let hashes: HashMap<&str, _> =
-        records.iter().filter_map(|(input, record)| Some((input.as_str(), &record.as_ref()?.sha256))).collect();
-    let has_its_problem = |record: &&Record| {
-        record.problem.as_ref().is_none_or(|problem| hashes.get(problem.input.as_str()) == Some(&&problem.sha256))
-    };
-    for (input, record) in &records {
-        let Some(Record { status, summary, .. }) = record.as_ref().filter(has_its_problem) else {
-            standing.waiting.push(input.clone());
-            continue;
-        };
-        *standing.files.entry(status.to_string()).or_default() += 1;
-        standing.needs_a_person.extend(status.needs_a_person().then(|| Line {
-            input: input.clone(),
-            status: status.to_string(),
-            summary: summary.clone(),
-        }));
-    }
-    Ok(standing)
+    report.add_files(&outbox, loose, settings);
+    Ok(report)
 }
 
-fn current_record(item: &Item, outbox: &Outbox, settings: &Settings) -> Option<Record> {
-    let hash = match item.read() {
-        Ok(bytes) => Some(sha256(&bytes)),
-        Err(Unread::Refused(_)) => None,
-        Err(_) => return None,
-    };
-    let slot = outbox.slot(&item.path, false);
-    let is_current = |record: &Record| {
-        record.sha256 == hash
-            && record.is_by_this_version()
-            && record.cache.settings == settings.bearing_on(record.kind)
-    };
-    slot.record.filter(|record| is_current(record) && outbox.is_whole(&slot.place, record))
+/// The file's published result, if it is current for the problem that it names.
+fn current_result(item: &Item, outbox: &Outbox, settings: &Settings) -> Option<FileResult> {
+    let (content, slot) = (ContentId::read(item)?, outbox.slot(&item.path, false));
+    let stored = outbox.current(&slot, |stored| {
+        let inputs = FileInputs { content: &content, problem: stored.problem.as_ref(), is_given_as_problem: false };
+        ResultKey::of_file(&inputs, stored.kind, settings)
+    })?;
+    let (path, place, summary) = (item.path.clone(), Some(slot.place.clone()), stored.summary.clone());
+    Some(FileResult { path, place, outputs: stored.files(), arrived: item.arrived(), summary })
 }
 
-impl Standing {
-    fn add_assignment(&mut self, outbox: &Outbox, path: &RelPath, inputs: &str) {
+impl StatusReport {
+    fn add_files(&mut self, outbox: &Outbox, mut items: Vec<Item>, settings: &Settings) {
+        items.sort_by(|a, b| a.path.cmp(&b.path));
+        let results: Vec<Arc<FileResult>> =
+            items.iter().filter_map(|item| current_result(item, outbox, settings)).map(Arc::new).collect();
+        let mut current: BTreeMap<&RelPath, &Summary> =
+            results.iter().map(|file| (&file.path, &file.summary)).collect();
+        for stale in stale_answers(&results) {
+            current.remove(&results[stale.answer].path);
+        }
+        for item in &items {
+            let Some(Summary { input, status, headline, .. }) = current.get(&item.path) else {
+                self.waiting.push(item.path.to_string());
+                continue;
+            };
+            *self.files.entry(status.to_string()).or_default() += 1;
+            if status.needs_a_person() {
+                let line = Line { input: input.clone(), status: status.to_string(), summary: headline.clone() };
+                self.needs_a_person.push(line);
+            }
+        }
+    }
+
+    fn add_assignment(&mut self, outbox: &Outbox, path: &RelPath, key: &ResultKey) {
         let place = mirror(path);
-        let Earlier { cache: memory, has_sheet } = outbox.earlier_grading(&place);
+        let PreviousGrades { cache, has_sheet } = outbox.earlier_grading(&place);
         let (summary, review) = match outbox.grading_error(&place) {
-            Some(message) if message.contains(inputs) => (message.lines().take(2).collect::<Vec<_>>().join(": "), None),
-            None if memory.inputs == inputs && has_sheet => (memory.summary, Some(memory.review)),
+            Some(message) if message.contains(key.as_str()) => {
+                (message.lines().take(2).collect::<Vec<_>>().join(": "), None)
+            }
+            None if cache.inputs == *key && has_sheet => (cache.summary, Some(cache.review)),
             _ => return self.waiting.push(path.to_string()),
         };
-        let card = AssignmentCard { path: path.clone(), place, summary, review };
-        let line = Line { input: path.to_string(), status: card.outcome().to_owned(), summary: card.summary.clone() };
-        self.needs_a_person.extend(card.needs_a_person().then(|| line.clone()));
+        let result = AssignmentResult { path: path.clone(), place, summary, review };
+        let line = Line { input: path.to_string(), status: result.label().to_owned(), summary: result.summary.clone() };
+        self.needs_a_person.extend(result.needs_a_person().then(|| line.clone()));
         self.assignments.push(line);
     }
 }

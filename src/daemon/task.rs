@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::card::{Card, Results};
-use crate::inbox::{Listing, Node, RelPath, Unread};
+use crate::inbox::{Listing, Node, ReadError, RelPath};
 use crate::outbox::WriteError;
+use crate::results::{FileResult, Results};
 
 /// How long a new task is tried before it must queue with the slow ones.
-pub const BRIEF: Duration = Duration::from_millis(200);
+pub const FIRST_TRY: Duration = Duration::from_millis(200);
 /// More than this cannot be done briefly.
-pub const BRIEF_BYTES: u64 = 1 << 20;
+pub const FIRST_TRY_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Task {
@@ -21,14 +21,14 @@ pub struct Task {
     pub size: u64,
     pub is_long: bool,
     /// Files that were written to and not seen closed. Unless a writer is ruled out, they wait.
-    pub suspects: Listing,
+    pub left_open: Listing,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Work {
     File {
         node: Node,
-        how: How,
+        mode: FileMode,
     },
     Archive(Node),
     /// The folder and all that is in it.
@@ -40,28 +40,28 @@ pub enum Work {
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]
-pub struct How {
+pub struct FileMode {
     pub partner: Partner,
     /// Before the file has been quiet, only `solved` and `correct` are published.
     pub is_early: bool,
     /// A folder beside it has a name that one of its outputs would take.
-    pub is_crowded: bool,
+    pub has_name_clash: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub enum Partner {
     /// If the file is an answer, it is only identified.
     #[default]
-    NotSought,
+    NotPairedYet,
     None,
-    Problem(Arc<Card>, Node),
+    Problem(Arc<FileResult>, Node),
 }
 
 /// Why a task has no results yet.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Setback {
+pub enum TaskError {
     /// It was interrupted, perhaps after finding out what problem the file is.
-    NeedsLonger(Option<Arc<Card>>),
+    NeedsLonger(Option<Arc<FileResult>>),
     /// The result must wait until the file has been quiet.
     TooEarly,
     /// This path is no longer what was scanned.
@@ -70,20 +70,20 @@ pub enum Setback {
     WriteFailed(String),
 }
 
-pub type Report = Result<Results, Setback>;
+pub type TaskResult = Result<Results, TaskError>;
 
-impl Setback {
+impl TaskError {
     /// For what kept `path` from being read. A refusal is a result, and the caller's to publish.
-    pub fn of(unread: &Unread, path: &RelPath) -> Self {
+    pub fn of(unread: &ReadError, path: &RelPath) -> Self {
         match unread {
-            Unread::BeingWritten => Self::BeingWritten,
-            Unread::Interrupted => Self::NeedsLonger(None),
-            Unread::Changed | Unread::Refused(_) => Self::Changed(path.clone()),
+            ReadError::BeingWritten => Self::BeingWritten,
+            ReadError::Interrupted => Self::NeedsLonger(None),
+            ReadError::Changed | ReadError::Refused(_) => Self::Changed(path.clone()),
         }
     }
 }
 
-impl From<WriteError> for Setback {
+impl From<WriteError> for TaskError {
     fn from(error: WriteError) -> Self {
         Self::WriteFailed(error.to_string())
     }

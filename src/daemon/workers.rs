@@ -116,7 +116,7 @@ mod tests {
             work: Work::Archive(Node::Folder),
             size,
             is_long,
-            suspects: vec![],
+            left_open: vec![],
         };
         let mut queue = Queue { most_long: 2, most_bytes: 100, ..Queue::default() };
         for (name, size, is_long) in [

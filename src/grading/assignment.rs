@@ -7,16 +7,16 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::id::Id;
-use super::{Folder, Halt, PROBLEMS, Points, matching};
-use crate::config::{Format, Glob, Settings};
+use super::{Folder, GradingError, PROBLEMS, Points, matching};
+use crate::config::{Glob, Settings};
 use crate::core::budget::Budget;
-use crate::core::job::{Foreign, Question};
-use crate::core::puzzle::{Convention, MAX_PART_RESULTS, Role, Shape};
+use crate::core::job::pairing::{Problems, could_answer, natural_order, stem};
+use crate::core::job::{JobOptions, OtherFile, ProblemFile};
+use crate::core::puzzle::{Choice, Convention, MAX_PART_RESULTS, Role};
 use crate::core::puzzles::Kind;
-use crate::core::text::{Finding, Span, Text, to_string};
+use crate::core::text::{Finding, Span, Text, listed, to_string};
 use crate::core::toml_file::{nearest, parse_toml_with_options};
 use crate::inbox::{Item, RelPath};
-use crate::pairing::{Problems, could_answer, natural_order, stem};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 /// A longer solution is left out of the feedback.
@@ -24,15 +24,15 @@ const MOST_EXPECTED_BYTES: usize = 100_000;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Written {
+struct AssignmentToml {
     title: Option<String>,
     partial_credit: bool,
     conventions: Vec<Convention>,
     show_expected: bool,
-    problems: BTreeMap<Spanned<String>, WrittenTask>,
+    problems: BTreeMap<Spanned<String>, TaskToml>,
 }
 
-impl Default for Written {
+impl Default for AssignmentToml {
     fn default() -> Self {
         let conventions = Convention::credited();
         Self { title: None, partial_credit: true, conventions, show_expected: false, problems: BTreeMap::new() }
@@ -41,7 +41,7 @@ impl Default for Written {
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct WrittenTask {
+struct TaskToml {
     points: Option<Points>,
     file: Option<Glob>,
     kind: Option<Kind>,
@@ -61,7 +61,7 @@ pub struct Task {
 }
 
 pub enum TaskSource {
-    Set(Box<Set>),
+    Set(Box<SetProblem>),
     /// Students bring at least so many boards of that side, with different sets of labels.
     Own {
         side: usize,
@@ -69,16 +69,16 @@ pub enum TaskSource {
     },
 }
 
-pub struct Set {
-    pub question: Question,
+pub struct SetProblem {
+    pub problem_file: ProblemFile,
     pub path: RelPath,
     /// Tells a copy of the problem, however it was saved.
-    pub(super) gist: String,
+    pub(super) content_hash: String,
     expected: OnceLock<Option<String>>,
 }
 
 impl Task {
-    pub fn set(&self) -> Option<&Set> {
+    pub fn set(&self) -> Option<&SetProblem> {
         match &self.source {
             TaskSource::Set(set) => Some(set),
             TaskSource::Own { .. } => None,
@@ -86,13 +86,13 @@ impl Task {
     }
 }
 
-impl Set {
+impl SetProblem {
     /// Our own solution, unless it is too long or too hard to show.
     pub fn expected(&self, budget: &Budget) -> Option<&str> {
         let solve = || {
             let mut written = vec![0; MOST_EXPECTED_BYTES];
             let mut room = written.as_mut_slice();
-            self.question.problem.clone().solve(budget).ok()?.write(&mut room, false).ok()?;
+            self.problem_file.problem.clone().solve(budget).ok()?.write(&mut room, false).ok()?;
             let length = MOST_EXPECTED_BYTES - room.len();
             // The times of a library game would make the page differ at every grading.
             Some(
@@ -119,50 +119,50 @@ pub struct Assignment {
     pub tasks: Vec<Task>,
     pub(super) problems: Problems,
     pub(super) notes: Vec<String>,
-    /// `settings`, with pictures on: feedback needs its picture whatever the outbox gets.
-    pub(super) judging: Settings,
+    /// The part of `settings` that jobs take.
+    pub(super) options: JobOptions,
 }
 
 impl Assignment {
-    pub fn read(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<Self, Halt> {
+    pub fn read(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<Self, GradingError> {
         let (path, bytes) =
             folder.read(SETTINGS_FILE)?.unwrap_or_else(|| (folder.path.join(SETTINGS_FILE), Vec::new()));
         let text = Text::verbatim(&to_string(bytes));
         let mut settings = Settings { kind: None, ..settings.clone() };
         // Only the kinds that are marked part by part have options that change a mark.
         let kinds = Kind::all().filter(|kind| kind.about().parts.is_some());
-        let written: Written = parse_toml_with_options(&text, kinds, &mut settings.puzzles)
-            .map_err(|why| Halt::stopped(&path, &why, Some(&text)))?;
+        let written: AssignmentToml = parse_toml_with_options(&text, kinds, &mut settings.puzzles)
+            .map_err(|why| GradingError::stopped(&path, &why, Some(&text)))?;
 
-        let (mut tasks, notes) = set_tasks(folder, &settings, budget)?;
+        let options = settings.job_options();
+        let (mut tasks, notes) = set_tasks(folder, &options, budget)?;
         for (name, entry) in written.problems {
             let span = Span::new(name.span().start, name.span().end);
             apply(&mut tasks, name.into_inner(), entry)
-                .map_err(|why| Halt::stopped(&path, &why.at(span), Some(&text)))?;
+                .map_err(|why| GradingError::stopped(&path, &why.at(span), Some(&text)))?;
         }
         if tasks.is_empty() {
             let why = Finding::new("no-data", "the assignment has no problems")
                 .mend("put their files in problems/, or set `own = true` on one");
-            return Err(Halt::stopped(&folder.path.join(PROBLEMS), &why, None));
+            return Err(GradingError::stopped(&folder.path.join(PROBLEMS), &why, None));
         }
         tasks.sort_by_key(|task| natural_order(&task.name));
         let mut problems = Problems::default();
         for task in &tasks {
-            problems.push(
-                &task.name,
-                task.kind,
-                Some(&task.set().map_or_else(Shape::default, |set| set.question.problem.shape())),
-            );
+            match task.set() {
+                Some(set) => problems.push(&task.name, task.kind, Some(&set.problem_file.problem.shape())),
+                None => problems.push_open(&task.name, task.kind),
+            }
         }
-        let mut judging = settings.clone();
-        judging.output.pictures = vec![Format::Svg];
-        let Written { title, partial_credit, conventions, show_expected, .. } = written;
+        let AssignmentToml { title, partial_credit, conventions, show_expected, .. } = written;
         let title = title.unwrap_or_else(|| folder.name.to_owned());
-        Ok(Self { title, partial_credit, conventions, show_expected, settings, tasks, problems, notes, judging })
+        Ok(Self { title, partial_credit, conventions, show_expected, settings, tasks, problems, notes, options })
     }
 
-    pub fn has_fifteen(&self) -> bool {
-        self.tasks.iter().any(|task| task.kind == Kind::Fifteen)
+    /// How the options affect the marks, for each kind of puzzle in the assignment.
+    pub fn marking_rules(&self) -> Vec<String> {
+        let kinds = Kind::all().filter(|&kind| self.tasks.iter().any(|task| task.kind == kind));
+        kinds.filter_map(|kind| self.options.puzzles.get(kind).marking_rules()).collect()
     }
 
     pub fn max(&self) -> Points {
@@ -170,34 +170,28 @@ impl Assignment {
     }
 }
 
-fn apply(tasks: &mut Vec<Task>, name: String, entry: WrittenTask) -> Result<(), Finding> {
+fn apply(tasks: &mut Vec<Task>, name: String, entry: TaskToml) -> Result<(), Finding> {
     let refuse = |why: &str, mend: &str| Err(Finding::new("bad-setting", format!("problem `{name}` {why}")).mend(mend));
     let known = tasks.iter().position(|task| Id::new(&task.name) == Id::new(&name));
-    let (side, at_least) = (entry.size.unwrap_or(4), entry.at_least.unwrap_or(1));
-    let sides = Kind::Fifteen.about().generator.size.as_ref().map(|choice| &choice.range);
     let index = match (entry.own, known) {
         (true, Some(_)) => {
             return refuse("has a file, so students cannot bring their own", "remove the file, or `own`");
         }
-        (true, None) if entry.kind.is_some_and(|kind| kind != Kind::Fifteen) => {
-            return refuse("cannot be the students' own", "only `fifteen` can");
-        }
-        (true, None)
-            if !sides.is_some_and(|sides| sides.contains(&side)) || !(1..=MAX_PART_RESULTS).contains(&at_least) =>
-        {
-            return refuse(
-                "is past the limits",
-                &format!("`size` goes from 2 to 100, and `at_least` from 1 to {MAX_PART_RESULTS}"),
-            );
-        }
         (true, None) => {
-            tasks.push(Task {
-                name: name.clone(),
-                kind: Kind::Fifteen,
-                points: Points::ONE,
-                glob: None,
-                source: TaskSource::Own { side, at_least },
-            });
+            let can_be_own = |kind: &Kind| kind.about().parts.is_some();
+            let Some(kind) = entry.kind.or_else(|| Kind::all().find(can_be_own)).filter(can_be_own) else {
+                let kinds = listed(Kind::all().filter(can_be_own).map(|kind| format!("`{kind}`")));
+                return refuse("cannot be the students' own", &format!("only {kinds} can"));
+            };
+            let sizes = kind.about().generator.size.as_ref().unwrap_or(&Choice { range: 1..=usize::MAX, default: 1 });
+            let (side, at_least) = (entry.size.unwrap_or(sizes.default), entry.at_least.unwrap_or(1));
+            if !sizes.range.contains(&side) || !(1..=MAX_PART_RESULTS).contains(&at_least) {
+                let (least, most) = (sizes.range.start(), sizes.range.end());
+                let limits = format!("`size` goes from {least} to {most}, and `at_least` from 1 to {MAX_PART_RESULTS}");
+                return refuse("is past the limits", &limits);
+            }
+            let source = TaskSource::Own { side, at_least };
+            tasks.push(Task { name: name.clone(), kind, points: Points::ONE, glob: None, source });
             tasks.len() - 1
         }
         (false, None) => {
@@ -224,25 +218,25 @@ fn apply(tasks: &mut Vec<Task>, name: String, entry: WrittenTask) -> Result<(), 
 }
 
 /// The problems in `problems/`, and a note for each file there that is none.
-fn set_tasks(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<(Vec<Task>, Vec<String>), Halt> {
+fn set_tasks(folder: &Folder, options: &JobOptions, budget: &Budget) -> Result<(Vec<Task>, Vec<String>), GradingError> {
     let (mut documents, mut notes) = (Vec::new(), Vec::new());
     let unfolded =
-        folder.below(PROBLEMS).map(|item| folder.inbox.unfold(item.clone(), budget).map_err(Halt::Unsettled));
+        folder.below(PROBLEMS).map(|item| folder.inbox.unfold(item.clone(), budget).map_err(GradingError::Unsettled));
     for item in unfolded.collect::<Result<Vec<Vec<Item>>, _>>()?.into_iter().flatten().filter(|item| !item.is_folder())
     {
         let input = item.path.to_string();
-        match Foreign::of(&input) {
-            Some(Foreign::Archive) => {
-                return Err(Halt::stopped(
+        match OtherFile::of(&input) {
+            Some(OtherFile::Archive) => {
+                return Err(GradingError::stopped(
                     &item.path,
                     &Finding::new("bad-archive", "only zips are opened").mend("unpack it"),
                     None,
                 ));
             }
-            Some(foreign) => notes.push(format!("{input} is no problem: it is {}.", foreign.noun())),
+            Some(other_file) => notes.push(format!("{input} is no problem: it is {}.", other_file.noun())),
             None => documents.push((
                 item.path.clone(),
-                item.document(input, settings, budget).map_err(|unread| Halt::unread(&item.path, unread))?,
+                item.document(input, options, budget).map_err(|unread| GradingError::unread(&item.path, unread))?,
             )),
         }
     }
@@ -251,26 +245,33 @@ fn set_tasks(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<(V
     let (mut tasks, mut names) = (Vec::<Task>::new(), Problems::default());
     for (path, document) in documents {
         let name = stem(&document.input).to_owned();
-        let is_key = document.role == Some(Role::Answer)
+        let is_model_answer = document.role == Some(Role::Answer)
             && !names.named(&name, |_, kind| could_answer(document.kind, kind)).is_empty();
-        if is_key || (document.puzzle().err() == Some(None) && document.text().is_some_and(matching::is_prose)) {
-            notes.push(format!("{path} is no problem: it is {}.", if is_key { "an answer to one" } else { "prose" }));
+        let is_prose = !document.is_undecided && document.puzzle().err() == Some(None) && document.is_prose();
+        if is_model_answer || is_prose {
+            notes.push(format!(
+                "{path} is no problem: it is {}.",
+                if is_model_answer { "an answer to one" } else { "prose" }
+            ));
             continue;
         }
-        let question =
-            Question::read(&document, settings, &budget.within(settings.time_limit())).map_err(|outcome| {
-                Halt::Stopped { summary: format!("{path}: {}", outcome.record.summary), message: outcome.explanation() }
+        let problem_file =
+            ProblemFile::read(&document, options, &budget.within(options.time_limit)).map_err(|outcome| {
+                GradingError::Stopped {
+                    summary: format!("{path}: {}", outcome.headline(&document)),
+                    message: outcome.report(&document),
+                }
             })?;
         if tasks.iter().any(|task| Id::new(&task.name) == Id::new(&name)) {
-            return Err(Halt::stopped(
+            return Err(GradingError::stopped(
                 &path,
                 &Finding::new("bad-setting", format!("two problems are named `{name}`")).mend("rename one"),
                 None,
             ));
         }
-        names.push(&name, question.kind, None);
-        let (kind, gist) = (question.kind, document.text().map(matching::gist).unwrap_or_default());
-        let set = Set { question, path, gist, expected: OnceLock::new() };
+        names.push(&name, problem_file.kind, None);
+        let (kind, content_hash) = (problem_file.kind, document.text().map(matching::content_hash).unwrap_or_default());
+        let set = SetProblem { problem_file, path, content_hash, expected: OnceLock::new() };
         tasks.push(Task { name, kind, points: Points::ONE, glob: None, source: TaskSource::Set(Box::new(set)) });
     }
     Ok((tasks, notes))

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::{Gradebook, Standing};
+use super::{Gradebook, StudentStatus};
 use crate::core::text::printable;
 
 const HEADER: &str = "when\tid\tproblem\tfrom\tto\twhy\n";
@@ -31,15 +31,15 @@ pub fn extend(earlier: &str, book: &Gradebook, when: &str) -> String {
     for (student, id) in book.students.iter().zip(&ids) {
         for (mark, problem) in student.marks.iter().zip(&names) {
             let to = match mark.points {
-                _ if student.standing == Standing::Missing => student.standing.to_string(),
+                _ if student.status == StudentStatus::Missing => student.status.to_string(),
                 Some(points) => points.to_string(),
-                None => Standing::Review.to_string(),
+                None => StudentStatus::Review.to_string(),
             };
             let file = mark
                 .answer
                 .as_ref()
                 .filter(|_| mark.points.is_some())
-                .map_or(String::new(), |record| format!("{}: ", record.input));
+                .map_or(String::new(), |answer| format!("{}: ", answer.summary.input));
             note(id, problem, marks.remove(&(&**id, &**problem)).unwrap_or(NO_MARK), &to, &(file + &mark.working));
         }
     }

@@ -8,9 +8,13 @@ use serde_json::json;
 use super::id::Id;
 use super::roster::Roster;
 use super::sheet::{self, as_text};
-use super::{Assignment, Mark, Points, Standing, Student};
+use super::{Assignment, Mark, Points, Student, StudentStatus};
+use crate::core::job::Summary;
+use crate::core::puzzle::Score;
 use crate::core::text::counted;
-use crate::record::{Record, SCHEMA, VERSION, pretty};
+use crate::core::version::{SCHEMA, VERSION};
+use crate::json::pretty;
+use crate::key::ResultKey;
 
 const FIXED_COLUMNS: [&str; 5] = ["id", "name", "status", "total", "max"];
 
@@ -26,8 +30,8 @@ pub struct Gradebook {
 /// What the grading before this one left in `grades.json`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Earlier {
-    pub cache: Memory,
+pub struct PreviousGrades {
+    pub cache: GradesCache,
     /// Whether there were marks, even if `grades.json` is lost.
     #[serde(skip)]
     pub has_sheet: bool,
@@ -36,18 +40,18 @@ pub struct Earlier {
 /// The `cache` of `grades.json`. It is not interface, but every later version must read it.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Memory {
+pub struct GradesCache {
     /// The hash of each sheet as we wrote it, by which an edit shows.
     pub sheets: BTreeMap<String, String>,
-    /// A hash of the assignment's files, by which `status` knows that the marks are current.
-    pub inputs: String,
-    /// By folded id and problem: hashes of the override, and of what had been handed in at the time.
+    /// The key by which `status` knows whether the marks are current.
+    pub inputs: ResultKey,
+    /// By folded id and problem: hashes of the override, and of what had been submitted in at the time.
     students: BTreeMap<String, BTreeMap<String, [String; 2]>>,
     pub summary: String,
     pub review: usize,
 }
 
-impl Earlier {
+impl PreviousGrades {
     pub fn has_marks(&self) -> bool {
         self.has_sheet || !self.cache.students.is_empty()
     }
@@ -79,13 +83,13 @@ impl Gradebook {
         Self { assignment, students, notes, upload }
     }
 
-    pub fn count(&self, standing: Standing) -> usize {
-        self.students.iter().filter(|student| student.standing == standing).count()
+    pub fn count(&self, status: StudentStatus) -> usize {
+        self.students.iter().filter(|student| student.status == status).count()
     }
 
     pub fn summary(&self) -> String {
         let [graded, missing, review] =
-            [Standing::Graded, Standing::Missing, Standing::Review].map(|standing| self.count(standing));
+            [StudentStatus::Graded, StudentStatus::Missing, StudentStatus::Review].map(|status| self.count(status));
         format!("{}: {graded} graded, {missing} missing, {review} for review", counted(self.students.len(), "student"))
     }
 
@@ -101,7 +105,7 @@ impl Gradebook {
             let fixed = [
                 as_text(&student.id),
                 as_text(&student.name),
-                student.standing.to_string(),
+                student.status.to_string(),
                 number(student.total()),
                 max.clone(),
             ];
@@ -119,7 +123,7 @@ impl Gradebook {
         )
     }
 
-    pub fn json(&self, sheets: BTreeMap<String, String>, inputs: String) -> String {
+    pub fn json(&self, sheets: BTreeMap<String, String>, inputs: ResultKey) -> String {
         let tasks = &self.assignment.tasks;
         let overrides = |student: &Student| {
             let ruled = tasks
@@ -129,20 +133,26 @@ impl Gradebook {
             (Id::new(&student.id).as_str().to_owned(), ruled.collect())
         };
         let students = self.students.iter().map(overrides).collect();
-        let cache = Memory { sheets, inputs, students, summary: self.summary(), review: self.count(Standing::Review) };
+        let cache = GradesCache {
+            sheets,
+            inputs,
+            students,
+            summary: self.summary(),
+            review: self.count(StudentStatus::Review),
+        };
         let problem = |task: &super::Task| {
-            let source = task.set().map(|set| &set.question.source);
+            let source = task.set().map(|set| &set.problem_file.source);
             json!({ "name": task.name, "kind": task.kind, "points": task.points, "problem": source })
         };
         let student = |student: &Student| {
             let marks: serde_json::Map<_, _> =
                 tasks.iter().map(|task| task.name.clone()).zip(student.marks.iter().map(mark_json)).collect();
-            let Student { id, name, standing, reviews, notes, .. } = student;
+            let Student { id, name, status, reviews, notes, .. } = student;
             let feedback = format!("feedback/{}", student.page());
             json!({
                 "id": id,
                 "name": name,
-                "status": standing,
+                "status": status,
                 "total": student.total(),
                 "marks": marks,
                 "review": reviews,
@@ -164,16 +174,16 @@ impl Gradebook {
 }
 
 fn mark_json(mark: &Mark) -> serde_json::Value {
-    let answer = mark.answer.as_ref().map(|record| {
-        let Record { input, sha256, verdict, score, conventions, slips, summary, .. } = record;
+    let answer = mark.answer.as_ref().map(|answer| {
+        let Summary { input, sha256, verdict, score, conventions, slips, headline, .. } = &answer.summary;
         json!({
             "input": input,
             "sha256": sha256,
             "verdict": verdict,
-            "score": score,
+            "score": score.map(Score::share),
             "conventions": conventions,
             "slips": slips,
-            "summary": summary,
+            "summary": headline,
         })
     });
     json!({ "points": mark.points, "working": mark.working, "overridden": mark.comment.is_some(), "answer": answer })

@@ -4,11 +4,11 @@ use sha2::{Digest, Sha256};
 
 use super::Assignment;
 use super::names::without_canvas_number;
-use crate::core::job::{Document, Foreign};
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::job::pairing::{Query, stem};
+use crate::core::job::{Document, OtherFile};
 use crate::core::puzzle::Role;
-use crate::core::puzzles::Kind;
 use crate::core::text::Text;
-use crate::pairing::{closest, could_answer, stem};
 
 /// What a file is to the grading. Problems go by their place in the assignment.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum Match {
 }
 
 /// A hash that is blind to how a file was saved: to line ends, the width of gaps and letter case.
-pub fn gist(text: &Text) -> String {
+pub fn content_hash(text: &Text) -> String {
     let mut hasher = Sha256::new();
     for line in text.lines().map(|line| line.text.trim_end()).filter(|line| !line.is_empty()) {
         // In a drawing every blank counts.
@@ -35,11 +35,9 @@ pub fn gist(text: &Text) -> String {
     hex::encode(hasher.finalize())
 }
 
-/// Whether a text is mostly words, and so can be no puzzle in a form that we failed to read.
-pub fn is_prose(text: &Text) -> bool {
-    let words = || text.sample_lines().flat_map(|line| line.text.split_whitespace());
-    let is_word = |word: &&str| word.chars().take(40).filter(|c| c.is_alphabetic()).count() >= 2;
-    words().filter(is_word).count() * 3 > words().count() * 2
+/// The names by which a file may point to a problem: its own, and then its folders' from the nearest outwards.
+fn names_in(path: &str) -> Vec<&str> {
+    std::iter::once(stem(path)).chain(path.rsplit('/').skip(1)).collect()
 }
 
 impl Assignment {
@@ -63,69 +61,76 @@ impl Assignment {
         (0..self.tasks.len()).filter(names_it).collect()
     }
 
-    /// By the file's own name, else by that of the nearest folder that names a problem.
-    fn named(&self, name: &str, suits: impl Fn(usize) -> bool) -> Vec<usize> {
-        let names = name.rsplit('/').enumerate().map(|(depth, name)| if depth == 0 { stem(name) } else { name });
-        names
-            .map(|name| self.problems.named(name, |index, _| suits(index)))
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
-    }
-
     /// The problems that a file's name points to, whatever it holds.
     pub(super) fn pointed_to(&self, name: &str) -> Vec<usize> {
-        Some(self.chosen(name)).filter(|chosen| !chosen.is_empty()).unwrap_or_else(|| self.named(name, |_| true))
+        Some(self.chosen(name))
+            .filter(|chosen| !chosen.is_empty())
+            .unwrap_or_else(|| self.problems.named_by_any(&names_in(name), |_| true))
     }
 
     /// For a file that is not read, since its name shows what it is.
-    pub(super) fn match_foreign(&self, name: &str, foreign: Foreign) -> Match {
-        match (foreign, self.pointed_to(name)) {
-            (Foreign::Markup | Foreign::Document, named) if !named.is_empty() => Match::Doubtful(named),
-            (Foreign::Document, _) => Match::Doubtful((0..self.tasks.len()).collect()),
-            _ => Match::PassedOver(foreign.noun()),
+    pub(super) fn match_other_file(&self, name: &str, other_file: OtherFile) -> Match {
+        match (other_file, self.pointed_to(name)) {
+            (OtherFile::Markup | OtherFile::Document, named) if !named.is_empty() => Match::Doubtful(named),
+            (OtherFile::Document, _) => Match::Doubtful((0..self.tasks.len()).collect()),
+            _ => Match::PassedOver(other_file.noun()),
         }
     }
 
-    pub(super) fn match_file(&self, name: &str, document: &Document, gist: &str) -> Match {
-        let everything = || (0..self.tasks.len()).collect();
-        if self.tasks.iter().any(|task| task.set().is_some_and(|set| set.gist == gist)) {
-            return Match::PassedOver("a copy of a problem");
+    pub(super) fn match_file(
+        &self,
+        name: &str,
+        document: &Document,
+        content_hash: &str,
+        budget: &Budget,
+    ) -> Result<Match, OutOfTime> {
+        if document.is_undecided {
+            return Err(OutOfTime);
+        }
+        let any_problem = || Match::Doubtful((0..self.tasks.len()).collect());
+        if self.tasks.iter().any(|task| task.set().is_some_and(|set| set.content_hash == content_hash)) {
+            return Ok(Match::PassedOver("a copy of a problem"));
         }
         if document.role == Some(Role::Answer) {
-            return self.match_answer(name, document).unwrap_or_else(|| Match::Doubtful(everything()));
+            return Ok(self.match_answer(name, document).unwrap_or_else(any_problem));
         }
-        match (self.pointed_to(name), document.role, document.text()) {
-            (_, Some(Role::Problem), _) if document.kind == Some(Kind::Fifteen) => Match::PassedOver("a 15-File"),
-            (named, ..) if !named.is_empty() => Match::Doubtful(named),
-            // A painted 0h n0 board with a 0 left in it reads as a problem.
-            (_, Some(Role::Problem), _) if document.kind == Some(Kind::OhNo) => Match::Doubtful(
+        let is_problem = document.role == Some(Role::Problem);
+        // Where students choose their own parts, they hand in the problem file beside the answer.
+        if is_problem && document.kind.is_some_and(|kind| kind.about().parts.is_some()) {
+            return Ok(Match::PassedOver("a problem, not an answer"));
+        }
+        let named = self.pointed_to(name);
+        Ok(match (document.role, document.text()) {
+            _ if !named.is_empty() => Match::Doubtful(named),
+            _ if is_problem && self.may_be_unfinished_answer(document, budget)? => Match::Doubtful(
                 (0..self.tasks.len()).filter(|&index| Some(self.tasks[index].kind) == document.kind).collect(),
             ),
-            (_, Some(_), _) => Match::PassedOver("a problem, not an answer"),
-            (_, None, Some(text)) if !is_prose(text) && !text.body().trim().is_empty() => Match::Doubtful(everything()),
-            (_, None, None) if name.to_ascii_lowercase().ends_with(".txt") => Match::Doubtful(everything()),
+            (Some(_), _) => Match::PassedOver("a problem, not an answer"),
+            (None, Some(text)) if !document.is_prose() && !text.body().trim().is_empty() => any_problem(),
+            (None, None) if name.to_ascii_lowercase().ends_with(".txt") => any_problem(),
             _ => Match::PassedOver("no puzzle file"),
-        }
+        })
     }
 
-    /// By its content where it holds its problem, else by its name, else the only problem that it fits.
+    /// Where an answer is the problem's grid filled in, an answer with a gap left in it reads as a problem.
+    fn may_be_unfinished_answer(&self, document: &Document, budget: &Budget) -> Result<bool, OutOfTime> {
+        let Some(kind) = document.kind else { return Ok(false) };
+        let Some((answer, _)) = document.answer(kind, &self.options.puzzles, budget)? else { return Ok(false) };
+        let has_answer_data = !kind.about().answer_holds_problem && answer.shape().size.is_some_and(|size| size > 0);
+        Ok(answer.is_attempt() || has_answer_data)
+    }
+
+    /// The assignment's `file` patterns decide unless the content contradicts them. Otherwise pairing does.
     fn match_answer(&self, name: &str, answer: &Document) -> Option<Match> {
-        let suits = |index: usize| could_answer(answer.kind, self.tasks[index].kind);
-        let shape = answer.unpaired().cache.shape.unwrap_or_default();
-        let shared = answer.kind.map(|kind| self.problems.holding(kind, &shape)).unwrap_or_default();
-        // A student's own boards may happen to include one that was set.
-        let agrees = |index: usize| {
-            suits(index) && (shared.is_empty() || shared.contains_key(&index) || self.tasks[index].set().is_none())
-        };
-        let chosen: Vec<usize> = self.chosen(name).into_iter().filter(|&index| agrees(index)).collect();
-        if let [index] = chosen[..] {
+        let query = Query { names: &names_in(name), kind: answer.kind, shape: &answer.shape().unwrap_or_default() };
+        if let [index] = self.problems.possible_among(&query, self.chosen(name))[..] {
             return Some(Match::Chosen(index));
         }
-        let fitting: Vec<usize> = self.problems.fitting(answer.kind, &shape).collect();
-        // Boards that were not set are the student's own.
-        let own: Vec<usize> = fitting.iter().copied().filter(|&index| self.tasks[index].set().is_none()).collect();
-        let candidates =
-            [self.named(name, agrees), closest(&shared), own, fitting].into_iter().find(|found| !found.is_empty())?;
-        Some(if let [index] = candidates[..] { Match::Answer(index) } else { Match::Ambiguous(candidates) })
+        let (_, candidates) = self.problems.candidates(&query);
+        match candidates[..] {
+            [] => None,
+            [index] => Some(Match::Answer(index)),
+            _ => Some(Match::Ambiguous(candidates)),
+        }
     }
 }

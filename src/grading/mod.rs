@@ -12,27 +12,28 @@ mod matching;
 mod names;
 mod overrides;
 mod points;
+mod review;
 mod roster;
 mod sheet;
+pub mod statistics;
 mod student;
 mod submissions;
-pub mod survey;
 #[cfg(test)]
 mod tests;
 
 pub use assignment::{Assignment, SETTINGS_FILE, Task};
-pub use gradebook::{Earlier, Gradebook};
+pub use gradebook::{Gradebook, PreviousGrades};
 pub use points::Points;
 use rayon::prelude::*;
-pub use student::{Mark, Standing, Student};
+pub use student::{JudgedAnswer, Mark, Student, StudentStatus};
 
 use self::overrides::Overrides;
 use self::roster::Roster;
 use crate::core::budget::Budget;
+use crate::core::job::Located;
 use crate::core::job::on_threads;
 use crate::core::text::{Finding, Text, listed, printable};
-use crate::inbox::{Inbox, Item, RelPath, Unread};
-use crate::record::Located;
+use crate::inbox::{Inbox, Item, ReadError, RelPath};
 
 pub const PROBLEMS: &str = "problems";
 const SUBMISSIONS: &str = "submissions";
@@ -52,23 +53,23 @@ pub fn is_assignment(holds: impl Fn(&str, bool) -> bool) -> bool {
 
 /// Why there are no marks.
 #[derive(Debug)]
-pub enum Halt {
+pub enum GradingError {
     /// The grader must mend something. It holds a line for the log, and the whole message.
     Stopped { summary: String, message: String },
     /// A file is on the move, so this is not yet the assignment to grade.
-    Unsettled(Unread),
+    Unsettled(ReadError),
 }
 
-impl Halt {
+impl GradingError {
     fn stopped(file: &RelPath, why: &Finding, text: Option<&Text>) -> Self {
         let summary = format!("{file}: {}", Located::new(why, text).brief());
         Self::Stopped { summary, message: format!("{}\n{}", printable(&file.to_string()), why.render(text)) }
     }
 
     /// For a file without which nobody can be graded.
-    fn unread(file: &RelPath, unread: Unread) -> Self {
+    fn unread(file: &RelPath, unread: ReadError) -> Self {
         match unread {
-            Unread::Refused(why) => Self::stopped(file, &why, None),
+            ReadError::Refused(why) => Self::stopped(file, &why, None),
             unsettled => Self::Unsettled(unsettled),
         }
     }
@@ -93,9 +94,11 @@ impl Folder<'_> {
     }
 
     /// A file of the grader's, decoded but not cleaned.
-    fn read(&self, name: &str) -> Result<Option<(RelPath, Vec<u8>)>, Halt> {
+    fn read(&self, name: &str) -> Result<Option<(RelPath, Vec<u8>)>, GradingError> {
         let read = |item: &Item| {
-            item.read().map(|bytes| (item.path.clone(), bytes)).map_err(|unread| Halt::unread(&item.path, unread))
+            item.read()
+                .map(|bytes| (item.path.clone(), bytes))
+                .map_err(|unread| GradingError::unread(&item.path, unread))
         };
         self.file(name).map(read).transpose()
     }
@@ -120,10 +123,10 @@ impl Folder<'_> {
 pub fn grade(
     folder: &Folder,
     assignment: Assignment,
-    earlier: &Earlier,
+    earlier: &PreviousGrades,
     budget: &Budget,
     graded: &(dyn Fn(usize) + Sync),
-) -> Result<Gradebook, Halt> {
+) -> Result<Gradebook, GradingError> {
     let roster =
         folder.read(ROSTER)?.map(|(path, bytes)| Roster::parse(&path, bytes, &assignment.title)).transpose()?;
     let handed_in = submissions::gather(folder, &assignment, roster.as_ref(), earlier, budget)?;
@@ -147,7 +150,7 @@ pub fn grade(
     let notes = folder.unused().map(|path| format!("{path} is not used: the grading reads only {}.", listed(USED)));
     Ok(Gradebook::new(
         assignment,
-        students.map_err(Halt::Unsettled)?,
+        students.map_err(GradingError::Unsettled)?,
         roster.as_ref(),
         notes.chain(handed_in.notes).collect(),
     ))

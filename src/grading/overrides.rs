@@ -5,20 +5,20 @@ use std::collections::HashMap;
 use super::id::Id;
 use super::sheet::{self, Sheet};
 use super::submissions::Submission;
-use super::{Assignment, Halt, Points};
+use super::{Assignment, GradingError, Points};
+use crate::core::job::pairing::stem;
 use crate::core::text::{Finding, excerpt, to_string};
 use crate::core::toml_file::nearest;
 use crate::inbox::RelPath;
-use crate::pairing::stem;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Ruling {
+pub enum Decision {
     Points(Points),
     /// Judge this one of the student's files.
     File(String),
 }
 
-impl std::fmt::Display for Ruling {
+impl std::fmt::Display for Decision {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Points(points) => points.fmt(f),
@@ -29,7 +29,7 @@ impl std::fmt::Display for Ruling {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Override {
-    pub ruling: Ruling,
+    pub ruling: Decision,
     pub comment: String,
 }
 
@@ -43,7 +43,7 @@ impl Overrides {
         bytes: Vec<u8>,
         assignment: &Assignment,
         students: &[Submission],
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, GradingError> {
         let mut overrides = Self::default();
         if to_string(bytes.clone()).trim().is_empty() {
             return Ok(overrides);
@@ -82,8 +82,8 @@ impl Overrides {
                         "fill in one of them".to_owned(),
                     ));
                 }
-                ("", file) => Ruling::File(file.replace('\\', "/")),
-                (points, "") => Ruling::Points(Points::parse(points).ok_or_else(|| {
+                ("", file) => Decision::File(file.replace('\\', "/")),
+                (points, "") => Decision::Points(Points::parse(points).ok_or_else(|| {
                     refuse(
                         format!("`{}` is not a number of points", excerpt(points)),
                         "write a number such as 2 or 1.5".to_owned(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::id::{Id, is_number};
 use super::sheet::{self, Row, Sheet};
-use super::{Halt, Points, Student};
+use super::{GradingError, Points, Student};
 use crate::core::text::Finding;
 use crate::inbox::RelPath;
 
@@ -36,7 +36,7 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub fn parse(path: &RelPath, bytes: Vec<u8>, title: &str) -> Result<Self, Halt> {
+    pub fn parse(path: &RelPath, bytes: Vec<u8>, title: &str) -> Result<Self, GradingError> {
         let sheet = Sheet::parse(path, bytes, &[PLAIN, CANVAS, MOODLE, &["id"]])?;
         let columns = |names: &[&str]| names.iter().map(|name| sheet.column(name)).collect::<Option<Vec<usize>>>();
         let (site, id_column, name_column) = match (columns(MOODLE).as_deref(), columns(CANVAS).as_deref()) {
@@ -87,7 +87,7 @@ impl Roster {
         Ok(roster)
     }
 
-    fn id_in<'r>(&self, row: &'r Row) -> Result<&'r str, Halt> {
+    fn id_in<'r>(&self, row: &'r Row) -> Result<&'r str, GradingError> {
         let id = sheet::id_in(&self.sheet, row, self.id_column)?;
         // "Participant 4567", in the site's language.
         let number = &id[id.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
@@ -136,7 +136,7 @@ impl Roster {
 }
 
 /// The column named exactly the title, or the title and ` (NUMBER)`.
-fn canvas_column(sheet: &Sheet, title: &str) -> Result<Option<usize>, Halt> {
+fn canvas_column(sheet: &Sheet, title: &str) -> Result<Option<usize>, GradingError> {
     let header = &sheet.rows[sheet.header];
     let is_numbered =
         |rest: &str| rest.strip_prefix(" (").and_then(|rest| rest.strip_suffix(')')).is_some_and(is_number);

@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::Halt;
+use super::GradingError;
 use super::id::is_number;
 use crate::core::text::{Finding, Text, listed, printable, to_string};
 use crate::inbox::RelPath;
@@ -46,7 +46,7 @@ fn plain(name: &str) -> String {
 
 impl Sheet {
     /// Finds the delimiter and the row under which all the columns of one of `headers` appear.
-    pub fn parse(path: &RelPath, bytes: Vec<u8>, headers: &[&[&str]]) -> Result<Self, Halt> {
+    pub fn parse(path: &RelPath, bytes: Vec<u8>, headers: &[&[&str]]) -> Result<Self, GradingError> {
         let (encoding, has_bom) = (Text::encoding_of(&bytes), Encoding::for_bom(&bytes).is_some());
         let content = to_string(bytes);
         let is_header = |row: &Row| {
@@ -61,7 +61,7 @@ impl Sheet {
             let text = Text::verbatim(&content);
             let why = Finding::new("bad-sheet", "no row names the columns")
                 .mend(format!("begin with a row that has {}", listed(headers[0])));
-            return Err(Halt::stopped(
+            return Err(GradingError::stopped(
                 path,
                 &Finding { span: text.lines().next().map(|line| line.span()), ..why },
                 Some(&text),
@@ -80,7 +80,7 @@ impl Sheet {
         Ok(sheet)
     }
 
-    fn refuse_torn_rows(&self) -> Result<(), Halt> {
+    fn refuse_torn_rows(&self) -> Result<(), GradingError> {
         let columns = self.rows[self.header].cells.len();
         if let Some(row) = self.body().find(|row| (columns..row.cells.len()).any(|column| !row.cell(column).is_empty()))
         {
@@ -108,9 +108,9 @@ impl Sheet {
         self.rows[self.header + 1..].iter().filter(|row| !row.is_blank() && row.cells != self.rows[self.header].cells)
     }
 
-    pub fn stop(&self, row: &Row, why: Finding) -> Halt {
+    pub fn stop(&self, row: &Row, why: Finding) -> GradingError {
         let text = Text::verbatim(&self.content);
-        Halt::stopped(
+        GradingError::stopped(
             &self.path,
             &Finding { span: text.lines().nth(row.line).map(|line| line.span()), ..why },
             Some(&text),
@@ -195,7 +195,7 @@ pub fn as_text(cell: &str) -> String {
 }
 
 /// An id as it was typed, unless a spreadsheet has rounded it beyond recovery.
-pub fn id_in<'r>(sheet: &Sheet, row: &'r Row, column: usize) -> Result<&'r str, Halt> {
+pub fn id_in<'r>(sheet: &Sheet, row: &'r Row, column: usize) -> Result<&'r str, GradingError> {
     let cell = row.cell(column);
     let id = cell
         .strip_prefix("=\"")

@@ -3,27 +3,29 @@
 use serde::Serialize;
 
 use super::Points;
+use super::review::{Review, ReviewReason};
+use crate::core::job::{Located, Summary};
 use crate::core::puzzle::Verdict;
-use crate::record::{Record, sha256};
+use crate::hash::sha256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Standing {
+pub enum StudentStatus {
     Graded,
     Missing,
     Review,
 }
 
-crate::core::puzzle::display_as_serialized!(Standing);
+crate::core::puzzle::display_as_serialized!(StudentStatus);
 
 pub struct Student {
     pub id: String,
     pub name: String,
-    pub standing: Standing,
+    pub status: StudentStatus,
     /// One for each problem, in the assignment's order.
     pub marks: Vec<Mark>,
     /// Why a person must look.
-    pub reviews: Vec<String>,
+    pub reviews: Vec<Review>,
     pub notes: Vec<String>,
     /// Every file, and what became of it.
     pub files: Vec<(String, String)>,
@@ -35,37 +37,50 @@ pub struct Mark {
     pub points: Option<Points>,
     /// The arithmetic, or why there is none.
     pub working: String,
-    /// The record of the file that was judged.
-    pub answer: Option<Record>,
+    /// Why there are no points.
+    pub review: Option<ReviewReason>,
+    pub answer: Option<JudgedAnswer>,
     pub picture: Option<String>,
     /// Our own solution, where the assignment shows it.
     pub expected: Option<String>,
     /// Equal for two students just when their answers are.
-    pub gist: Option<String>,
+    pub content_hash: Option<String>,
     /// The grader's comment, if the mark is overridden.
     pub comment: Option<String>,
-    /// The override, and what had been handed in when it was first seen.
+    /// The override, and what had been submitted in when it was first seen.
     pub overridden_at: Option<[String; 2]>,
 }
 
+/// The file that a mark is based on, and what the checker said of it.
+pub struct JudgedAnswer {
+    pub summary: Summary,
+    pub findings: Vec<Located>,
+    pub notes: Vec<String>,
+}
+
 impl Mark {
+    pub(super) fn for_review(reason: ReviewReason) -> Self {
+        Self { working: reason.to_string(), review: Some(reason), ..Self::default() }
+    }
+
     pub fn is_right(&self) -> bool {
-        self.points.is_some() && self.answer.as_ref().and_then(|record| record.verdict).is_some_and(Verdict::is_right)
+        self.points.is_some()
+            && self.answer.as_ref().and_then(|answer| answer.summary.verdict).is_some_and(Verdict::is_right)
     }
 }
 
 impl Student {
     /// `None` under review.
     pub fn total(&self) -> Option<Points> {
-        (self.standing != Standing::Review).then(|| self.marks.iter().filter_map(|mark| mark.points).sum())
+        (self.status != StudentStatus::Review).then(|| self.marks.iter().filter_map(|mark| mark.points).sum())
     }
 
     pub fn uploadable(&self) -> Option<Points> {
-        self.total().filter(|_| self.standing == Standing::Graded)
+        self.total().filter(|_| self.status == StudentStatus::Graded)
     }
 
     pub fn remarks(&self) -> String {
-        self.reviews.iter().chain(&self.notes).map(String::as_str).collect::<Vec<_>>().join("; ")
+        self.reviews.iter().map(Review::to_string).chain(self.notes.iter().cloned()).collect::<Vec<_>>().join("; ")
     }
 
     /// The name of the feedback page: the id, with a hash where it has what no file name should.

@@ -1,18 +1,18 @@
-//! Sorting what was handed in by student: folders, single files, zips and bulk downloads.
+//! Sorting what was submitted in by student: folders, single files, zips and bulk downloads.
 
 use std::collections::{BTreeMap, HashSet};
 
 use super::id::{Id, is_number};
 use super::names::{self, Label};
 use super::roster::Roster;
-use super::{Assignment, Earlier, Folder, Halt, SUBMISSIONS, SUBMISSIONS_ZIP};
+use super::{Assignment, Folder, GradingError, PreviousGrades, SUBMISSIONS, SUBMISSIONS_ZIP};
 use crate::core::budget::Budget;
-use crate::core::job::Foreign;
+use crate::core::job::OtherFile;
+use crate::core::job::pairing::stem;
 use crate::core::text::{Finding, counted, to_string};
-use crate::inbox::{Item, RelPath, Unread};
-use crate::pairing::stem;
+use crate::inbox::{Item, ReadError, RelPath};
 
-/// What one student handed in, which may be nothing.
+/// What one student submitted in, which may be nothing.
 pub struct Submission {
     pub key: Id,
     pub id: String,
@@ -22,17 +22,17 @@ pub struct Submission {
     /// False where there are several attempts and a date that cannot be read.
     pub is_latest_known: bool,
     /// Of the latest attempt. Zips are still closed.
-    pub files: Vec<Handed>,
+    pub files: Vec<SubmittedFile>,
 }
 
-pub struct Handed {
+pub struct SubmittedFile {
     pub item: Item,
     /// The student's own name for it, with no trace of the download around it.
     pub name: String,
     pub label: Label,
 }
 
-pub struct HandedIn {
+pub struct Submissions {
     /// Sorted by id, with everybody on the roster.
     pub submissions: Vec<Submission>,
     /// On the files that are nobody's.
@@ -49,7 +49,7 @@ struct Gatherer<'g> {
     /// Whether a name that is not known can be told from one that is.
     knows_the_class: bool,
     budget: &'g Budget,
-    files: Vec<Handed>,
+    files: Vec<SubmittedFile>,
     /// Plain files whose owner can be told only once all other ids are known.
     undecided: Vec<(String, Item)>,
     notes: Vec<String>,
@@ -59,9 +59,9 @@ pub fn gather(
     folder: &Folder,
     assignment: &Assignment,
     roster: Option<&Roster>,
-    earlier: &Earlier,
+    earlier: &PreviousGrades,
     budget: &Budget,
-) -> Result<HandedIn, Halt> {
+) -> Result<Submissions, GradingError> {
     let members = || roster.into_iter().flat_map(|roster| roster.members.keys().cloned());
     let mut gatherer = Gatherer {
         folder,
@@ -74,27 +74,27 @@ pub fn gather(
         notes: vec![],
     };
     if let Some(zip) = folder.file(SUBMISSIONS_ZIP) {
-        let entries = folder.inbox.open_zip(zip).map_err(|unread| Halt::unread(&zip.path, unread))?;
+        let entries = folder.inbox.open_zip(zip).map_err(|unread| GradingError::unread(&zip.path, unread))?;
         gatherer.sort(&zip.path, entries, earlier)?;
     }
     gatherer.sort(&folder.path.join(SUBMISSIONS), folder.below(SUBMISSIONS).cloned().collect(), earlier)?;
     gatherer.decide();
 
-    let mut by_student: BTreeMap<Id, Vec<Handed>> = members().map(|id| (id, vec![])).collect();
+    let mut by_student: BTreeMap<Id, Vec<SubmittedFile>> = members().map(|id| (id, vec![])).collect();
     for file in gatherer.files {
         by_student.entry(Id::new(&file.label.id)).or_default().push(file);
     }
     let submissions = by_student.into_iter().map(|(key, files)| Submission::new(key, files, roster)).collect();
-    Ok(HandedIn { submissions, notes: gatherer.notes })
+    Ok(Submissions { submissions, notes: gatherer.notes })
 }
 
-fn groups(root: &RelPath, items: Vec<Item>) -> Result<Vec<Group>, Halt> {
+fn groups(root: &RelPath, items: Vec<Item>) -> Result<Vec<Group>, GradingError> {
     let mut groups: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for item in items {
         let below = item.path.strip(root).unwrap_or_default().to_string();
         let mut names: Vec<String> = below.split('/').filter(|name| !name.is_empty()).map(str::to_owned).collect();
         match (names.is_empty(), item.refusal()) {
-            (true, Some(why)) => return Err(Halt::stopped(root, why, None)),
+            (true, Some(why)) => return Err(GradingError::stopped(root, why, None)),
             (true, None) => {}
             (false, _) => groups.entry(names.remove(0)).or_default().push((names, item)),
         }
@@ -103,8 +103,8 @@ fn groups(root: &RelPath, items: Vec<Item>) -> Result<Vec<Group>, Halt> {
 }
 
 impl Gatherer<'_> {
-    fn sort(&mut self, root: &RelPath, items: Vec<Item>, earlier: &Earlier) -> Result<(), Halt> {
-        self.budget.check().map_err(|late| Halt::Unsettled(late.into()))?;
+    fn sort(&mut self, root: &RelPath, items: Vec<Item>, earlier: &PreviousGrades) -> Result<(), GradingError> {
+        self.budget.check().map_err(|late| GradingError::Unsettled(late.into()))?;
         let groups = groups(root, items)?;
         self.read_receipts(&groups);
         let has_site_names = groups.iter().any(|(top, _)| Label::of_site(top, &self.known).is_some());
@@ -159,12 +159,12 @@ impl Gatherer<'_> {
     }
 
     /// A file with a plain name: one student's, or a bulk download.
-    fn sort_file(&mut self, name: String, item: Item, earlier: &Earlier) -> Result<(), Halt> {
+    fn sort_file(&mut self, name: String, item: Item, earlier: &PreviousGrades) -> Result<(), GradingError> {
         let is_somebodys = self.known_prefix(&name).is_some() || prefixes(&name).any(|id| earlier.knows(&Id::new(id)));
-        let opened = match Foreign::of(&name) {
+        let opened = match OtherFile::of(&name) {
             _ if item.is_zip() && self.known_prefix(&name).is_none() => self.folder.inbox.open_zip(&item),
-            Some(Foreign::Archive) => {
-                Err(Unread::Refused(Finding::new("bad-archive", "only zips are opened").mend("make it a zip")))
+            Some(OtherFile::Archive) => {
+                Err(ReadError::Refused(Finding::new("bad-archive", "only zips are opened").mend("make it a zip")))
             }
             _ => Ok(Vec::new()),
         };
@@ -183,13 +183,13 @@ impl Gatherer<'_> {
                     return self.sort(&item.path, entries, earlier);
                 }
             }
-            Err(Unread::Refused(why)) if is_named_bulk || (self.knows_the_class && !is_somebodys) => {
+            Err(ReadError::Refused(why)) if is_named_bulk || (self.knows_the_class && !is_somebodys) => {
                 let message =
                     format!("{}. It is named for no known student, so it may be the whole class's", why.message);
-                return Err(Halt::stopped(&item.path, &Finding { message, ..why }, None));
+                return Err(GradingError::stopped(&item.path, &Finding { message, ..why }, None));
             }
-            Err(Unread::Refused(_)) => {}
-            Err(unsettled) => return Err(Halt::Unsettled(unsettled)),
+            Err(ReadError::Refused(_)) => {}
+            Err(unsettled) => return Err(GradingError::Unsettled(unsettled)),
         }
         match self.known_prefix(&name).or_else(|| self.before_problem(&name)) {
             Some(id) => self.add_plain(id, &name, item),
@@ -227,7 +227,7 @@ impl Gatherer<'_> {
     fn add_plain(&mut self, id: &str, name: &str, item: Item) {
         // The id is no part of the name that is matched with problems.
         let label = Label::plain(id, name[id.len()..].trim_start_matches(['_', '-', ' ']));
-        self.files.push(Handed { item, name: name.to_owned(), label });
+        self.files.push(SubmittedFile { item, name: name.to_owned(), label });
     }
 
     fn add(&mut self, label: &Label, members: Vec<(Vec<String>, Item)>) {
@@ -238,7 +238,7 @@ impl Gatherer<'_> {
                 .filter(|name| !name.is_empty())
                 .collect::<Vec<_>>()
                 .join("/");
-            self.files.push(Handed { item, name: own.clone(), label: Label { rest: own, ..label.clone() } });
+            self.files.push(SubmittedFile { item, name: own.clone(), label: Label { rest: own, ..label.clone() } });
         }
     }
 
@@ -263,7 +263,7 @@ fn receipt(item: &Item) -> Option<(String, String)> {
 }
 
 impl Submission {
-    fn new(key: Id, mut files: Vec<Handed>, roster: Option<&Roster>) -> Self {
+    fn new(key: Id, mut files: Vec<SubmittedFile>, roster: Option<&Roster>) -> Self {
         let member = roster.and_then(|roster| roster.members.get(&key));
         let id =
             member.map(|member| &member.id).or(files.first().map(|file| &file.label.id)).cloned().unwrap_or_default();

@@ -30,7 +30,8 @@ fn zip_of(names: &[u8]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
+/// Grades the sound assignment with one of its files replaced.
+fn grade_with(file: &str, content: &[u8]) -> Result<Gradebook, GradingError> {
     let (scratch, settings, budget) =
         (tempfile::tempdir().unwrap(), Settings { jobs: 1, ..Settings::default() }, crate::clock::budget());
     std::fs::create_dir(scratch.path().join(PROBLEMS)).unwrap();
@@ -44,9 +45,12 @@ fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
     }
     let (inbox, root) = (Inbox::new(scratch.path().to_owned(), &settings).unwrap(), RelPath::root());
     let folder = Folder { inbox: &inbox, path: &root, name: "hw", items: &inbox.items(&inbox.scan(&root)) };
-    match Assignment::read(&folder, &settings, &budget)
-        .and_then(|assignment| grade(&folder, assignment, &Earlier::default(), &budget, &|_| ()))
-    {
+    let assignment = Assignment::read(&folder, &settings, &budget)?;
+    grade(&folder, assignment, &PreviousGrades::default(), &budget, &|_| ())
+}
+
+fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
+    match grade_with(file, content) {
         Ok(book) => {
             let rows = csv::Reader::from_reader(&book.csv()[..]).into_records().map(Result::unwrap).count();
             prop_assert_eq!(rows, book.students.len());
@@ -55,9 +59,36 @@ fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
                 prop_assert!(!student.page().contains('/') && !student.remarks().contains("a fault in puzzledrop"));
             }
         }
-        Err(halt) => prop_assert!(matches!(&halt, Halt::Stopped { message, .. } if message.len() < 4000), "{halt:?}"),
+        Err(GradingError::Stopped { summary, message }) => {
+            // A damaged roster or zip can lose the student that an override names, and damaged settings its problem.
+            let blames = |name: &str| summary.starts_with(name);
+            prop_assert!(blames(file) || blames(OVERRIDES), "{summary}");
+            prop_assert!(message.len() < 4000);
+        }
+        Err(error) => prop_assert!(false, "{error:?}"),
     }
     Ok(())
+}
+
+#[test]
+fn the_undamaged_assignment_is_graded() {
+    let book = grade_with(ROSTER, FILES[2].1.as_bytes()).unwrap();
+    let total = |id: &str| book.students.iter().find(|student| student.id == id).unwrap().total().map(f64::from);
+    assert_eq!([total("11"), total("21"), total("jdoe")], [Some(3.0), Some(2.5), Some(2.5)]);
+    let stranger = book.students.iter().find(|student| student.id == "zoë").unwrap();
+    assert_eq!(
+        stranger.reviews.iter().map(|review| &review.reason).collect::<Vec<_>>(),
+        [&review::ReviewReason::NotOnRoster]
+    );
+}
+
+#[test]
+fn damage_that_changes_no_meaning_does_not_stop_the_grading() {
+    let sound = grade_with(ROSTER, FILES[2].1.as_bytes()).unwrap().csv();
+    for (file, content) in &FILES[1..] {
+        let resaved = format!("\u{feff}{}\r\n\r\n", content.replace("\r\n", "\n").replace('\n', "\r\n"));
+        assert_eq!(grade_with(file, resaved.as_bytes()).unwrap().csv(), sound, "{file}");
+    }
 }
 
 fn of_zip(is_in_names: bool, damages: &[Damage]) -> Vec<u8> {

@@ -8,7 +8,7 @@ use parking_lot::{Mutex, MutexGuard};
 use zip::ZipArchive;
 
 use super::item::{Origin, cannot_open, too_large};
-use super::{Inbox, Item, Unread};
+use super::{Inbox, Item, ReadError};
 use crate::core::budget::Budget;
 use crate::core::puzzle::past_limit;
 use crate::core::text::Finding;
@@ -55,7 +55,7 @@ impl Seek for Shared {
 }
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct ZipEntry {
     archive: ZipArchive<Shared>,
     index: usize,
 }
@@ -65,7 +65,7 @@ fn broken(why: impl std::fmt::Display) -> Finding {
         .mend("make or download it again, with no password")
 }
 
-impl Entry {
+impl ZipEntry {
     pub(super) fn read(&self, size: u64, limit: u64) -> Result<Vec<u8>, Finding> {
         if size > limit {
             return Err(too_large(limit));
@@ -80,15 +80,17 @@ impl Entry {
 
 impl Inbox {
     /// The entries of one zip, under its path. Zips among them stay closed.
-    pub fn open_zip(&self, zip: &Item) -> Result<Vec<Item>, Unread> {
+    pub fn open_zip(&self, zip: &Item) -> Result<Vec<Item>, ReadError> {
         if zip.depth >= MAX_DEPTH {
-            return Err(Unread::Refused(past_limit(format!("zips inside zips are opened to a depth of {MAX_DEPTH}"))));
+            return Err(ReadError::Refused(past_limit(format!(
+                "zips inside zips are opened to a depth of {MAX_DEPTH}"
+            ))));
         }
         let store: Box<dyn Store> = match &zip.origin {
             Origin::Disk => Box::new(zip.open()?.0),
             _ => Box::new(Cursor::new(zip.read()?)),
         };
-        self.entries(zip, store).map_err(Unread::Refused)
+        self.entries(zip, store).map_err(ReadError::Refused)
     }
 
     fn entries(&self, zip: &Item, store: Box<dyn Store>) -> Result<Vec<Item>, Finding> {
@@ -122,7 +124,7 @@ impl Inbox {
                 true => return Err(broken("it has a password")),
                 false if name.ends_with('/') => Origin::Folder,
                 false if entry.is_symlink() => Origin::Refused(Box::new(cannot_open("links are not followed"))),
-                false => Origin::Zip(Entry { archive: archive.clone(), index }),
+                false => Origin::Zip(ZipEntry { archive: archive.clone(), index }),
             };
             // Two entries may have one name, and neither may hide the other.
             if !matches!(origin, Origin::Folder) && !taken.insert(path.clone()) {
@@ -136,7 +138,7 @@ impl Inbox {
     }
 
     /// `item` itself, or if it is a zip all that is in it. A zip that cannot be opened stays as a refused item.
-    pub fn unfold(&self, item: Item, budget: &Budget) -> Result<Vec<Item>, Unread> {
+    pub fn unfold(&self, item: Item, budget: &Budget) -> Result<Vec<Item>, ReadError> {
         let refused = |zip: &Item, why| Item { origin: Origin::Refused(Box::new(why)), size: 0, ..zip.clone() };
         let (mut closed, mut items, mut in_memory) = (vec![item.clone()], Vec::new(), 0);
         while let Some(next) = closed.pop() {
@@ -156,7 +158,7 @@ impl Inbox {
             }
             match self.open_zip(&next) {
                 Ok(entries) => closed.extend(entries.into_iter().rev()),
-                Err(Unread::Refused(why)) => items.push(refused(&next, why)),
+                Err(ReadError::Refused(why)) => items.push(refused(&next, why)),
                 Err(other) => return Err(other),
             }
             if items.len() + closed.len() > MAX_ENTRIES {

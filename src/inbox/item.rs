@@ -5,17 +5,17 @@ use std::io::{self, ErrorKind, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::archive::Entry;
+use super::archive::ZipEntry;
 use super::{Node, RelPath, Stamp};
-use crate::core::budget::OutOfTime;
-use crate::core::job::Document;
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::job::{Document, JobOptions};
 use crate::core::text::Finding;
+use crate::hash::sha256;
 use crate::platform;
-use crate::record::sha256;
 
 /// Why there are no bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Unread {
+pub enum ReadError {
     /// It is no longer the file that was scanned.
     Changed,
     /// Somebody has it open for writing.
@@ -25,7 +25,7 @@ pub enum Unread {
     Refused(Finding),
 }
 
-impl From<OutOfTime> for Unread {
+impl From<OutOfTime> for ReadError {
     fn from(OutOfTime: OutOfTime) -> Self {
         Self::Interrupted
     }
@@ -46,7 +46,7 @@ pub struct Item {
 #[derive(Clone)]
 pub(super) enum Origin {
     Disk,
-    Zip(Entry),
+    Zip(ZipEntry),
     Folder,
     Refused(Box<Finding>),
 }
@@ -122,47 +122,35 @@ impl Item {
         platform::has_writer(&platform::open_plain(path, OpenOptions::new().read(true)).ok()?.0)
     }
 
-    pub(super) fn open(&self) -> Result<(File, Stamp), Unread> {
-        let &(ref path, stamp) = self.file.as_deref().ok_or(Unread::Changed)?;
+    pub(super) fn open(&self) -> Result<(File, Stamp), ReadError> {
+        let &(ref path, stamp) = self.file.as_deref().ok_or(ReadError::Changed)?;
         let gone = |error: &io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
         let (file, metadata) = platform::open_plain(path, OpenOptions::new().read(true))
-            .map_err(|error| if gone(&error) { Unread::Changed } else { Unread::Refused(cannot_open(error)) })?;
+            .map_err(|error| if gone(&error) { ReadError::Changed } else { ReadError::Refused(cannot_open(error)) })?;
         if Stamp::of(&metadata) != stamp {
-            return Err(Unread::Changed);
+            return Err(ReadError::Changed);
         }
-        if platform::has_writer(&file) == Some(true) { Err(Unread::BeingWritten) } else { Ok((file, stamp)) }
+        if platform::has_writer(&file) == Some(true) { Err(ReadError::BeingWritten) } else { Ok((file, stamp)) }
     }
 
     /// The whole of the file that was scanned, or nothing.
-    pub fn read(&self) -> Result<Vec<u8>, Unread> {
+    pub fn read(&self) -> Result<Vec<u8>, ReadError> {
         match &self.origin {
             Origin::Disk => {
                 let (file, stamp) = self.open()?;
                 let bytes = read_bounded(&file, self.size, self.limit);
                 let is_unchanged = file.metadata().is_ok_and(|metadata| Stamp::of(&metadata) == stamp);
-                if is_unchanged { bytes.map_err(Unread::Refused) } else { Err(Unread::Changed) }
+                if is_unchanged { bytes.map_err(ReadError::Refused) } else { Err(ReadError::Changed) }
             }
-            Origin::Zip(entry) => entry.read(self.size, self.limit).map_err(Unread::Refused),
-            Origin::Folder => Err(Unread::Refused(cannot_open("it is a folder"))),
-            Origin::Refused(why) => Err(Unread::Refused((**why).clone())),
+            Origin::Zip(entry) => entry.read(self.size, self.limit).map_err(ReadError::Refused),
+            Origin::Folder => Err(ReadError::Refused(cannot_open("it is a folder"))),
+            Origin::Refused(why) => Err(ReadError::Refused((**why).clone())),
         }
     }
 
-    /// Read, hashed and identified, under the name `input`.
-    pub fn document(
-        &self,
-        input: String,
-        settings: &crate::config::Settings,
-        budget: &crate::core::budget::Budget,
-    ) -> Result<Document, Unread> {
+    /// Reads, hashes and identifies the file. `input` is the name that it is shown under.
+    pub fn document(&self, input: String, options: &JobOptions, budget: &Budget) -> Result<Document, ReadError> {
         let bytes = self.read()?;
-        Ok(Document::new(
-            input,
-            Some(sha256(&bytes)),
-            bytes,
-            settings.kind,
-            &settings.puzzles(),
-            &budget.within(settings.time_limit()),
-        ))
+        Ok(Document::new(input, Some(sha256(&bytes)), bytes, options, &budget.within(options.time_limit)))
     }
 }

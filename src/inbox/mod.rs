@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use globset::GlobSet;
-pub use item::{Item, Unread, cannot_open, read_bounded};
+pub use item::{Item, ReadError, cannot_open, read_bounded};
 pub use path::{RelPath, escaped};
 use walkdir::WalkDir;
 

@@ -6,12 +6,14 @@ use std::collections::{BTreeMap, HashSet};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::{Keep, Outbox, WriteError};
+use super::{Durability, Outbox, WriteError};
 use crate::core::job::on_threads;
 use crate::core::text::to_string;
-use crate::grading::{Earlier, Gradebook, PROBLEMS, Student, changes};
+use crate::grading::{Gradebook, PROBLEMS, PreviousGrades, Student, changes};
+use crate::hash::sha256;
 use crate::inbox::RelPath;
-use crate::record::{Part, sha256};
+use crate::key::ResultKey;
+use crate::results::OutputFile;
 use crate::{pages, platform};
 
 const GRADES: &str = "grades";
@@ -22,9 +24,12 @@ const FEEDBACK: &str = "feedback";
 
 impl Outbox {
     /// A damaged `grades.json` counts as none. Then every sheet looks edited, which errs on the safe side.
-    pub fn earlier_grading(&self, place: &RelPath) -> Earlier {
+    pub fn earlier_grading(&self, place: &RelPath) -> PreviousGrades {
         let earlier = self.read(&place.join(GRADES_JSON)).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        Earlier { has_sheet: self.open(&place.join(GRADES).with_ending(".csv")).is_ok(), ..earlier.unwrap_or_default() }
+        PreviousGrades {
+            has_sheet: self.open(&place.join(GRADES).with_ending(".csv")).is_ok(),
+            ..earlier.unwrap_or_default()
+        }
     }
 
     /// The message of a grading that stopped.
@@ -33,11 +38,13 @@ impl Outbox {
     }
 
     /// Leaves the earlier marks as they were. Returns whether the error is new.
-    pub fn publish_stop(&self, place: &RelPath, message: &str, inputs: &str) -> Result<bool, WriteError> {
+    pub fn publish_stop(&self, place: &RelPath, message: &str, key: &ResultKey) -> Result<bool, WriteError> {
         self.make_folder(place)?;
-        let message =
-            format!("{message}\nThe grading stopped, and any earlier marks are as they were.\nInputs: {inputs}\n");
-        self.update(&place.join(ERROR), Keep::Remade, message.as_bytes())
+        let message = format!(
+            "{message}\nThe grading stopped, and any earlier marks are as they were.\nInputs: {}\n",
+            key.as_str()
+        );
+        self.update(&place.join(ERROR), Durability::Unsynced, message.as_bytes())
     }
 
     /// Returns whether anything in the gradebook is new.
@@ -45,14 +52,14 @@ impl Outbox {
         &self,
         place: &RelPath,
         book: &Gradebook,
-        earlier: &Earlier,
-        inputs: String,
+        earlier: &PreviousGrades,
+        key: ResultKey,
     ) -> Result<bool, WriteError> {
         self.make_folder(&place.join(FEEDBACK))?;
         let path = place.join("changes.txt");
         let history = to_string(self.read_if_there(&path)?.unwrap_or_default());
         let when = platform::local_time(platform::now(), "%Y-%m-%dT%H:%M:%S%:z");
-        self.update(&path, Keep::Synced, changes::extend(&history, book, &when).as_bytes())?;
+        self.update(&path, Durability::Synced, changes::extend(&history, book, &when).as_bytes())?;
 
         let mut sheets = BTreeMap::new();
         for (name, content) in [(GRADES, Some(&book.csv())), (UPLOAD, book.upload.as_ref())] {
@@ -60,10 +67,10 @@ impl Outbox {
             sheets.extend(content.map(|content| (name.to_owned(), sha256(content))));
         }
         self.publish_feedback(&place.join(FEEDBACK), book)?;
-        self.update(&place.join("report.html"), Keep::Remade, pages::report(book).as_bytes())?;
+        self.update(&place.join("report.html"), Durability::Unsynced, pages::report(book).as_bytes())?;
         let was_stopped = self.grading_error(place).is_some();
         self.remove(&place.join(ERROR))?;
-        Ok(self.update(&place.join(GRADES_JSON), Keep::Synced, book.json(sheets, inputs).as_bytes())? || was_stopped)
+        Ok(self.update(&place.join(GRADES_JSON), Durability::Synced, book.json(sheets, key).as_bytes())? || was_stopped)
     }
 
     /// A sheet that is not as we wrote it is copied before it is replaced or removed.
@@ -73,23 +80,23 @@ impl Outbox {
         if let Some(edited) = self.read_if_there(&path)?.filter(is_edited) {
             for copy in (1..).map(|number: u64| stem.with_ending(&format!(".edited-{number}.csv"))) {
                 if self.read_if_there(&copy)?.is_none_or(|kept| kept == edited) {
-                    self.update(&copy, Keep::Synced, &edited)?;
+                    self.update(&copy, Durability::Synced, &edited)?;
                     break;
                 }
             }
         }
-        new.map_or_else(|| self.remove(&path), |new| self.update(&path, Keep::Synced, new).map(drop))
+        new.map_or_else(|| self.remove(&path), |new| self.update(&path, Durability::Synced, new).map(drop))
     }
 
     fn publish_feedback(&self, folder: &RelPath, book: &Gradebook) -> Result<(), WriteError> {
         let publish = |student| {
             let page = folder.join(Student::page(student));
-            self.update(&page, Keep::Remade, pages::feedback(book, student).as_bytes()).map(|_| page)
+            self.update(&page, Durability::Unsynced, pages::feedback(book, student).as_bytes()).map(|_| page)
         };
         let current: HashSet<RelPath> = on_threads(book.assignment.settings.workers(), || {
             book.students.par_iter().map(publish).collect::<Result<_, _>>()
         })?;
-        // A page of somebody who has left would be handed out with a mark that no longer stands.
+        // A page of somebody who has left would be submitted out with a mark that no longer stands.
         let is_a_page_of_ours = |path: &RelPath| self.read(path).is_ok_and(|page| pages::is_ours(&page));
         self.files_in(folder)
             .filter(|path| !current.contains(path) && path.is_directly_in(folder) && is_a_page_of_ours(path))
@@ -104,10 +111,11 @@ impl Outbox {
         }
         let (inside, key) = (format!("{folder}/"), place.join(PROBLEMS));
         let records = self.files_in(place).filter(|path| path.strip(&key).is_none());
-        let places = records
-            .filter_map(|path| Some(path.parent().join(path.name().strip_suffix(Part::Record.ending().as_bytes())?)));
+        let places = records.filter_map(|path| {
+            Some(path.parent().join(path.name().strip_suffix(OutputFile::Record.ending().as_bytes())?))
+        });
         let loose: Vec<RelPath> = places
-            .filter(|place| self.record_at(place).is_some_and(|record| record.input.starts_with(&inside)))
+            .filter(|place| self.stored_at(place).is_some_and(|stored| stored.summary.input.starts_with(&inside)))
             .collect();
         loose.iter().try_for_each(|place| self.withdraw(place))?;
         self.withdraw_crosscheck(place)

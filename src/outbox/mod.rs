@@ -3,8 +3,10 @@
 mod grades;
 mod lock;
 mod names;
+mod outputs;
 mod overview;
-mod results;
+mod publish;
+mod record;
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
@@ -16,8 +18,9 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 pub use self::lock::{Lock, LockError};
-pub use self::names::{INDEX, LOG, OLD_LOG, crowded_by, mirror};
-pub use self::results::Slot;
+pub use self::names::{INDEX, LOG, OLD_LOG, clashing_input, mirror};
+pub use self::outputs::Outputs;
+pub use self::publish::Slot;
 use crate::inbox::{RelPath, read_bounded};
 use crate::platform;
 
@@ -34,14 +37,14 @@ pub struct WriteError {
 
 /// Whether a file must outlive a power cut. One that can be made again need not: its hash shows the damage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Keep {
-    Remade,
+enum Durability {
+    Unsynced,
     Synced,
 }
 
 pub struct Outbox {
     root: PathBuf,
-    turns: results::Turns,
+    name_locks: publish::NameLocks,
     /// The folders that this burst of work has made, each with the places published in it since. No
     /// other place there can have old outputs, and looking for them is a good part of a small job.
     new_folders: Mutex<HashMap<RelPath, HashSet<RelPath>>>,
@@ -62,7 +65,7 @@ impl<W: Write> Write for Hashing<W> {
 
 impl Outbox {
     pub fn new(root: PathBuf) -> Self {
-        Self { root, turns: results::Turns::default(), new_folders: Mutex::default() }
+        Self { root, name_locks: publish::NameLocks::default(), new_folders: Mutex::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -95,7 +98,8 @@ impl Outbox {
                 continue;
             }
             // An input that has gone may have left an output of that name.
-            if let Some(place) = crowded_by(&step).filter(|place| path.is_file() && self.record_at(place).is_some()) {
+            if let Some(place) = clashing_input(&step).filter(|place| path.is_file() && self.stored_at(place).is_some())
+            {
                 self.withdraw(&place)?;
             }
             // Held, so that nobody publishes in the folder before it is known to be new.
@@ -122,7 +126,7 @@ impl Outbox {
     fn put(
         &self,
         path: &RelPath,
-        keep: Keep,
+        durability: Durability,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<String, WriteError> {
         let folder = path.parent().on_disk(&self.root);
@@ -136,11 +140,11 @@ impl Outbox {
             let mut out = BufWriter::new(Hashing(file, Sha256::new()));
             write(&mut out)?;
             let Hashing(file, hasher) = out.into_inner()?;
-            if keep == Keep::Synced {
+            if durability == Durability::Synced {
                 file.sync_all()?;
             }
             temporary.persist(path.on_disk(&self.root))?;
-            if keep == Keep::Synced {
+            if durability == Durability::Synced {
                 // Not every system can sync a folder, and the file itself is safe by now.
                 let _ = File::open(&folder).and_then(|folder| folder.sync_all());
             }
@@ -150,10 +154,10 @@ impl Outbox {
     }
 
     /// Leaves a file that holds `bytes` already as it is. Returns whether it wrote.
-    fn update(&self, path: &RelPath, keep: Keep, bytes: &[u8]) -> Result<bool, WriteError> {
+    fn update(&self, path: &RelPath, durability: Durability, bytes: &[u8]) -> Result<bool, WriteError> {
         let is_same = self.open(path).is_ok_and(|(_, size)| size == bytes.len() as u64)
             && self.read(path).is_ok_and(|old| old == bytes);
-        if is_same { Ok(false) } else { self.put(path, keep, |out| out.write_all(bytes)).map(|_| true) }
+        if is_same { Ok(false) } else { self.put(path, durability, |out| out.write_all(bytes)).map(|_| true) }
     }
 
     fn open(&self, path: &RelPath) -> io::Result<(File, u64)> {
@@ -209,7 +213,7 @@ mod tests {
     #[test]
     fn a_published_file_has_the_usual_permissions() {
         let root = tempfile::tempdir().unwrap();
-        Outbox::new(root.path().to_owned()).update(&"ours".into(), Keep::Remade, b"1").unwrap();
+        Outbox::new(root.path().to_owned()).update(&"ours".into(), Durability::Unsynced, b"1").unwrap();
         fs::write(root.path().join("usual"), "1").unwrap();
         let permissions = |name| root.path().join(name).metadata().unwrap().permissions();
         assert_eq!(permissions("ours"), permissions("usual"));
@@ -221,7 +225,7 @@ mod tests {
         let outbox = Outbox::new(root.path().to_owned());
         let files = || fs::read_dir(root.path()).unwrap().count();
         fs::write(root.path().join(".puzzledrop-4242-0.tmp"), "half").unwrap();
-        let interrupted = outbox.put(&"a".into(), Keep::Remade, |_| {
+        let interrupted = outbox.put(&"a".into(), Durability::Unsynced, |_| {
             assert_eq!(files(), 2);
             outbox.clear_leftovers();
             assert_eq!(files(), 0);

@@ -1,7 +1,8 @@
 //! Where an input's outputs go.
 
+use crate::hash::sha256;
 use crate::inbox::RelPath;
-use crate::record::{Part, sha256};
+use crate::results::OutputFile;
 
 pub const INDEX: &str = "index.html";
 pub const LOG: &str = "puzzledrop.log";
@@ -35,7 +36,7 @@ pub fn mirror(folder: &RelPath) -> RelPath {
 
 /// An input's own NAME in the outbox, unless that is too long.
 pub fn plain_place(input: &RelPath) -> Option<RelPath> {
-    let fits = Part::ALL.iter().all(|(_, ending)| input.name().len() + ending.len() <= LONGEST_NAME);
+    let fits = OutputFile::ALL.iter().all(|(_, ending)| input.name().len() + ending.len() <= LONGEST_NAME);
     fits.then(|| mirror(&input.parent()).join(input.name()))
 }
 
@@ -44,8 +45,8 @@ pub fn aliased_place(input: &RelPath) -> RelPath {
 }
 
 /// The input whose output would want this folder's name, as `a.txt` does that of `a.txt.svg/`.
-pub fn crowded_by(folder: &RelPath) -> Option<RelPath> {
-    let name = Part::ALL.iter().find_map(|(_, ending)| folder.name().strip_suffix(ending.as_bytes()))?;
+pub fn clashing_input(folder: &RelPath) -> Option<RelPath> {
+    let name = OutputFile::ALL.iter().find_map(|(_, ending)| folder.name().strip_suffix(ending.as_bytes()))?;
     Some(folder.parent().join(name))
 }
 

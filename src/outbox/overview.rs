@@ -3,29 +3,29 @@
 use std::collections::BTreeMap;
 
 use super::names::{CROSSCHECKS, INDEX, mirror};
-use super::{Keep, Outbox, WriteError};
-use crate::card::{Card, Results};
-use crate::core::puzzles::Kind;
-use crate::crosscheck::{CrossCheck, is_solution_file};
+use super::{Durability, Outbox, WriteError};
+use crate::core::job::crosscheck::{self, CrossCheck};
+use crate::core::puzzle::Role;
 use crate::inbox::RelPath;
+use crate::json::pretty;
 use crate::pages::{self, Index, STAMP_FILE};
-use crate::record::pretty;
+use crate::results::{FileResult, Results};
 
-/// The inbox and each folder at its top, with their 15-Files and Solution-Files outside assignments.
-fn scopes(results: &Results) -> BTreeMap<RelPath, Vec<&Card>> {
+/// The inbox and each folder at its top, with the files that take part in its cross-check.
+fn scopes(results: &Results) -> BTreeMap<RelPath, Vec<&FileResult>> {
     let mut scopes = BTreeMap::from([(RelPath::root(), Vec::new())]);
-    for card in &results.files {
-        let is_graded = || results.assignments.iter().any(|assignment| card.path.strip(&assignment.path).is_some());
-        let takes_part = card.record.kind == Some(Kind::Fifteen) && !is_graded();
-        for scope in card.path.folders().take(1).chain([RelPath::root()]) {
-            scopes.entry(scope).or_default().extend(takes_part.then_some(&**card));
+    for result in &results.files {
+        let is_graded = || results.assignments.iter().any(|assignment| result.path.strip(&assignment.path).is_some());
+        let takes_part = crosscheck::takes_part(&result.summary) && !is_graded();
+        for scope in result.path.folders().take(1).chain([RelPath::root()]) {
+            scopes.entry(scope).or_default().extend(takes_part.then_some(&**result));
         }
     }
     scopes
 }
 
-fn has_two(cards: &[&Card]) -> bool {
-    cards.iter().filter(|card| is_solution_file(card)).nth(1).is_some()
+fn has_two_answers(file_results: &[&FileResult]) -> bool {
+    file_results.iter().filter(|result| result.summary.role == Some(Role::Answer)).nth(1).is_some()
 }
 
 impl Outbox {
@@ -33,34 +33,36 @@ impl Outbox {
         let scopes = scopes(results);
         let links = scopes
             .iter()
-            .filter(|(_, cards)| has_two(cards))
+            .filter(|(_, file_results)| has_two_answers(file_results))
             .map(|(folder, _)| (mirror(folder).join(CROSSCHECKS[2]), folder.clone()));
         // One folder that cannot be written must not keep the rest back.
         let crosschecked = scopes
             .iter()
             .filter(|_| with_crosschecks)
-            .map(|(folder, cards)| self.publish_crosscheck(folder, cards))
+            .map(|(folder, file_results)| self.publish_crosscheck(folder, file_results))
             .fold(Ok(()), Result::and);
         let (page, stamp) = Index::new(results, &links.collect::<Vec<_>>(), is_live).files();
-        self.update(&INDEX.into(), Keep::Remade, page.as_bytes())?;
+        self.update(&INDEX.into(), Durability::Unsynced, page.as_bytes())?;
         // A page that is open from the daemon's time must learn of the last change too.
         if is_live || self.open(&STAMP_FILE.into()).is_ok() {
-            self.update(&STAMP_FILE.into(), Keep::Remade, stamp.as_bytes())?;
+            self.update(&STAMP_FILE.into(), Durability::Unsynced, stamp.as_bytes())?;
         }
         crosschecked
     }
 
-    fn publish_crosscheck(&self, folder: &RelPath, cards: &[&Card]) -> Result<(), WriteError> {
+    fn publish_crosscheck(&self, folder: &RelPath, file_results: &[&FileResult]) -> Result<(), WriteError> {
         let place = mirror(folder);
-        if !has_two(cards) {
+        let files: Vec<_> = file_results.iter().map(|result| (result.path.parent(), &result.summary)).collect();
+        let Some(check) = CrossCheck::new(&files).filter(|_| has_two_answers(file_results)) else {
             return self.withdraw_crosscheck(&place);
-        }
-        let check = CrossCheck::new(cards);
+        };
         self.make_folder(&place)?;
-        for (name, content) in
-            CROSSCHECKS.into_iter().zip([pretty(&check), check.to_string(), pages::crosscheck(&check, folder, &place)])
-        {
-            self.update(&place.join(name), Keep::Remade, content.as_bytes())?;
+        for (name, content) in CROSSCHECKS.into_iter().zip([
+            pretty(&check),
+            check.to_string(),
+            pages::crosscheck(&check, file_results, folder, &place),
+        ]) {
+            self.update(&place.join(name), Durability::Unsynced, content.as_bytes())?;
         }
         Ok(())
     }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::{render, tone};
-use crate::card::{Card, Results};
 use crate::core::text::printable;
+use crate::core::version::VERSION;
+use crate::hash::sha256;
 use crate::inbox::RelPath;
 use crate::platform;
-use crate::record::{Part, VERSION, sha256};
+use crate::results::{FileResult, OutputFile, Results};
 
 /// A page on disk may load a script but not fetch a file, so this is how it learns that it is old.
 pub const STAMP_FILE: &str = ".index-stamp.js";
@@ -22,7 +23,7 @@ const STAMP_PLACE: &str = "data-stamp=\"";
 #[template(path = "index.html")]
 pub struct Index<'p> {
     results: &'p Results,
-    cards: Vec<&'p Card>,
+    file_results: Vec<&'p FileResult>,
     /// The page of each cross-check, and the folder that it is about.
     crosschecks: &'p [(RelPath, RelPath)],
     is_live: bool,
@@ -30,9 +31,11 @@ pub struct Index<'p> {
 
 impl<'p> Index<'p> {
     pub fn new(results: &'p Results, crosschecks: &'p [(RelPath, RelPath)], is_live: bool) -> Self {
-        let mut cards: Vec<&Card> = results.files.iter().map(|card| &**card).collect();
-        cards.sort_by_key(|card| (!card.record.status.needs_a_person(), std::cmp::Reverse(card.arrived), &card.path));
-        Self { results, cards, crosschecks, is_live }
+        let mut file_results: Vec<&FileResult> = results.files.iter().map(|result| &**result).collect();
+        file_results.sort_by_key(|result| {
+            (!result.summary.status.needs_a_person(), std::cmp::Reverse(result.arrived), &result.path)
+        });
+        Self { results, file_results, crosschecks, is_live }
     }
 
     /// The page, and the script that goes into [`STAMP_FILE`].
@@ -47,23 +50,28 @@ impl<'p> Index<'p> {
 
     fn tally(&self) -> BTreeMap<(&'static str, String), usize> {
         let mut tally = BTreeMap::new();
-        self.cards.iter().for_each(|card| *tally.entry((tone(&card.record), card.record.outcome())).or_default() += 1);
+        self.file_results
+            .iter()
+            .for_each(|result| *tally.entry((tone(&result.summary), result.summary.label())).or_default() += 1);
         tally
     }
 
-    fn base(card: &Card) -> String {
-        card.place.as_ref().map(RelPath::url).unwrap_or_default()
+    fn base(result: &FileResult) -> String {
+        result.place.as_ref().map(RelPath::url).unwrap_or_default()
     }
 
-    fn parts(card: &Card) -> impl Iterator<Item = &'static str> {
-        card.record.cache.hashes.keys().chain([&Part::Record]).map(|part| part.ending())
+    fn parts(result: &FileResult) -> impl Iterator<Item = &'static str> {
+        result.outputs.iter().chain([&OutputFile::Record]).map(|part| part.ending())
     }
 
-    fn picture(card: &Card) -> Option<&'static str> {
-        [Part::Svg, Part::Png].into_iter().find(|part| card.record.cache.hashes.contains_key(part)).map(Part::ending)
+    fn picture(result: &FileResult) -> Option<&'static str> {
+        [OutputFile::Svg, OutputFile::Png]
+            .into_iter()
+            .find(|part| result.outputs.contains(part))
+            .map(OutputFile::ending)
     }
 
-    fn time(card: &Card) -> String {
-        platform::local_time(card.arrived, "%Y-%m-%d %H:%M:%S")
+    fn time(result: &FileResult) -> String {
+        platform::local_time(result.arrived, "%Y-%m-%d %H:%M:%S")
     }
 }

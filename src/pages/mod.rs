@@ -4,19 +4,23 @@ mod chart;
 mod index;
 mod stats;
 
+use std::collections::HashMap;
+
 use askama::Template;
 pub use index::{Index, STAMP_FILE};
 pub use stats::stats;
 
 use self::chart::Chart;
+use crate::core::job::crosscheck::{self, CrossCheck};
+use crate::core::job::{Status, Summary};
 use crate::core::puzzle::Verdict;
 use crate::core::statistics::Measures;
 use crate::core::text::{listed, printable};
-use crate::crosscheck::{self, CrossCheck};
-use crate::grading::survey::{self, Results};
-use crate::grading::{Assignment, Gradebook, Standing, Student};
+use crate::core::version::VERSION;
+use crate::grading::statistics::{self, ProblemStatistics};
+use crate::grading::{Assignment, Gradebook, JudgedAnswer, Student, StudentStatus};
 use crate::inbox::RelPath;
-use crate::record::{Part, Record, Status, VERSION};
+use crate::results::{FileResult, OutputFile};
 
 /// Our templates write to a string and call nothing that fails.
 fn render(page: &impl Template) -> String {
@@ -29,8 +33,8 @@ pub fn is_ours(page: &[u8]) -> bool {
 }
 
 /// The class of a result's badge. Each has a sign of its own as well as a colour.
-fn tone(record: &Record) -> &'static str {
-    match (record.status, record.verdict) {
+fn tone(summary: &Summary) -> &'static str {
+    match (summary.status, summary.verdict) {
         (status, _) if status.needs_a_person() => "act",
         (Status::Unknown, _) => "mute",
         (_, Some(Verdict::Wrong | Verdict::Unreadable)) => "bad",
@@ -39,8 +43,8 @@ fn tone(record: &Record) -> &'static str {
     }
 }
 
-fn repeats_a_finding(record: &Record) -> bool {
-    record.findings.first().is_some_and(|first| first.message == record.summary)
+fn repeats_a_finding(answer: &JudgedAnswer) -> bool {
+    answer.findings.first().is_some_and(|first| first.message == answer.summary.headline)
 }
 
 fn percent(part: u64, whole: u64) -> u64 {
@@ -51,6 +55,8 @@ fn percent(part: u64, whole: u64) -> u64 {
 #[template(path = "crosscheck.html")]
 struct CrossCheckPage<'p> {
     check: &'p CrossCheck<'p>,
+    /// Where each input's outputs are.
+    places: HashMap<&'p str, &'p RelPath>,
     /// Where the page lies, and the folder of the inbox that it is about.
     place: &'p RelPath,
     folder: String,
@@ -58,8 +64,8 @@ struct CrossCheckPage<'p> {
 
 impl CrossCheckPage<'_> {
     fn report(&self, file: &crosscheck::File) -> Option<String> {
-        let place = file.card.place.as_ref().filter(|_| file.verdict.is_some())?;
-        Some(place.strip(self.place)?.with_ending(Part::Check.ending()).url())
+        let place = self.places.get(file.input).filter(|_| file.verdict.is_some())?;
+        Some(place.strip(self.place)?.with_ending(OutputFile::Check.ending()).url())
     }
 
     fn short(&self, input: &str) -> String {
@@ -79,22 +85,23 @@ impl CrossCheckPage<'_> {
     }
 }
 
-pub fn crosscheck(check: &CrossCheck, folder: &RelPath, place: &RelPath) -> String {
-    render(&CrossCheckPage { check, place, folder: folder.to_string() })
+pub fn crosscheck(check: &CrossCheck, files: &[&FileResult], folder: &RelPath, place: &RelPath) -> String {
+    let places = files.iter().filter_map(|file| Some((file.summary.input.as_str(), file.place.as_ref()?))).collect();
+    render(&CrossCheckPage { check, places, place, folder: folder.to_string() })
 }
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct ReportPage<'p> {
     book: &'p Gradebook,
-    results: Vec<Results<'p>>,
+    results: Vec<ProblemStatistics<'p>>,
     totals: Option<Measures>,
     spread: Chart,
 }
 
 impl ReportPage<'_> {
-    fn with(&self, standing: Standing) -> Vec<&Student> {
-        self.book.students.iter().filter(|student| student.standing == standing).collect()
+    fn with(&self, status: StudentStatus) -> Vec<&Student> {
+        self.book.students.iter().filter(|student| student.status == status).collect()
     }
 
     fn feedback(student: &Student) -> String {
@@ -105,7 +112,7 @@ impl ReportPage<'_> {
 pub fn report(book: &Gradebook) -> String {
     let totals: Vec<f64> = book.students.iter().filter_map(Student::uploadable).map(f64::from).collect();
     let spread = Chart::histogram("Students by total points", &totals, 0.0..=book.assignment.max().into());
-    render(&ReportPage { book, results: survey::results(book), totals: Measures::of(&totals), spread })
+    render(&ReportPage { book, results: statistics::results(book), totals: Measures::of(&totals), spread })
 }
 
 #[derive(Template)]

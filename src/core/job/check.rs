@@ -1,135 +1,107 @@
 //! Checking an answer, and the report on it.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
-use super::{Document, Outcome, doubt, line_usage};
-use crate::config::Settings;
-use crate::core::budget::{Budget, OutOfTime};
+use super::{Document, JobOptions, Outcome, ProblemFile, Source, doubt, line_usage};
+use crate::core::budget::OutOfTime;
 use crate::core::puzzle::{Answer, Judgement, Problem, Role, Terms};
 use crate::core::puzzles::Kind;
-use crate::core::text::{Finding, Span, Text, counted, printable};
-use crate::record::{Located, Part, Record, Source, Status};
+use crate::core::text::{Finding, Text, counted, printable};
 
-pub const CHECKED_ALONE: &str = "Checked alone, against the problem that it holds: no problem file went with it.";
+const CHECKED_ALONE: &str = "Checked alone, against the problem that it holds: no problem file went with it.";
 
-/// A problem, read once, for any number of answers.
-pub struct Question {
+/// An answer that has its verdict.
+pub struct Checked {
     pub kind: Kind,
-    pub source: Source,
-    pub problem: Arc<dyn Problem>,
+    /// `None` for an answer that was checked against the problem that it holds.
+    pub problem: Option<Source>,
+    pub judgement: Judgement,
+    /// The answer as it was read, if it could be read at all.
+    answer: Option<Arc<dyn Answer>>,
 }
 
-impl Question {
-    pub fn read(document: &Document, settings: &Settings, budget: &Budget) -> Result<Self, Box<Outcome>> {
-        let problem = super::read(document, settings, budget)?;
-        let (kind, _) = document.puzzle().map_err(|why| Outcome::without_puzzle(document, why))?;
-        Ok(Self { kind, source: Source { input: document.input.clone(), sha256: document.sha256.clone() }, problem })
-    }
-}
-
-/// Without a question, an answer is checked against the problem that it holds, or is `unpaired`.
-pub fn check(answer: &Document, question: Option<&Question>, settings: &Settings, terms: &Terms) -> Outcome {
-    let judged = match (question, answer.puzzle()) {
-        (Some(question), _) => judge(answer, question.kind, Some(&*question.problem), settings, terms),
-        (None, _) if answer.is_undecided => Err(OutOfTime),
-        (None, Ok((kind, _))) if kind.about().answer_holds_problem => judge(answer, kind, None, settings, terms),
-        (None, Err(refusal)) if answer.role.is_none() => return Outcome::without_puzzle(answer, refusal),
-        (None, _) => return Outcome::new(answer.unpaired()),
+/// Without a problem file, an answer is checked against the problem that it holds, or else is unpaired.
+pub fn check(answer: &Document, problem_file: Option<&ProblemFile>, options: &JobOptions, terms: &Terms) -> Outcome {
+    let undecided = Outcome::undecided(Some(Role::Answer), options);
+    let kind = match (problem_file, answer.puzzle()) {
+        _ if answer.is_undecided => return undecided,
+        (Some(file), _) => file.kind,
+        (None, Ok((kind, _))) if kind.about().answer_holds_problem => kind,
+        (None, Err(_)) if answer.role.is_none() => return Outcome::without_puzzle(answer),
+        (None, _) => return Outcome::Unpaired,
     };
-    let mut outcome = match judged {
-        Ok((judgement, read)) => {
-            let usage = read.map(|read| LineUsage { answer: read, claim: judgement.claim });
-            let mut outcome = checked(answer, question, judgement, settings);
-            outcome.usage = usage;
-            outcome
+    match judge(answer, kind, problem_file.map(|file| &*file.problem), options, terms) {
+        Ok((judgement, answer)) => {
+            let problem = problem_file.map(|file| file.source.clone());
+            Outcome::Checked(Box::new(Checked { kind, problem, judgement, answer }))
         }
-        Err(OutOfTime) => Outcome::undecided(answer, settings),
-    };
-    outcome.record.problem = question.map(|question| question.source.clone());
-    outcome.record.role = Some(Role::Answer);
-    outcome
-}
-
-/// How an answer's lines were used, kept so that it is worded only if somebody asks.
-pub struct LineUsage {
-    answer: Arc<dyn Answer>,
-    claim: Option<Span>,
-}
-
-impl LineUsage {
-    pub fn listing(&self, text: &Text) -> String {
-        line_usage::listing(self.answer.account(), self.claim, text)
+        Err(OutOfTime) => undecided,
     }
 }
 
-/// The judgement, and the answer as it was read.
+/// Returns the judgement, and the answer as it was read.
 fn judge(
     document: &Document,
     kind: Kind,
     problem: Option<&dyn Problem>,
-    settings: &Settings,
+    options: &JobOptions,
     terms: &Terms,
 ) -> Result<(Judgement, Option<Arc<dyn Answer>>), OutOfTime> {
-    let no_answer = || Finding::new("no-data", "no answer was found");
-    let (text, (answer, likeness)) =
-        match (document.readable(), document.answer(kind, &settings.puzzles(), terms.budget)?) {
-            (Ok(text), Some(read)) => (text, read),
-            (text, _) => return Ok((Judgement::unreadable(text.err().map_or_else(no_answer, Finding::clone)), None)),
-        };
-    let judgement = match (problem, problem.is_none().then(|| answer.own_checker(text)).flatten()) {
-        (Some(problem), _) => doubt::judge(kind.about(), problem, &*answer, text, terms)?,
-        (None, Some(Ok(own))) => doubt::judge(kind.about(), &*own, &*answer, text, terms)?,
-        (None, Some(Err(why))) => Judgement::unreadable(why),
-        (None, None) => Judgement::unreadable(no_answer()),
+    let no_answer = || Judgement::unreadable(Finding::new("no-data", "no answer was found"));
+    let text = match document.readable() {
+        Ok(text) => text,
+        Err(why) => return Ok((Judgement::unreadable(why.clone()), None)),
     };
-    // A file of another kind has not earned a zero.
-    let other = document.kind.filter(|&other| other != kind && document.likeness() > likeness);
-    let judgement = match other.filter(|_| judgement.score.is_none_or(|score| score.right == 0)) {
-        Some(other) => {
-            let message = format!("this looks like {}, but the problem is {}", other.about().noun, kind.about().noun);
-            Judgement::unreadable(Finding::new("other-kind", message))
-        }
-        None => judgement,
+    let Some((answer, likeness)) = document.answer(kind, &options.puzzles, terms.budget)? else {
+        return Ok((no_answer(), None));
     };
+    let mut judgement = match problem {
+        Some(problem) => doubt::judge(kind.about(), problem, &*answer, text, terms)?,
+        None => match answer.own_checker(text) {
+            Some(Ok(own)) => doubt::judge(kind.about(), &*own, &*answer, text, terms)?,
+            Some(Err(why)) => Judgement::unreadable(why),
+            None => no_answer(),
+        },
+    };
+    // A file that reads better as another kind was probably mixed up, so it gets no zero.
+    if let Some(other) = document.kind.filter(|&other| other != kind && document.likeness() > likeness)
+        && judgement.score.is_none_or(|score| score.right == 0)
+    {
+        let message = format!("this looks like {}, but the problem is {}", other.about().noun, kind.about().noun);
+        judgement = Judgement::unreadable(Finding::new("other-kind", message));
+    }
     Ok((judgement, Some(answer)))
 }
 
-fn checked(answer: &Document, question: Option<&Question>, judgement: Judgement, settings: &Settings) -> Outcome {
-    let verdict = judgement.verdict();
-    let Judgement { score, summary, conventions, slips, findings, omitted, mut notes, details, scene, parts, .. } =
-        judgement;
-    notes.extend((omitted > 0).then(|| format!("There are {} more.", counted(omitted, "finding"))));
-    notes.extend(question.is_none().then(|| CHECKED_ALONE.to_owned()));
-    let mut outcome = Outcome::new(Record {
-        kind: question.map(|question| question.kind).or(answer.kind),
-        problem: question.map(|question| question.source.clone()),
-        verdict: Some(verdict),
-        score: score.map(|score| score.share()),
-        findings: findings.iter().map(|finding| Located::new(finding, answer.text())).collect(),
-        conventions,
-        slips,
-        notes,
-        details,
-        ..answer.record(Status::Checked, summary)
-    });
-    (outcome.record.cache.score, outcome.record.cache.claims) = (score, parts);
-    outcome.add_pictures(|| scene, settings);
-    let shown: String = findings.iter().map(|finding| format!("\n{}", finding.render(answer.text()))).collect();
-    outcome.texts.push((Part::Check, report(&outcome.record) + &shown));
-    outcome
-}
+impl Checked {
+    /// The checker's notes, and how many findings were left out.
+    pub fn notes_on_answer(&self) -> Vec<String> {
+        let Judgement { notes, omitted, .. } = &self.judgement;
+        let left_out = (*omitted > 0).then(|| format!("There are {} more.", counted(*omitted, "finding")));
+        notes.iter().cloned().chain(left_out).collect()
+    }
 
-/// The head of a report: all but the findings.
-fn report(record: &Record) -> String {
-    let mut lines = vec![format!("{}: {}", record.input, record.outcome()), record.summary.clone()];
-    lines.extend(record.problem.iter().map(|problem| format!("Problem: {}", problem.input)));
-    lines
-        .extend(record.conventions.iter().map(|convention| format!("Reading {convention}: {}.", convention.condition)));
-    lines.extend(record.slips.iter().map(|slip| format!("Slip {slip}: {}.", slip.explanation)));
-    lines.extend(record.notes.iter().cloned());
-    lines.iter().fold(String::new(), |mut report, line| {
-        let _ = writeln!(report, "{}", printable(line));
-        report
-    })
+    /// The notes on the answer, and one more if it was checked without a problem file.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = self.notes_on_answer();
+        notes.extend(self.problem.is_none().then(|| CHECKED_ALONE.to_owned()));
+        notes
+    }
+
+    pub fn report(&self, document: &Document) -> String {
+        let judgement = &self.judgement;
+        let mut lines = vec![format!("{}: {}", document.input, judgement.verdict()), judgement.summary.clone()];
+        lines.extend(self.problem.iter().map(|problem| format!("Problem: {}", problem.input)));
+        lines.extend(judgement.conventions.iter().map(|used| format!("Reading {used}: {}.", used.condition)));
+        lines.extend(judgement.slips.iter().map(|slip| format!("Slip {slip}: {}.", slip.explanation)));
+        lines.extend(self.notes());
+        let head = lines.iter().map(|line| format!("{}\n", printable(line)));
+        let findings = judgement.findings.iter().map(|finding| format!("\n{}", finding.render(document.text())));
+        head.chain(findings).collect()
+    }
+
+    /// Lists which lines were used, and which were passed over.
+    pub fn line_usage(&self, text: &Text) -> Option<String> {
+        Some(line_usage::listing(self.answer.as_ref()?.account(), self.judgement.claim, text))
+    }
 }

@@ -1,75 +1,31 @@
-//! A file, decoded, and what it is: by `--kind`, else its header, else its extension, else its content.
+//! A decoded file, read once. Its kind comes from `--kind`, else its header, else its extension, else its content.
 
 use std::sync::Arc;
 
 use super::detect::{detect, is_bare_denial};
+use super::other_file::extension;
+use super::{JobOptions, OtherFile, Source, merge_conflict};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::{Answer, Content, Likeness, Problem, Reading, Role, Shape, Stop};
 use crate::core::puzzles::{Kind, Puzzles};
-use crate::core::text::{Binary, Finding, Text};
-use crate::record::{Record, Status};
+use crate::core::text::{Binary, Finding, Line, Sort, Text};
 
 const NOT_TEXT: &str = "not-text";
-const SOURCE_CODE: &str = "c h cc cpp cxx hpp hh cs java class jar kt scala go rs py pyc ipynb js ts rb pl php swift \
-                           m r hs ml lisp sh bat ps1 mk cmake gradle sln vcxproj filters user csproj iml o obj exe \
-                           dll so a pdb tex bib css yml yaml toml ini cfg lock pdf";
-const SOURCE_NAMES: [&str; 4] = ["makefile", "cmakelists.txt", "license", "dockerfile"];
-const MARKUP: &str = "md rst html htm xml json";
-const DOCUMENTS: &str = "doc docx odt rtf pages xls xlsx ods ppt pptx png jpg jpeg gif bmp heic svg mp4 mov";
-const ARCHIVES: &str = "rar 7z tar gz tgz bz2 xz zst zipx";
-
-/// What a name alone shows to be no puzzle file, whatever it may quote.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Foreign {
-    SourceOrPdf,
-    /// Mostly a README or a project's file, but it could hold an answer.
-    Markup,
-    /// It might show an answer to a person.
-    Document,
-    /// Other than a zip.
-    Archive,
-}
-
-impl Foreign {
-    pub fn of(path: &str) -> Option<Self> {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
-        let is_among =
-            |list: &str| extension(&name).is_some_and(|own| list.split_whitespace().any(|known| known == own));
-        if SOURCE_NAMES.contains(&name.as_str()) {
-            return Some(Self::SourceOrPdf);
-        }
-        let lists = [
-            (SOURCE_CODE, Self::SourceOrPdf),
-            (MARKUP, Self::Markup),
-            (DOCUMENTS, Self::Document),
-            (ARCHIVES, Self::Archive),
-        ];
-        lists.into_iter().find_map(|(list, foreign)| is_among(list).then_some(foreign))
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::SourceOrPdf | Self::Markup => "source code or a report",
-            Self::Document => "a document or a picture",
-            Self::Archive => "an archive that is no zip",
-        }
-    }
-}
-
-fn extension(path: &str) -> Option<&str> {
-    path.rsplit_once('.').map(|(_, extension)| extension).filter(|extension| !extension.contains(['/', '\\']))
-}
+/// So much of a text decides whether it is prose.
+const SAMPLE_BYTES: usize = 256 << 10;
 
 pub struct Document {
-    /// As a record names it.
+    /// The file's name, as it is shown to people.
     pub input: String,
     pub sha256: Option<String>,
     pub kind: Option<Kind>,
     pub role: Option<Role>,
-    /// Or why there is none.
+    /// The text, or why there is none.
     text: Result<Text, Finding>,
     /// Why it cannot be used, though it may be a puzzle file.
     refusal: Option<Finding>,
+    /// Where the markers of a merge conflict begin. Nothing in such a file is solved or judged.
+    conflict: Option<Finding>,
     /// The text as its kind read it. `None` where it has no kind, or time ran out.
     reading: Option<Reading>,
     /// Whether time ran out before it was known what this is.
@@ -77,22 +33,26 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(
-        input: String,
-        sha256: Option<String>,
-        bytes: Vec<u8>,
-        forced: Option<Kind>,
-        puzzles: &Puzzles,
-        budget: &Budget,
-    ) -> Self {
+    pub fn new(input: String, sha256: Option<String>, bytes: Vec<u8>, options: &JobOptions, budget: &Budget) -> Self {
         let is_request = extension(&input).is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
         let text = Text::decode(bytes)
             .map_err(|Binary| Finding::new(NOT_TEXT, "this is not a text file").mend("save it as plain text"));
-        let mut document =
-            Self { input, sha256, kind: None, role: None, text, refusal: None, reading: None, is_undecided: false };
+        let (forced, puzzles, conflict) =
+            (options.kind, &options.puzzles, text.as_ref().ok().and_then(merge_conflict::find));
+        let mut document = Self {
+            input,
+            sha256,
+            kind: None,
+            role: None,
+            text,
+            refusal: None,
+            conflict,
+            reading: None,
+            is_undecided: false,
+        };
         match document.text.as_ref().map_or(Ok(None), Kind::from_header) {
-            _ if is_request && document.text().is_some_and(asks_for_something) => document.role = Some(Role::Request),
-            Err(why) if forced.is_none() && Foreign::of(&document.input).is_none() => document.refusal = Some(why),
+            _ if is_request && document.text().is_some_and(is_request_text) => document.role = Some(Role::Request),
+            Err(why) if forced.is_none() && OtherFile::of(&document.input).is_none() => document.refusal = Some(why),
             header => document.is_undecided = document.read(forced.or(header.ok().flatten()), puzzles, budget).is_err(),
         }
         document
@@ -108,6 +68,7 @@ impl Document {
             role: None,
             text: Err(why.clone()),
             refusal: Some(why),
+            conflict: None,
             reading: None,
             is_undecided: false,
         }
@@ -120,7 +81,7 @@ impl Document {
                 self.refusal = kind.map(|_| why.clone());
                 return Ok(());
             }
-            (Ok(_), None) if Foreign::of(&self.input).is_some() => return Ok(()),
+            (Ok(_), None) if OtherFile::of(&self.input).is_some() => return Ok(()),
             (Ok(text), _) => text,
         };
         (self.kind, self.reading) = match self.kind {
@@ -134,6 +95,9 @@ impl Document {
     /// The problem in it. Only a text that was taken for an answer is read a second time.
     pub fn problem(&self, puzzles: &Puzzles, budget: &Budget) -> Option<Result<Arc<dyn Problem>, Stop>> {
         let (kind, text) = self.puzzle().ok()?;
+        if let Some(conflict) = &self.conflict {
+            return Some(Err(conflict.clone().into()));
+        }
         let problem = |reading: &Reading| match &reading.content {
             Content::Problem(problem) => Some(problem.clone().map_err(Stop::Refused)),
             Content::Answer(_) => None,
@@ -171,12 +135,14 @@ impl Document {
     /// What pairing goes by. A refused problem has none.
     pub fn shape(&self) -> Option<Shape> {
         match &self.reading.as_ref()?.content {
-            Content::Problem(problem) => problem.as_ref().ok().map(|problem| problem.shape()),
+            Content::Problem(problem) => {
+                problem.as_ref().ok().filter(|_| self.conflict.is_none()).map(|problem| problem.shape())
+            }
             Content::Answer(answer) => Some(answer.shape()),
         }
     }
 
-    /// Lets go of the text and the reading, which may be large, and keeps what a record needs.
+    /// Frees the text and the reading, which may be large.
     pub fn release(&mut self) {
         (self.text, self.reading) = (Ok(Text::verbatim("")), None);
     }
@@ -185,9 +151,9 @@ impl Document {
         self.text.as_ref().ok()
     }
 
-    /// The text, or why there is none.
+    /// The text, or why it cannot be judged as an answer.
     pub fn readable(&self) -> Result<&Text, &Finding> {
-        self.text.as_ref()
+        self.conflict.as_ref().map_or(self.text.as_ref(), Err)
     }
 
     /// Why it was refused before it was read, if it was.
@@ -200,33 +166,36 @@ impl Document {
         self.kind.zip(self.text()).filter(|_| self.refusal.is_none()).ok_or(self.refusal.as_ref())
     }
 
-    pub fn record(&self, status: Status, summary: impl Into<String>) -> Record {
-        Record {
-            sha256: self.sha256.clone(),
-            kind: self.kind,
-            role: self.role,
-            ..Record::new(self.input.clone(), status, summary)
-        }
+    pub fn source(&self) -> Source {
+        Source { input: self.input.clone(), sha256: self.sha256.clone() }
     }
 
-    /// The record of an answer that has not been checked, with what pairing needs to know.
-    pub fn unpaired(&self) -> Record {
-        let mut record = self.record(Status::Unpaired, "an answer that waits for its problem in the same folder");
-        (record.cache.own_kind, record.cache.shape) = (self.kind, Some(self.shape().unwrap_or_default()));
-        record
+    /// Whether over two thirds of the text is words, so that it cannot be data that we failed to read.
+    pub fn is_prose(&self) -> bool {
+        let Some(text) = self.text() else { return false };
+        let start = text.first_part(SAMPLE_BYTES);
+        let (mut words, mut data) = (0, 0);
+        for segment in start.as_ref().unwrap_or(text).lines().flat_map(Line::segments) {
+            let tokens = segment.text.split_whitespace().count();
+            match segment.sort {
+                Sort::Label | Sort::Prose => words += tokens,
+                Sort::Values | Sort::Drawing => data += tokens,
+            }
+        }
+        words > 2 * data
     }
 }
 
-/// Any other TOML file is somebody's settings. A table's name may be misspelt, and is then refused.
-fn asks_for_something(text: &Text) -> bool {
-    text.sample_lines()
-        .filter_map(|line| line.text.trim().split(['[', ']', '.', '=', ' ']).find(|word| !word.is_empty()))
-        .any(|word| {
+/// Whether a TOML file has a request's table. A near miss counts, so that the misspelling gets an error.
+fn is_request_text(text: &Text) -> bool {
+    text.lines().filter_map(|line| line.text.trim().split(['[', ']', '.', '=', ' ']).find(|word| !word.is_empty())).any(
+        |word| {
             ["generate", "stats"].iter().any(|table| {
                 strsim::osa_distance(&word.chars().take(12).collect::<String>().to_lowercase(), table)
                     <= table.len() / 6
             })
-        })
+        },
+    )
 }
 
 #[cfg(test)]
@@ -236,7 +205,14 @@ mod tests {
     #[test]
     fn the_flag_beats_the_header_beats_the_extension_beats_the_content() {
         let kind = |name: &str, content: &str, forced| {
-            Document::new(name.to_owned(), None, content.into(), forced, &Puzzles::default(), &Budget::unlimited()).kind
+            Document::new(
+                name.to_owned(),
+                None,
+                content.into(),
+                &JobOptions::default().with_kind(forced),
+                &Budget::unlimited(),
+            )
+            .kind
         };
         let board = "2\n0 0\n0 0\n";
         assert_eq!(kind("a.txt", board, None), Some(Kind::OhNo));
@@ -247,10 +223,28 @@ mod tests {
     }
 
     #[test]
-    fn only_a_toml_file_that_asks_for_something_is_a_request() {
+    fn a_file_whose_reading_ran_out_of_time_is_undecided_in_every_job() {
+        use crate::core::job::{self, Outcome, ProblemFile};
+        use crate::core::puzzle::Terms;
+
+        let (options, budget) = (JobOptions::default(), Budget::unlimited());
+        let read = |content: &str| Document::new("a.txt".to_owned(), None, content.into(), &options, &budget);
+        let problem = ProblemFile::read(&read("2\n0 0\n0 0\n"), &options, &budget).ok();
+        let late = Document { is_undecided: true, ..read("") };
+        assert!(problem.is_some());
+        for outcome in [
+            job::solve(&late, &options, &budget),
+            job::check(&late, None, &options, &Terms::open(&budget)),
+            job::check(&late, problem.as_ref(), &options, &Terms::open(&budget)),
+        ] {
+            assert!(matches!(outcome, Outcome::Undecided { .. }));
+        }
+    }
+
+    #[test]
+    fn only_a_toml_file_that_is_request_text_is_a_request() {
         let role = |content: &str| {
-            Document::new("a.toml".to_owned(), None, content.into(), None, &Puzzles::default(), &Budget::unlimited())
-                .role
+            Document::new("a.toml".to_owned(), None, content.into(), &JobOptions::default(), &Budget::unlimited()).role
         };
         assert_eq!(
             [role("# ten\n[generate]\n"), role("[genrate]\n"), role("stats.maps = 5\n")],

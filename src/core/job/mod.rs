@@ -1,80 +1,54 @@
-//! A file's bytes, its problem if any, and settings in; a record and outputs out.
+//! Solving, checking, pairing and cross-checking files, whatever their kind.
 //!
-//! `solve`, `check`, the daemon and grading all come through here, so they cannot disagree.
+//! Bytes become a [`Document`], a job gives its [`Outcome`], and a [`Summary`] is what is kept of both.
+//! The commands, the daemon and grading all call these functions, so they cannot disagree.
 
 mod check;
+pub mod crosscheck;
 mod detect;
 mod document;
 mod doubt;
 mod line_usage;
+mod merge_conflict;
+mod other_file;
 mod outcome;
+pub mod pairing;
 pub mod request;
+mod solve;
+mod summary;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::time::Duration;
 
-pub use check::{CHECKED_ALONE, Question, check};
-pub use document::{Document, Foreign};
+pub use check::{Checked, check};
+pub use document::Document;
 #[cfg(test)]
 pub use doubt::judge;
-pub use outcome::Outcome;
+pub use other_file::OtherFile;
+pub use outcome::{Located, Outcome};
+pub use solve::{ProblemFile, solve, solve_and_release};
+pub use summary::{Source, Status, Summary};
 
-use crate::config::Settings;
-use crate::core::budget::Budget;
-use crate::core::puzzle::{Problem, Role, Solution, Stop};
-use crate::record::{Part, Status};
+use crate::core::puzzles::{Kind, Puzzles};
 
-/// Reads a file as a problem, whatever its content made it seem.
-pub fn read(document: &Document, settings: &Settings, budget: &Budget) -> Result<Arc<dyn Problem>, Box<Outcome>> {
-    match document.problem(&settings.puzzles(), budget) {
-        Some(Ok(problem)) => Ok(problem),
-        Some(Err(Stop::Refused(mut why))) => {
-            if document.role == Some(Role::Answer) {
-                why.mend = Some("this looks like an answer, which `puzzledrop check` judges".to_owned());
-            }
-            Err(Box::new(Outcome::rejected(document, &why).in_role(Role::Problem)))
-        }
-        None if !document.is_undecided => {
-            Err(Box::new(Outcome::without_puzzle(document, document.puzzle().err().flatten())))
-        }
-        None | Some(Err(Stop::OutOfTime)) => Err(Box::new(Outcome::undecided(document, settings))),
+/// The part of the settings that the core needs.
+#[derive(Debug, Clone, Default)]
+pub struct JobOptions {
+    /// The kind that every file is taken for, whatever it looks like.
+    pub kind: Option<Kind>,
+    pub puzzles: Puzzles,
+    /// It is only quoted when time runs out. The caller's budget enforces it.
+    pub time_limit: Duration,
+}
+
+impl JobOptions {
+    #[must_use]
+    pub fn with_kind(&self, kind: Option<Kind>) -> Self {
+        Self { kind, ..self.clone() }
     }
 }
 
-/// The solution alone, without the details and pictures that may cost more than it does.
-pub fn solution(
-    mut document: Document,
-    settings: &Settings,
-    budget: &Budget,
-) -> Result<Box<dyn Solution>, Box<Outcome>> {
-    let problem = read(&document, settings, budget)?;
-    document.release();
-    problem.solve(budget).map_err(|_| Box::new(Outcome::undecided(&document, settings)))
-}
-
-pub fn solve(document: &Document, settings: &Settings, budget: &Budget) -> Outcome {
-    let problem = match read(document, settings, budget) {
-        Ok(problem) => problem,
-        Err(outcome) => return *outcome,
-    };
-    let shape = problem.shape();
-    let mut outcome = match problem.solve(budget) {
-        Ok(solution) => {
-            let status = if solution.is_solvable() { Status::Solved } else { Status::Unsolvable };
-            let mut outcome = Outcome::new(document.record(status, solution.summary()));
-            (outcome.record.details, outcome.record.notes) = (solution.details(budget), solution.notes());
-            outcome.add_pictures(|| solution.scene(), settings);
-            outcome.texts.extend(solution.built_maze().map(|maze| (Part::Maze, maze)));
-            outcome.solution = Some(solution);
-            outcome
-        }
-        Err(_) => Outcome::undecided(document, settings),
-    };
-    outcome.record.cache.shape = Some(shape);
-    outcome.in_role(Role::Problem)
-}
-
-/// Runs `work`, and turns a panic into its message, so that our fault stays with one file.
+/// Runs `work`, and turns a panic into a message, so that a bug affects only one file.
 pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

@@ -1,107 +1,113 @@
-//! A record, and the outputs that go with it.
+//! What became of a file.
 
-use std::io::{self, Write};
+use std::time::Duration;
 
-use super::Document;
-use crate::config::{Format, Settings};
-use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::{Role, Solution};
-use crate::core::text::{Finding, printable};
-use crate::record::{Located, Part, Record, Status};
+use serde::{Deserialize, Serialize};
 
-pub struct Outcome {
-    pub record: Record,
-    pub texts: Vec<(Part, String)>,
-    pub solution: Option<Box<dyn Solution>>,
-    pub scene: Option<Scene>,
-    pub usage: Option<super::check::LineUsage>,
-    pictures: Vec<Part>,
+use super::{Checked, Document, JobOptions, OtherFile};
+use crate::core::puzzle::{Role, Shape, Solution};
+use crate::core::text::{Finding, Text, printable};
+
+pub enum Outcome {
+    /// A problem has its solution, or a proof that there is none.
+    Solved {
+        shape: Shape,
+        solution: Box<dyn Solution>,
+    },
+    Checked(Box<Checked>),
+    /// An answer cannot be checked without its problem.
+    Unpaired,
+    /// It is no puzzle file, for the reason given.
+    Unknown(&'static str),
+    /// It is broken, or past a limit.
+    Rejected {
+        role: Option<Role>,
+        why: Finding,
+    },
+    /// Time ran out, which proves nothing about the file.
+    Undecided {
+        role: Option<Role>,
+        time_limit: Duration,
+    },
 }
 
 impl Outcome {
-    pub fn new(record: Record) -> Self {
-        Self { record, texts: Vec::new(), solution: None, scene: None, usage: None, pictures: Vec::new() }
+    pub fn rejected(document: &Document, why: Finding) -> Self {
+        Self::Rejected { role: document.role, why }
     }
 
-    pub fn rejected(document: &Document, why: &Finding) -> Self {
-        let located = Located::new(why, document.text());
-        let mut outcome = Self::new(document.record(Status::Rejected, located.brief()));
-        outcome.record.findings.push(located);
-        outcome.texts.push((Part::Error, format!("{}\n{}", printable(&document.input), why.render(document.text()))));
-        outcome
+    pub fn undecided(role: Option<Role>, options: &JobOptions) -> Self {
+        Self::Undecided { role, time_limit: options.time_limit }
     }
 
-    /// Rejected if there is a reason, and otherwise no puzzle file at all.
-    pub fn without_puzzle(document: &Document, refusal: Option<&Finding>) -> Self {
-        if let Some(why) = refusal {
-            return Self::rejected(document, why);
+    /// For a document in which no puzzle was read. It is rejected if it should have held one.
+    pub fn without_puzzle(document: &Document) -> Self {
+        if let Err(Some(why)) = document.puzzle() {
+            return Self::rejected(document, why.clone());
         }
-        let what = match (super::Foreign::of(&document.input), document.text()) {
-            (Some(foreign), _) => foreign.noun(),
+        Self::Unknown(match (OtherFile::of(&document.input), document.text()) {
+            (Some(other_file), _) => other_file.noun(),
             (None, None) => "not text",
             (None, Some(text)) if text.body().trim().is_empty() => "it is empty",
-            (None, Some(_)) => "its content is of none of the five kinds",
+            (None, Some(_)) => "its content is of no kind that we know",
+        })
+    }
+
+    /// One line for people.
+    pub fn headline(&self, document: &Document) -> String {
+        match self {
+            Self::Solved { solution, .. } => solution.summary(),
+            Self::Checked(checked) => checked.judgement.summary.clone(),
+            Self::Unpaired => "an answer that waits for its problem in the same folder".to_owned(),
+            Self::Unknown(why) => format!("no puzzle file: {why}"),
+            Self::Rejected { why, .. } => Located::new(why, document.text()).brief(),
+            Self::Undecided { time_limit, .. } => {
+                format!("time ran out after {} s, which proves nothing", time_limit.as_secs_f64())
+            }
+        }
+    }
+
+    pub fn findings(&self, document: &Document) -> Vec<Located> {
+        let findings = match self {
+            Self::Checked(checked) => checked.judgement.findings.as_slice(),
+            Self::Rejected { why, .. } => std::slice::from_ref(why),
+            _ => &[],
         };
-        Self::new(document.record(Status::Unknown, format!("no puzzle file: {what}")))
+        findings.iter().map(|finding| Located::new(finding, document.text())).collect()
     }
 
-    pub fn undecided(document: &Document, settings: &Settings) -> Self {
-        let summary = format!("time ran out after {} s, which proves nothing", settings.time_limit().as_secs_f64());
-        Self::new(document.record(Status::Undecided, summary))
-    }
-
-    #[must_use]
-    pub fn in_role(mut self, role: Role) -> Self {
-        self.record.role = self.record.kind.map(|_| role);
-        self
-    }
-
-    /// Draws only if the settings want a picture of this kind.
-    pub fn add_pictures(&mut self, draw: impl FnOnce() -> Option<Result<Scene, TooLarge>>, settings: &Settings) {
-        let wants = |format| settings.output.pictures.contains(&format);
-        let (svg, png) =
-            (wants(Format::Svg), wants(Format::Png) && self.record.kind.is_some_and(|kind| kind.about().has_png));
-        match (svg || png).then(draw).flatten() {
-            Some(Ok(scene)) => {
-                if svg && !scene.fits_svg() {
-                    self.record.notes.push("The SVG is left out: it would be too large to be useful.".to_owned());
-                }
-                self.pictures
-                    .extend((svg && scene.fits_svg()).then_some(Part::Svg).into_iter().chain(png.then_some(Part::Png)));
-                self.scene = Some(scene);
-            }
-            Some(Err(TooLarge)) => {
-                self.record.notes.push("The pictures are left out: they would be too large to be useful.".to_owned())
-            }
-            None => {}
+    /// The whole text for people, safe to print: an answer's report, or why there is no result.
+    pub fn report(&self, document: &Document) -> String {
+        let (name, headline) = (printable(&document.input), self.headline(document));
+        match self {
+            Self::Checked(checked) => checked.report(document),
+            Self::Rejected { why, .. } => format!("{name}\n{}", why.render(document.text())),
+            Self::Solved { .. } => format!("{name}: {}\n", printable(&headline)),
+            _ => format!("{name}\nerror: {}\n", printable(&headline)),
         }
     }
+}
 
-    /// Every output but the record.
-    pub fn parts(&self) -> Vec<Part> {
-        let texts = self.texts.iter().map(|(part, _)| *part);
-        let mut parts: Vec<Part> =
-            texts.chain(self.solution.as_ref().map(|_| Part::Solution)).chain(self.pictures.iter().copied()).collect();
-        parts.sort_unstable();
-        parts
+/// A finding with its line and column, which can be shown after the text has been dropped.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Located {
+    pub code: String,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub message: String,
+    pub mend: Option<String>,
+}
+
+impl Located {
+    pub fn new(finding: &Finding, text: Option<&Text>) -> Self {
+        let position = text.zip(finding.span).map(|(text, span)| text.position(span.start));
+        let (line, column) = position.map(|position| (position.line, position.column)).unzip();
+        let (code, message, mend) = (finding.code.to_owned(), finding.message.clone(), finding.mend.clone());
+        Self { code, line, column, message, mend }
     }
 
-    pub fn text(&self, wanted: Part) -> Option<&str> {
-        self.texts.iter().find(|(part, _)| *part == wanted).map(|(_, text)| text.as_str())
-    }
-
-    /// Why there is no result, in full and safe to print.
-    pub fn explanation(&self) -> String {
-        let brief = || format!("{}\nerror: {}\n", printable(&self.record.input), printable(&self.record.summary));
-        self.text(Part::Error).map_or_else(brief, str::to_owned)
-    }
-
-    pub fn write(&self, part: Part, out: &mut dyn Write) -> io::Result<()> {
-        match (part, &self.solution, &self.scene) {
-            (Part::Solution, Some(solution), _) => solution.write(out, false),
-            (Part::Svg, _, Some(scene)) => out.write_all(scene.svg().as_bytes()),
-            (Part::Png, _, Some(scene)) => scene.write_png(out),
-            _ => out.write_all(self.text(part).unwrap_or_default().as_bytes()),
-        }
+    /// The message, after its line if it has one.
+    pub fn brief(&self) -> String {
+        self.line.map_or_else(|| self.message.clone(), |line| format!("line {line}: {}", self.message))
     }
 }

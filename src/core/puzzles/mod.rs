@@ -41,7 +41,7 @@ macro_rules! kinds {
         /// Every kind, with its options.
         #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
         pub struct Puzzles {
-            $($(pub $module: $module::$options,)?)+
+            $($($module: $module::$options,)?)+
         }
 
         impl Puzzles {

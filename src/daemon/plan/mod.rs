@@ -7,7 +7,7 @@
 mod pairs;
 #[cfg(test)]
 mod simulation;
-mod survey;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
@@ -16,11 +16,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::pairs::Pairs;
-use self::survey::{Outline, Sort, Survey};
-use super::task::{BRIEF_BYTES, How, Partner, Report, Setback, Task, Work};
-use crate::card::{Card, Results};
-use crate::core::puzzles::Kind;
+use self::snapshot::{Snapshot, UnitInfo, UnitKind};
+use super::task::{FIRST_TRY_BYTES, FileMode, Partner, Task, TaskError, TaskResult, Work};
+use crate::core::job::crosscheck;
 use crate::inbox::{Listing, Node, RelPath};
+use crate::results::{FileResult, Results};
 
 const SHORTEST_RETRY: Duration = Duration::from_millis(10);
 const OVERVIEW_PAUSE: Duration = Duration::from_secs(1);
@@ -49,7 +49,7 @@ pub enum Event {
         listing: Listing,
         hint: Hint,
     },
-    Finished(RelPath, Report),
+    Finished(RelPath, TaskResult),
     /// The outbox is another one, so nothing is known of what it holds.
     OutboxReplaced,
 }
@@ -75,17 +75,17 @@ enum State {
     Due(Duration),
     Running,
     Done,
-    GivenUp(Setback),
+    GivenUp(TaskError),
 }
 
 struct Unit {
-    outline: Outline,
+    info: UnitInfo,
     state: State,
     partner: Partner,
     is_long: bool,
-    setbacks: u32,
+    retries: u32,
     /// What the file is, once its present content has been looked at.
-    identity: Option<Arc<Card>>,
+    identity: Option<Arc<FileResult>>,
     /// What the outbox holds for it, which may be about an earlier content.
     results: Results,
 }
@@ -106,7 +106,7 @@ pub struct Unfinished {
 
 pub struct Planner {
     rules: Rules,
-    survey: Survey,
+    snapshot: Snapshot,
     units: BTreeMap<RelPath, Unit>,
     due: BTreeSet<(Duration, RelPath)>,
     /// A task stays here until its worker reports, even if its unit has changed or gone.
@@ -122,7 +122,7 @@ impl Planner {
     pub fn new(rules: Rules) -> Self {
         Self {
             rules,
-            survey: Survey::new(rules.settle),
+            snapshot: Snapshot::new(rules.settle),
             units: BTreeMap::new(),
             due: BTreeSet::new(),
             started: BTreeMap::new(),
@@ -137,8 +137,8 @@ impl Planner {
     pub fn handle(&mut self, event: Event, now: Now) {
         match event {
             Event::Scanned { start, listing, hint } => {
-                let changes = self.survey.update(&start, listing, hint, now);
-                for (path, node) in changes.oddities {
+                let changes = self.snapshot.update(&start, listing, hint, now);
+                for (path, node) in changes.skipped {
                     let why = if let Node::Closed(why) = node {
                         format!("cannot look into it: {why}")
                     } else {
@@ -169,22 +169,22 @@ impl Planner {
             _ => {}
         }
         let results = old.map(|unit| unit.results);
-        let Some(outline) = self.survey.outline(path) else {
+        let Some(info) = self.snapshot.info(path) else {
             results.inspect(|results| self.note_change(results)).inspect(|_| self.pairs.learn(path, None));
             return;
         };
-        let (is_long, results) = (outline.size > BRIEF_BYTES, results.unwrap_or_default());
+        let (is_long, results) = (info.size > FIRST_TRY_BYTES, results.unwrap_or_default());
         let unit = Unit {
-            outline,
+            info,
             state: State::Done,
-            partner: Partner::NotSought,
+            partner: Partner::NotPairedYet,
             is_long,
-            setbacks: 0,
+            retries: 0,
             identity: None,
             results,
         };
         self.units.insert(path.clone(), unit);
-        self.schedule(path, at_once.filter(|_| outline.sort == Sort::File).unwrap_or(outline.quiet_at));
+        self.schedule(path, at_once.filter(|_| info.kind == UnitKind::File).unwrap_or(info.quiet_at));
     }
 
     fn schedule(&mut self, path: &RelPath, at: Duration) {
@@ -196,16 +196,16 @@ impl Planner {
 
     fn note_change(&mut self, results: &Results) {
         self.is_index_stale = true;
-        self.are_crosschecks_stale |= results.files.iter().any(|card| card.record.kind == Some(Kind::Fifteen));
+        self.are_crosschecks_stale |= results.files.iter().any(|result| crosscheck::takes_part(&result.summary));
     }
 
-    fn finish(&mut self, path: &RelPath, report: Report, now: Now) {
+    fn finish(&mut self, path: &RelPath, report: TaskResult, now: Now) {
         let Some(started) = self.started.remove(path) else { return };
         if path.is_root() {
             // A large index is rewritten less often, so that it never takes much of the time.
             self.overview_at =
                 now.running + OVERVIEW_PAUSE.max(10 * (now.running - started.at)).min(30 * OVERVIEW_PAUSE);
-            if let Err(Setback::WriteFailed(why)) = report {
+            if let Err(TaskError::WriteFailed(why)) = report {
                 self.actions.push(Action::Warn(why));
                 self.overview_at = self.overview_at.max(now.running + self.rules.rescan);
                 (self.is_index_stale, self.are_crosschecks_stale) = (true, true);
@@ -218,63 +218,63 @@ impl Planner {
         match report {
             Ok(results) => {
                 unit.state = State::Done;
-                if unit.outline.sort == Sort::File {
+                if unit.info.kind == UnitKind::File {
                     unit.identity = results.files.first().cloned();
                     self.pairs.learn(path, unit.identity.as_deref());
                 }
                 // An answer that was only identified has no outputs to show yet.
-                if results.files.iter().all(|card| card.place.is_some()) && results != unit.results {
+                if results.files.iter().all(|result| result.place.is_some()) && results != unit.results {
                     let old = std::mem::replace(&mut unit.results, results.clone());
                     self.note_change(&old);
                     self.note_change(&results);
                 }
             }
-            Err(setback) => self.retry(path, setback, now),
+            Err(error) => self.retry(path, error, now),
         }
     }
 
-    fn retry(&mut self, path: &RelPath, setback: Setback, now: Now) {
+    fn retry(&mut self, path: &RelPath, error: TaskError, now: Now) {
         let Rules { settle, rescan, persists } = self.rules;
         let quiet_at = self.quiet_at(path);
         let Some(unit) = self.units.get_mut(path) else { return };
         let backoff =
-            |first: Duration, most: Duration| now.running + (first * (1 << unit.setbacks.min(16))).min(most.max(first));
-        let at = match &setback {
-            Setback::NeedsLonger(card) => {
+            |first: Duration, most: Duration| now.running + (first * (1 << unit.retries.min(16))).min(most.max(first));
+        let at = match &error {
+            TaskError::NeedsLonger(result) => {
                 unit.is_long = true;
-                if card.is_some() {
-                    unit.identity.clone_from(card);
-                    self.pairs.learn(path, card.as_deref());
+                if result.is_some() {
+                    unit.identity.clone_from(result);
+                    self.pairs.learn(path, result.as_deref());
                 }
                 return self.schedule(path, now.running);
             }
-            Setback::TooEarly => return self.schedule(path, quiet_at),
-            Setback::BeingWritten => Some(backoff(SHORTEST_RETRY, settle.max(OVERVIEW_PAUSE)))
+            TaskError::TooEarly => return self.schedule(path, quiet_at),
+            TaskError::BeingWritten => Some(backoff(SHORTEST_RETRY, settle.max(OVERVIEW_PAUSE)))
                 .filter(|_| persists)
                 .or((now.running < settle).then_some(settle)),
-            Setback::Changed(changed) => {
+            TaskError::Changed(changed) => {
                 self.actions.extend(persists.then(|| Action::Scan(changed.clone())));
                 persists.then(|| backoff(SHORTEST_RETRY, rescan))
             }
-            Setback::WriteFailed(why) => {
-                self.actions.extend((unit.setbacks == 0 || !persists).then(|| Action::Warn(why.clone())));
+            TaskError::WriteFailed(why) => {
+                self.actions.extend((unit.retries == 0 || !persists).then(|| Action::Warn(why.clone())));
                 persists.then(|| backoff(OVERVIEW_PAUSE, rescan))
             }
         };
         // Its problem may be what changed, so an answer is paired afresh.
-        (unit.partner, unit.setbacks) = (Partner::NotSought, unit.setbacks + 1);
+        (unit.partner, unit.retries) = (Partner::NotPairedYet, unit.retries + 1);
         if let Some(at) = at {
             return self.schedule(path, at);
         }
-        if !matches!(setback, Setback::WriteFailed(_)) {
+        if !matches!(error, TaskError::WriteFailed(_)) {
             self.actions.push(Action::Warn(format!("{path}: still being written, so it was left alone")));
         }
-        unit.state = State::GivenUp(setback);
+        unit.state = State::GivenUp(error);
     }
 
     /// An answer is as unsettled as its problem.
     fn quiet_at(&self, path: &RelPath) -> Duration {
-        let own = |path| self.units.get(path).map_or(Duration::ZERO, |unit| unit.outline.quiet_at);
+        let own = |path| self.units.get(path).map_or(Duration::ZERO, |unit| unit.info.quiet_at);
         match self.units.get(path).map(|unit| &unit.partner) {
             Some(Partner::Problem(problem, _)) => own(path).max(own(&problem.path)),
             _ => own(path),
@@ -292,7 +292,7 @@ impl Planner {
             self.are_crosschecks_stale &= !with_crosschecks;
             self.is_index_stale = self.are_crosschecks_stale;
             let work = Work::Overview { results: self.results(), with_crosschecks };
-            self.start(Task { path: RelPath::root(), work, size: 0, is_long: false, suspects: Vec::new() }, now);
+            self.start(Task { path: RelPath::root(), work, size: 0, is_long: false, left_open: Vec::new() }, now);
         }
         std::mem::take(&mut self.actions)
     }
@@ -314,27 +314,28 @@ impl Planner {
     }
 
     fn task(&self, path: &RelPath, now: Now) -> Option<Task> {
-        let (unit, node) = (self.units.get(path)?, self.survey.node(path)?);
-        let work = match unit.outline.sort {
-            Sort::File => {
-                let (is_early, is_crowded) = (now.running < self.quiet_at(path), self.survey.is_crowded(path));
-                Work::File { node, how: How { partner: unit.partner.clone(), is_early, is_crowded } }
+        let (unit, node) = (self.units.get(path)?, self.snapshot.node(path)?);
+        let work = match unit.info.kind {
+            UnitKind::File => {
+                let (is_early, has_name_clash) =
+                    (now.running < self.quiet_at(path), self.snapshot.has_name_clash(path));
+                Work::File { node, mode: FileMode { partner: unit.partner.clone(), is_early, has_name_clash } }
             }
-            Sort::Archive => Work::Archive(node),
-            Sort::Assignment => Work::Assignment(self.survey.listing(path)),
+            UnitKind::Archive => Work::Archive(node),
+            UnitKind::Assignment => Work::Assignment(self.snapshot.listing(path)),
         };
         let beside = if let Partner::Problem(_, Node::File(stamp)) = unit.partner { stamp.size } else { 0 };
-        let (size, suspects) = (
-            unit.outline.size.saturating_add(beside),
-            self.survey.left_open(path, now.running.checked_sub(self.rules.rescan)),
+        let (size, left_open) = (
+            unit.info.size.saturating_add(beside),
+            self.snapshot.left_open(path, now.running.checked_sub(self.rules.rescan)),
         );
-        Some(Task { path: path.clone(), work, size, is_long: unit.is_long || size > BRIEF_BYTES, suspects })
+        Some(Task { path: path.clone(), work, size, is_long: unit.is_long || size > FIRST_TRY_BYTES, left_open })
     }
 
     fn start(&mut self, task: Task, now: Now) {
         if let Some(unit) = self.units.get_mut(&task.path) {
             unit.state = State::Running;
-            if unit.outline.sort == Sort::File && unit.identity.is_none() && !task.is_long {
+            if unit.info.kind == UnitKind::File && unit.identity.is_none() && !task.is_long {
                 self.pairs.begin_examining(&task.path);
             }
         }
@@ -378,11 +379,11 @@ impl Planner {
         let given_up = || {
             self.units.values().filter_map(|unit| if let State::GivenUp(why) = &unit.state { Some(why) } else { None })
         };
-        let failed_writes = given_up().filter(|why| matches!(why, Setback::WriteFailed(_))).count();
+        let failed_writes = given_up().filter(|why| matches!(why, TaskError::WriteFailed(_))).count();
         Unfinished {
             being_written: given_up().count() - failed_writes,
             failed_writes,
-            closed_folders: self.survey.closed_folders(),
+            closed_folders: self.snapshot.closed_folders(),
         }
     }
 }

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Now, Planner, State};
-use crate::card::Card;
 use crate::core::puzzle::Role;
 use crate::daemon::task::Partner;
 use crate::inbox::RelPath;
-use crate::pairing::Folder;
+use crate::results::{FileResult, StaleAnswer, stale_answers};
 
 /// Paths by their folder.
 #[derive(Default)]
@@ -35,8 +34,8 @@ pub struct Pairs {
 
 impl Pairs {
     /// Takes what a file has turned out to be, or that it is gone.
-    pub fn learn(&mut self, path: &RelPath, card: Option<&Card>) {
-        self.answers.set(path, card.is_some_and(|card| card.record.role == Some(Role::Answer)));
+    pub fn learn(&mut self, path: &RelPath, result: Option<&FileResult>) {
+        self.answers.set(path, result.is_some_and(|result| result.summary.role == Some(Role::Answer)));
         self.unsettle(path);
     }
 
@@ -69,26 +68,26 @@ impl Planner {
     /// The answers in a folder that were checked against another problem than is theirs now.
     fn mismatched(&self, folder: &RelPath) -> Vec<(RelPath, Partner)> {
         let members = || self.units.range(folder.inside()).filter(|(path, _)| path.is_directly_in(folder));
-        let problems = Folder::new(members().filter_map(|(_, unit)| unit.identity.as_deref()));
-        // A problem that is being rewritten keeps its answers until it is known again.
+        // An answer that is waiting or being checked is paired again when it is done.
+        let files: Vec<_> = members()
+            .filter_map(|(_, unit)| {
+                let is_problem = unit.identity.as_ref()?.summary.role == Some(Role::Problem);
+                unit.identity.clone().filter(|_| is_problem || unit.state == State::Done)
+            })
+            .collect();
+        // A problem that is being rewritten keeps its answers until it has been read again.
         let unknown: HashSet<String> =
             members().filter(|(_, unit)| unit.identity.is_none()).map(|(path, _)| path.to_string()).collect();
-        let mismatch = |path: &RelPath| {
-            let answer = self.units.get(path).filter(|unit| unit.state == State::Done)?.identity.as_ref()?;
-            let (checked_against, wanted) = (&answer.record.problem, problems.partner(answer));
-            let is_current =
-                answer.place.is_some() && *checked_against == wanted.map(|problem| problem.record.source());
-            if is_current || checked_against.as_ref().is_some_and(|problem| unknown.contains(&problem.input)) {
-                return None;
-            }
-            let partner = |problem: &Card| {
-                Some(Partner::Problem(
-                    self.units.get(&problem.path)?.identity.clone()?,
-                    self.survey.node(&problem.path)?,
-                ))
-            };
-            Some((path.clone(), wanted.and_then(partner).unwrap_or(Partner::None)))
+        let must_wait = |answer: &FileResult| {
+            answer.summary.problem.as_ref().is_some_and(|problem| unknown.contains(&problem.input))
         };
-        self.pairs.answers.0.get(folder).into_iter().flatten().filter_map(mismatch).collect()
+        let partner = |at: usize| Some(Partner::Problem(files[at].clone(), self.snapshot.node(&files[at].path)?));
+        stale_answers(&files)
+            .into_iter()
+            .filter(|stale| !must_wait(&files[stale.answer]))
+            .map(|StaleAnswer { answer, problem }| {
+                (files[answer].path.clone(), problem.and_then(partner).unwrap_or(Partner::None))
+            })
+            .collect()
     }
 }

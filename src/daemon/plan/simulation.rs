@@ -8,9 +8,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::tests::{RULES, at, file};
 use super::*;
-use crate::card::AssignmentCard;
+use crate::core::job::{Source, Status, Summary};
 use crate::core::puzzle::{Role, Shape};
-use crate::record::{Record, Source, Status};
+use crate::core::puzzles::Kind;
+use crate::results::AssignmentResult;
 use crate::testing::{rng, seeded};
 
 const PATHS: [&str; 11] = [
@@ -39,7 +40,7 @@ struct World {
     rng: ChaCha8Rng,
     millis: u64,
     files: BTreeMap<RelPath, Content>,
-    records: BTreeMap<RelPath, Record>,
+    records: BTreeMap<RelPath, Summary>,
     graded: Option<Listing>,
     index: Results,
     planner: Planner,
@@ -116,71 +117,72 @@ impl World {
         }
     }
 
-    fn perform(&mut self, task: &Task) -> Report {
+    fn perform(&mut self, task: &Task) -> TaskResult {
         if !self.is_calm && self.rng.random_ratio(1, 10) {
-            return Err([Setback::WriteFailed(String::new()), Setback::BeingWritten]
+            return Err([TaskError::WriteFailed(String::new()), TaskError::BeingWritten]
                 [usize::from(!task.path.is_root() && self.rng.random())]
             .clone());
         }
         match &task.work {
             Work::Overview { results, .. } => self.index = results.clone(),
-            Work::File { node, how } if self.is_at(&task.path, *node) => return self.file(task, how),
-            Work::Archive(node) if self.is_at(&task.path, *node) => return self.file(task, &How::default()),
+            Work::File { node, mode } if self.is_at(&task.path, *node) => return self.file(task, mode),
+            Work::Archive(node) if self.is_at(&task.path, *node) => return self.file(task, &FileMode::default()),
             Work::Assignment(listing) if self.listing(&task.path) == *listing => {
                 self.graded = Some(listing.clone());
-                let card = AssignmentCard {
+                let result = AssignmentResult {
                     path: task.path.clone(),
                     place: task.path.clone(),
                     summary: String::new(),
                     review: None,
                 };
-                return Ok(Results { files: vec![], assignments: vec![card] });
+                return Ok(Results { files: vec![], assignments: vec![result] });
             }
-            _ => return Err(Setback::Changed(task.path.clone())),
+            _ => return Err(TaskError::Changed(task.path.clone())),
         }
         Ok(Results::default())
     }
 
-    fn record(path: &RelPath, content: Content) -> Record {
+    fn record(path: &RelPath, content: Content) -> Summary {
         let (role, status) = match path.to_string().rsplit('.').next() {
             Some("txt") if !content.version.is_multiple_of(4) => (Some(Role::Problem), Status::Solved),
             Some("out") => (Some(Role::Answer), Status::Checked),
             _ => (None, Status::Unknown),
         };
         let kind = role.map(|_| Kind::OhNo);
-        let mut record = Record {
-            sha256: Some(content.version.to_string()),
-            role,
-            kind,
-            ..Record::new(path.to_string(), status, "")
-        };
-        (record.cache.own_kind, record.cache.shape) = (kind, Some(Shape::of_size(content.side)));
-        record
+        let source = Source { input: path.to_string(), sha256: Some(content.version.to_string()) };
+        let shape = Some(Shape::of_size(content.side));
+        Summary { role, kind, own_kind: kind, shape, ..Summary::bare(source, status, String::new()) }
     }
 
-    fn file(&mut self, task: &Task, how: &How) -> Report {
+    fn file(&mut self, task: &Task, mode: &FileMode) -> TaskResult {
         let content = self.files[&task.path];
         let mut record = Self::record(&task.path, content);
-        let card = |record, is_filed: bool| {
-            Arc::new(Card::new(task.path.clone(), is_filed.then(|| task.path.clone()), 0, record))
+        let result = |summary, is_filed: bool| {
+            Arc::new(FileResult {
+                path: task.path.clone(),
+                place: is_filed.then(|| task.path.clone()),
+                outputs: vec![],
+                arrived: 0,
+                summary,
+            })
         };
-        let done = |record, is_filed| Ok(Results { files: vec![card(record, is_filed)], assignments: vec![] });
+        let done = |record, is_filed| Ok(Results { files: vec![result(record, is_filed)], assignments: vec![] });
         let old = self.records.get(&task.path).filter(|old| old.sha256 == record.sha256);
-        match (&how.partner, old) {
-            (Partner::NotSought, Some(old)) => return done(old.clone(), true),
-            (Partner::NotSought, None) if record.role == Some(Role::Answer) => return done(record, false),
+        match (&mode.partner, old) {
+            (Partner::NotPairedYet, Some(old)) => return done(old.clone(), true),
+            (Partner::NotPairedYet, None) if record.role == Some(Role::Answer) => return done(record, false),
             (Partner::Problem(problem, node), _) if !self.is_at(&problem.path, *node) => {
-                return Err(Setback::Changed(problem.path.clone()));
+                return Err(TaskError::Changed(problem.path.clone()));
             }
-            (Partner::Problem(problem, _), _) => record.problem = Some(problem.record.source()),
+            (Partner::Problem(problem, _), _) => record.problem = Some(problem.summary.source()),
             _ => {}
         }
         if content.version.is_multiple_of(3) && !task.is_long {
-            return Err(Setback::NeedsLonger((record.role == Some(Role::Problem)).then(|| card(record, false))));
+            return Err(TaskError::NeedsLonger((record.role == Some(Role::Problem)).then(|| result(record, false))));
         }
         if record.status != Status::Solved {
-            if how.is_early {
-                return Err(Setback::TooEarly);
+            if mode.is_early {
+                return Err(TaskError::TooEarly);
             }
             assert!(self.millis >= content.changed + 1000, "a verdict on {} before its quiet", task.path);
         }

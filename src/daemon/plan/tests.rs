@@ -52,28 +52,28 @@ fn a_file_left_open_is_suspect_until_a_rescan_of_quiet() {
     let mut millis = 0;
     loop {
         let (start, task) = first_start(&mut planner, millis);
-        if task.suspects.is_empty() {
+        if task.left_open.is_empty() {
             break assert!((30_000..=31_000).contains(&start), "{start}");
         }
-        planner.handle(Event::Finished("a".into(), Err(Setback::BeingWritten)), at(start));
+        planner.handle(Event::Finished("a".into(), Err(TaskError::BeingWritten)), at(start));
         millis = start;
     }
 }
 
 #[test]
-fn each_setback_has_its_retry() {
-    for (setback, retry, is_long) in [
-        (Setback::NeedsLonger(None), 100, true),
-        (Setback::TooEarly, 1000, false),
-        (Setback::BeingWritten, 110, false),
-        (Setback::WriteFailed("full".to_owned()), 1100, false),
+fn each_task_error_has_its_retry() {
+    for (error, retry, is_long) in [
+        (TaskError::NeedsLonger(None), 100, true),
+        (TaskError::TooEarly, 1000, false),
+        (TaskError::BeingWritten, 110, false),
+        (TaskError::WriteFailed("full".to_owned()), 1100, false),
     ] {
         let mut planner = Planner::new(RULES);
         see(&mut planner, "a", file(0, 1), Hint::Complete, 0);
         assert_eq!(tasks(&mut planner, 0).len(), 1);
-        planner.handle(Event::Finished("a".into(), Err(setback.clone())), at(100));
+        planner.handle(Event::Finished("a".into(), Err(error.clone())), at(100));
         let (start, task) = first_start(&mut planner, 100);
-        assert_eq!((start, task.is_long), (retry, is_long), "{setback:?}");
+        assert_eq!((start, task.is_long), (retry, is_long), "{error:?}");
     }
 }
 
@@ -83,7 +83,7 @@ fn a_single_run_gives_up_where_the_daemon_would_wait() {
     see(&mut planner, "a", file(LONG_AGO, 1), Hint::None, 0);
     for expected in [0, 1000] {
         assert_eq!(first_start(&mut planner, expected / 2).0, expected);
-        planner.handle(Event::Finished("a".into(), Err(Setback::BeingWritten)), at(expected));
+        planner.handle(Event::Finished("a".into(), Err(TaskError::BeingWritten)), at(expected));
     }
     assert_eq!((planner.pending(), planner.unfinished().being_written), (0, 1));
 }

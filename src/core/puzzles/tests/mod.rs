@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::core::budget::Budget;
-use crate::core::job::Document;
+use crate::core::job::{Document, JobOptions};
 use crate::core::puzzle::{GeneratorParams, Role, Stop};
 use crate::testing::{Damage, damaged, damages, judged_text, read, rng, seeded, solved};
 
@@ -16,7 +16,8 @@ const PUZZLES: Puzzles = Puzzles {
 };
 
 fn document(bytes: Vec<u8>, kind: Option<Kind>) -> Document {
-    Document::new("a.txt".to_owned(), None, bytes, kind, &PUZZLES, &Budget::unlimited())
+    let options = JobOptions { kind, puzzles: PUZZLES, ..JobOptions::default() };
+    Document::new("a.txt".to_owned(), None, bytes, &options, &Budget::unlimited())
 }
 
 fn identified(saved: &str) -> (Option<Kind>, Option<Role>) {

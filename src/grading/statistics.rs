@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Gradebook, Mark, Standing, Student, Task};
+use super::{Gradebook, Mark, Student, StudentStatus, Task};
 use crate::core::puzzle::Verdict;
 
 const COMMONEST: usize = 4;
 
 /// How the class did on one problem.
-pub struct Results<'b> {
+pub struct ProblemStatistics<'b> {
     pub task: &'b Task,
     /// The students with a mark for it, and those of them with full points.
     pub marked: usize,
@@ -19,36 +19,37 @@ pub struct Results<'b> {
     pub same_boards: Vec<Vec<&'b Student>>,
 }
 
-impl Results<'_> {
+impl ProblemStatistics<'_> {
     /// In percent.
     pub fn pass_rate(&self) -> usize {
         100 * self.passed / self.marked.max(1)
     }
 }
 
-pub fn results(book: &Gradebook) -> Vec<Results<'_>> {
-    let present = || book.students.iter().filter(|student| student.standing != Standing::Missing);
+pub fn results(book: &Gradebook) -> Vec<ProblemStatistics<'_>> {
+    let present = || book.students.iter().filter(|student| student.status != StudentStatus::Missing);
     let results = |(index, task): (usize, &'_ Task)| {
         let marks: Vec<(&Student, &Mark)> = present().map(|student| (student, &student.marks[index])).collect();
         let mut faults: BTreeMap<String, usize> = BTreeMap::new();
         let mut wrong: BTreeMap<&str, Vec<&Student>> = BTreeMap::new();
         for &(student, mark) in &marks {
-            let Some(record) = mark.answer.as_ref().filter(|record| record.verdict == Some(Verdict::Wrong)) else {
+            let Some(answer) = mark.answer.as_ref().filter(|answer| answer.summary.verdict == Some(Verdict::Wrong))
+            else {
                 continue;
             };
-            let slips: Vec<String> = record.slips.iter().map(ToString::to_string).collect();
+            let slips: Vec<String> = answer.summary.slips.iter().map(ToString::to_string).collect();
             let named = if slips.is_empty() {
-                record.findings.iter().take(1).map(|finding| finding.code.clone()).collect()
+                answer.findings.iter().take(1).map(|finding| finding.code.clone()).collect()
             } else {
                 slips
             };
             named.into_iter().for_each(|fault| *faults.entry(fault).or_default() += 1);
-            wrong.entry(mark.gist.as_deref().unwrap_or_default()).or_default().push(student);
+            wrong.entry(mark.content_hash.as_deref().unwrap_or_default()).or_default().push(student);
         }
         let mut faults: Vec<_> = faults.into_iter().collect();
         faults.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         faults.truncate(COMMONEST);
-        Results {
+        ProblemStatistics {
             task: &book.assignment.tasks[index],
             marked: marks.iter().filter(|(_, mark)| mark.points.is_some()).count(),
             passed: marks.iter().filter(|(_, mark)| mark.points >= Some(task.points)).count(),
@@ -73,7 +74,7 @@ fn sharing_boards<'b>(marks: &[(&'b Student, &'b Mark)]) -> Vec<Vec<&'b Student>
     let (mut all, mut holders): (Vec<Vec<&Student>>, HashMap<&str, Vec<usize>>) = Default::default();
     for &(student, mark) in marks {
         let sets: BTreeSet<&str> =
-            mark.answer.iter().flat_map(|record| &record.cache.claims).map(|claim| claim.key.as_str()).collect();
+            mark.answer.iter().flat_map(|answer| &answer.summary.parts).map(|part| part.key.as_str()).collect();
         let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
         sets.iter()
             .filter_map(|set| holders.get(set))

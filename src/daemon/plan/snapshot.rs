@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::{Hint, Now};
 use crate::grading::{MARKERS, is_assignment};
 use crate::inbox::{Listing, Node, RelPath};
-use crate::outbox::crowded_by;
-use crate::record::Part;
+use crate::outbox::clashing_input;
+use crate::results::OutputFile;
 
 #[derive(Debug, Clone, Copy)]
 struct Seen {
@@ -19,7 +19,7 @@ struct Seen {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sort {
+pub enum UnitKind {
     File,
     Archive,
     Assignment,
@@ -27,8 +27,8 @@ pub enum Sort {
 
 /// A file, a zip or an assignment, which is dealt with as a whole.
 #[derive(Debug, Clone, Copy)]
-pub struct Outline {
-    pub sort: Sort,
+pub struct UnitInfo {
+    pub kind: UnitKind,
     pub size: u64,
     pub quiet_at: Duration,
 }
@@ -39,17 +39,17 @@ pub struct Changes {
     /// The paths that are, or were, a unit that must be done again.
     pub touched: BTreeSet<RelPath>,
     /// Links, pipes, devices and closed folders that were not there before.
-    pub oddities: Listing,
+    pub skipped: Listing,
 }
 
-pub struct Survey {
+pub struct Snapshot {
     settle: Duration,
     nodes: BTreeMap<RelPath, Seen>,
     /// Those inside another are none, but become one if that ceases to be.
     assignments: BTreeSet<RelPath>,
 }
 
-impl Survey {
+impl Snapshot {
     pub fn new(settle: Duration) -> Self {
         Self { settle, nodes: BTreeMap::new(), assignments: BTreeSet::new() }
     }
@@ -91,7 +91,7 @@ impl Survey {
                 _ => Duration::ZERO,
             };
             if matches!(node, Node::Special | Node::Closed(_)) {
-                changes.oddities.push((path.clone(), node));
+                changes.skipped.push((path.clone(), node));
             }
             let is_open = hint == Hint::Written || (hint == Hint::None && known.is_some_and(|known| known.is_open));
             self.nodes.insert(path.clone(), Seen { node, quiet_at, is_open });
@@ -101,7 +101,7 @@ impl Survey {
             self.reconsider_folder_of(path, &mut changes.touched);
         }
         for path in changed {
-            changes.touched.extend(crowded_by(&path).filter(|input| self.nodes.contains_key(input)));
+            changes.touched.extend(clashing_input(&path).filter(|input| self.nodes.contains_key(input)));
             // The path itself too: it may have been a unit until this very change.
             changes.touched.extend(self.assignment_of(&path).into_iter().chain([path]));
         }
@@ -136,18 +136,18 @@ impl Survey {
     }
 
     /// `None` if the path is no unit: a plain folder, a part of an assignment, or nothing at all.
-    pub fn outline(&self, path: &RelPath) -> Option<Outline> {
-        let sort = match (self.assignment_of(path), self.node(path)?) {
-            (Some(assignment), _) => (assignment == *path).then_some(Sort::Assignment)?,
-            (None, Node::File(_)) if path.is_zip() => Sort::Archive,
-            (None, Node::File(_)) => Sort::File,
+    pub fn info(&self, path: &RelPath) -> Option<UnitInfo> {
+        let kind = match (self.assignment_of(path), self.node(path)?) {
+            (Some(assignment), _) => (assignment == *path).then_some(UnitKind::Assignment)?,
+            (None, Node::File(_)) if path.is_zip() => UnitKind::Archive,
+            (None, Node::File(_)) => UnitKind::File,
             (None, _) => return None,
         };
-        let add = |outline: Outline, (_, seen): (_, &Seen)| {
+        let add = |info: UnitInfo, (_, seen): (_, &Seen)| {
             let size = if let Node::File(stamp) = seen.node { stamp.size } else { 0 };
-            Outline { size: outline.size.saturating_add(size), quiet_at: outline.quiet_at.max(seen.quiet_at), sort }
+            UnitInfo { size: info.size.saturating_add(size), quiet_at: info.quiet_at.max(seen.quiet_at), kind }
         };
-        Some(self.at_and_below(path).fold(Outline { sort, size: 0, quiet_at: Duration::ZERO }, add))
+        Some(self.at_and_below(path).fold(UnitInfo { kind, size: 0, quiet_at: Duration::ZERO }, add))
     }
 
     pub fn listing(&self, path: &RelPath) -> Listing {
@@ -163,10 +163,11 @@ impl Survey {
             .collect()
     }
 
-    pub fn is_crowded(&self, input: &RelPath) -> bool {
+    pub fn has_name_clash(&self, input: &RelPath) -> bool {
         // Nearly always, nothing at all has the input's name and more.
         let has_namesake = self.nodes.range(input.with_ending(".")..input.with_ending("/")).next().is_some();
-        has_namesake && Part::ALL.iter().any(|(_, ending)| self.node(&input.with_ending(ending)) == Some(Node::Folder))
+        has_namesake
+            && OutputFile::ALL.iter().any(|(_, ending)| self.node(&input.with_ending(ending)) == Some(Node::Folder))
     }
 
     pub fn closed_folders(&self) -> usize {

@@ -60,7 +60,7 @@ impl Log {
     }
 }
 
-pub struct Journal {
+pub struct Logger {
     verbosity: Verbosity,
     log: Mutex<Log>,
     /// There while there is work.
@@ -69,7 +69,7 @@ pub struct Journal {
     counts_students: bool,
 }
 
-impl Journal {
+impl Logger {
     pub fn new(verbosity: Verbosity, counts_students: bool) -> Self {
         Self { verbosity, log: Mutex::default(), bar: Mutex::default(), counts_students }
     }
@@ -148,24 +148,24 @@ mod tests {
 
     #[test]
     fn the_log_is_rotated_and_no_name_forges_a_line() {
-        let (outbox, journal) = (tempfile::tempdir().unwrap(), Journal::new(Verbosity::Quiet, false));
-        journal.open_log(outbox.path());
-        (0..5).for_each(|_| journal.note(&"x".repeat(LOG_BYTES as usize / 2)));
-        journal.result("solved", "a\nb", "", false);
+        let (outbox, logger) = (tempfile::tempdir().unwrap(), Logger::new(Verbosity::Quiet, false));
+        logger.open_log(outbox.path());
+        (0..5).for_each(|_| logger.note(&"x".repeat(LOG_BYTES as usize / 2)));
+        logger.result("solved", "a\nb", "", false);
         let lines = |name| fs::read_to_string(outbox.path().join(name)).unwrap().lines().count();
         assert_eq!((lines(OLD_LOG), lines(LOG)), (2, 2));
-        assert!(journal.is_log_in_place());
+        assert!(logger.is_log_in_place());
     }
 
     #[test]
     fn the_log_is_rotated_after_somebody_deletes_the_old_one() {
-        let (outbox, journal) = (tempfile::tempdir().unwrap(), Journal::new(Verbosity::Quiet, false));
-        journal.open_log(outbox.path());
-        let fill = || journal.note(&"x".repeat(LOG_BYTES as usize));
+        let (outbox, logger) = (tempfile::tempdir().unwrap(), Logger::new(Verbosity::Quiet, false));
+        logger.open_log(outbox.path());
+        let fill = || logger.note(&"x".repeat(LOG_BYTES as usize));
         fill();
         fill();
         fs::remove_file(outbox.path().join(OLD_LOG)).unwrap();
-        journal.note("last");
+        logger.note("last");
         assert!(outbox.path().join(OLD_LOG).is_file());
         assert!(fs::read_to_string(outbox.path().join(LOG)).unwrap().ends_with(" last\n"));
     }

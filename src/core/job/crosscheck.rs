@@ -1,17 +1,18 @@
-//! Colleagues' Solution-Files side by side: who is right, who read the rules another way, and where
-//! they disagree. It works from the records alone.
+//! Colleagues' answers side by side: who is right, who read the rules another way, and where they disagree.
+//!
+//! It serves the kind whose answers are lists of parts. The JSON calls the parts `boards`.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::{self, Display, Formatter};
+use std::hash::Hash;
 
 use serde::Serialize;
 
-use crate::card::Card;
-use crate::core::puzzle::{Convention, Role, Slip, Verdict};
+use super::Summary;
+use crate::core::puzzle::{Convention, PartNouns, Role, Slip, Verdict};
 use crate::core::puzzles::Kind;
 use crate::core::text::{counted, listed, printable};
-use crate::inbox::RelPath;
-use crate::record::{SCHEMA, VERSION};
+use crate::core::version::{SCHEMA, VERSION};
 
 /// Past this many, a list of disagreements helps nobody.
 const MAX_DISAGREEMENTS: usize = 500;
@@ -25,6 +26,8 @@ pub struct CrossCheck<'c> {
     pub disagreements: Vec<Disagreement<'c>>,
     /// How many more there are.
     pub omitted: usize,
+    #[serde(skip)]
+    pub nouns: &'static PartNouns,
 }
 
 #[derive(Serialize)]
@@ -36,14 +39,14 @@ pub struct File<'c> {
     pub of: u64,
     pub reading: Option<Convention>,
     pub slips: &'c [Slip],
-    /// The 15-File that it was checked against.
+    /// The problem that it was checked against.
     pub problem: Option<&'c str>,
     pub boards: Boards,
     #[serde(skip)]
-    pub card: &'c Card,
+    pub summary: &'c Summary,
 }
 
-/// How a Solution-File's boards compare with those of the 15-File beside it.
+/// How an answer's parts compare with those of the problem beside it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Boards {
@@ -54,12 +57,13 @@ pub enum Boards {
 }
 
 impl Boards {
-    pub fn phrase(self) -> &'static str {
+    pub fn phrase(self, nouns: &PartNouns) -> String {
+        let problem = nouns.problem_file;
         match self {
-            Self::Same => "those of its 15-File",
-            Self::Some => "partly those of its 15-File",
-            Self::Other => "not those of the 15-File",
-            Self::NoProblem => "no 15-File beside it",
+            Self::Same => format!("those of its {problem}"),
+            Self::Some => format!("partly those of its {problem}"),
+            Self::Other => format!("not those of the {problem}"),
+            Self::NoProblem => format!("no {problem} beside it"),
         }
     }
 }
@@ -106,23 +110,30 @@ impl Disagreement<'_> {
     }
 }
 
-pub fn is_solution_file(card: &Card) -> bool {
-    card.record.kind == Some(Kind::Fifteen) && card.record.role == Some(Role::Answer)
+/// The kind that is cross-checked, and its words.
+pub fn subject() -> Option<(Kind, &'static PartNouns)> {
+    Kind::all().find_map(|kind| Some((kind, kind.about().parts.as_ref()?)))
+}
+
+/// Whether a file is a problem or an answer of the kind that is cross-checked.
+pub fn takes_part(file: &Summary) -> bool {
+    subject().is_some_and(|(kind, _)| file.kind == Some(kind))
 }
 
 impl<'c> CrossCheck<'c> {
-    /// `cards` are in the order of their paths, and hold the 15-Files too.
-    pub fn new(cards: &[&'c Card]) -> Self {
-        let is_problem =
-            |card: &&&Card| card.record.kind == Some(Kind::Fifteen) && card.record.role == Some(Role::Problem);
-        let problems: BTreeMap<&str, &Card> =
-            cards.iter().filter(is_problem).map(|card| (card.record.input.as_str(), *card)).collect();
-        let with_problem: HashSet<RelPath> = problems.values().map(|card| card.path.parent()).collect();
-        let files: Vec<File> = cards
-            .iter()
-            .filter(|card| is_solution_file(card))
-            .map(|card| File::new(card, &problems, &with_problem))
+    /// Takes problems and answers, each with its folder, in the order of their paths. `None` without an answer.
+    pub fn new<F: Eq + Hash>(files: &[(F, &'c Summary)]) -> Option<Self> {
+        let (kind, nouns) = subject()?;
+        let in_role = |role| files.iter().filter(move |(_, file)| file.kind == Some(kind) && file.role == Some(role));
+        let problems: BTreeMap<&str, &Summary> =
+            in_role(Role::Problem).map(|(_, problem)| (problem.input.as_str(), *problem)).collect();
+        let with_problem: HashSet<&F> = in_role(Role::Problem).map(|(folder, _)| folder).collect();
+        let files: Vec<File> = in_role(Role::Answer)
+            .map(|(folder, answer)| File::new(answer, &problems, with_problem.contains(folder)))
             .collect();
+        if files.is_empty() {
+            return None;
+        }
 
         let mut readings: BTreeMap<Option<Convention>, Vec<&str>> = BTreeMap::new();
         // A file with nothing right and nothing explained shows no reading.
@@ -132,7 +143,7 @@ impl<'c> CrossCheck<'c> {
         let readings = readings.into_iter().map(|(reading, files)| Reading { reading, files }).collect();
         let mut disagreements = disagreements(&files);
         let omitted = disagreements.drain(disagreements.len().min(MAX_DISAGREEMENTS)..).count();
-        Self { schema: SCHEMA, version: VERSION, files, readings, disagreements, omitted }
+        Some(Self { schema: SCHEMA, version: VERSION, files, readings, disagreements, omitted, nouns })
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -147,47 +158,40 @@ impl<'c> CrossCheck<'c> {
 }
 
 impl<'c> File<'c> {
-    fn new(card: &'c Card, problems: &BTreeMap<&str, &Card>, with_problem: &HashSet<RelPath>) -> Self {
-        let record = &card.record;
-        let problem = record.problem.as_ref().map(|source| source.input.as_str());
-        let boards_of = |card: &Card| {
-            card.record.cache.shape.iter().flat_map(|shape| shape.parts.clone()).collect::<HashSet<u32>>()
-        };
+    fn new(summary: &'c Summary, problems: &BTreeMap<&str, &Summary>, has_problem_beside_it: bool) -> Self {
+        let problem = summary.problem.as_ref().map(|source| source.input.as_str());
+        let parts_of =
+            |file: &Summary| file.shape.iter().flat_map(|shape| shape.parts.clone()).collect::<HashSet<u32>>();
         let boards = match problem.and_then(|input| problems.get(input)) {
-            Some(problem) if boards_of(problem) == boards_of(card) => Boards::Same,
+            Some(problem) if parts_of(problem) == parts_of(summary) => Boards::Same,
             Some(_) => Boards::Some,
-            None if with_problem.contains(&card.path.parent()) => Boards::Other,
+            None if has_problem_beside_it => Boards::Other,
             None => Boards::NoProblem,
         };
-        let (right, of) = record.cache.score.map_or((0, 0), |score| (score.right, score.of));
-        let reading = record.conventions.first().copied();
+        let (right, of) = summary.score.map_or((0, 0), |score| (score.right, score.of));
+        let reading = summary.conventions.first().copied();
         Self {
-            input: &record.input,
-            verdict: record.verdict,
+            input: &summary.input,
+            verdict: summary.verdict,
             right,
             of,
             reading,
-            slips: &record.slips,
+            slips: &summary.slips,
             problem,
             boards,
-            card,
+            summary,
         }
     }
 }
 
 fn disagreements<'c>(files: &[File<'c>]) -> Vec<Disagreement<'c>> {
     let mut sets: BTreeMap<(usize, &str, &str), BTreeMap<&str, Value>> = BTreeMap::new();
-    for (file, claim) in
-        files.iter().flat_map(|file| file.card.record.cache.claims.iter().map(move |claim| (file, claim)))
-    {
-        // On 2×2 the order matters too, and shows in the right value.
-        let values = sets.entry((claim.size, &claim.key, &claim.expected)).or_default();
-        let value = values.entry(&claim.given).or_insert_with(|| Value {
-            value: &claim.given,
-            right: false,
-            files: Vec::new(),
-        });
-        value.right |= claim.is_right;
+    for (file, part) in files.iter().flat_map(|file| file.summary.parts.iter().map(move |part| (file, part))) {
+        // Two parts with one key are compared only if their right values agree too.
+        let values = sets.entry((part.size, &part.key, &part.expected)).or_default();
+        let value =
+            values.entry(&part.given).or_insert_with(|| Value { value: &part.given, right: false, files: Vec::new() });
+        value.right |= part.is_right;
         value.files.extend((value.files.last() != Some(&file.input)).then_some(file.input));
     }
     let disagreement = |((side, labels, expected), values): (_, BTreeMap<_, Value<'c>>)| {
@@ -201,16 +205,17 @@ fn disagreements<'c>(files: &[File<'c>]) -> Vec<Disagreement<'c>> {
 
 impl Display for CrossCheck<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let PartNouns { part, key, .. } = self.nouns;
         let names = |files: &[&str]| printable(&files.join(", ")).into_owned();
         let width = self.files.iter().map(|file| printable(file.input).chars().count()).max().unwrap_or(0).min(60);
         for file in &self.files {
             let reading = file.reading.map_or("as set".to_owned(), |reading| reading.to_string());
             let slips = if file.slips.is_empty() { "none named".to_owned() } else { listed(file.slips) };
             let (name, score) = (printable(file.input), format!("{} of {}", file.right, file.of));
-            let (outcome, boards) = (file.card.record.outcome(), file.boards.phrase());
+            let (outcome, boards) = (file.summary.label(), file.boards.phrase(self.nouns));
             writeln!(
                 f,
-                "{name:width$}  {outcome:10}  {score:>10} right;  reading: {reading};  slips: {slips};  boards: {boards}"
+                "{name:width$}  {outcome:10}  {score:>10} right;  reading: {reading};  slips: {slips};  {part}s: {boards}"
             )?;
         }
         writeln!(f, "\nReadings")?;
@@ -220,10 +225,10 @@ impl Display for CrossCheck<'_> {
         for (index, slip) in self.slips().into_iter().enumerate() {
             writeln!(f, "{}  {slip}: {}", if index == 0 { "\nSlips\n" } else { "" }, slip.explanation)?;
         }
-        writeln!(f, "\nFiles disagree on {} of labels", counted(self.disagreements.len() + self.omitted, "set"))?;
+        writeln!(f, "\nFiles disagree on {} of {key}", counted(self.disagreements.len() + self.omitted, "set"))?;
         for disagreement in &self.disagreements {
             let Disagreement { side, labels, expected, values } = disagreement;
-            writeln!(f, "  {side}x{side}, labels {labels}: the right count is {expected}")?;
+            writeln!(f, "  {side}x{side}, {key} {labels}: the right count is {expected}")?;
             for value in values {
                 writeln!(f, "    {} ({}): {}", value.value, disagreement.ruling(value), names(&value.files))?;
             }

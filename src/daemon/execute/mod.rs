@@ -1,0 +1,86 @@
+//! Carrying tasks out: inbox → job → outbox.
+
+mod assignment;
+mod batch;
+mod file;
+mod request;
+
+use std::sync::Arc;
+
+pub use batch::{Batch, contents, partition};
+
+use self::file::{FileJob, Pairing};
+use super::logger::Logger;
+use super::task::{FIRST_TRY, Partner, Task, TaskError, TaskResult, Work};
+use crate::config::Settings;
+use crate::core::budget::Budget;
+use crate::core::job;
+use crate::inbox::Inbox;
+use crate::outbox::Outbox;
+use crate::results::Results;
+
+/// What every worker shares.
+pub struct Executor {
+    pub inbox: Inbox,
+    pub outbox: Outbox,
+    pub settings: Settings,
+    pub logger: Arc<Logger>,
+    /// Whether the index should follow a daemon.
+    pub is_live: bool,
+}
+
+impl Executor {
+    /// `cancel` is the task's whole budget. Not even a panic gets past here.
+    pub fn perform(&self, task: &Task, cancel: &Budget) -> TaskResult {
+        let budget = if task.is_long { cancel.clone() } else { cancel.attempt(FIRST_TRY) };
+        job::contained(|| self.attempt(task, &budget))
+            .unwrap_or_else(|fault| Err(TaskError::WriteFailed(format!("{}: {fault}", task.path))))
+    }
+
+    fn attempt(&self, task: &Task, budget: &Budget) -> TaskResult {
+        if budget.was_interrupted() {
+            return Err(TaskError::NeedsLonger(None));
+        }
+        if self.inbox.items(&task.left_open).iter().any(|item| item.has_writer() != Some(false) && item.is_unchanged())
+        {
+            return Err(TaskError::BeingWritten);
+        }
+        let batch = Batch { executor: self, budget, is_long: task.is_long };
+        match &task.work {
+            Work::File { node, mode } => {
+                let problem_item;
+                let pairing = match &mode.partner {
+                    Partner::NotPairedYet => Pairing::NotYet,
+                    Partner::None => Pairing::Alone,
+                    Partner::Problem(problem, node) => {
+                        problem_item = self.inbox.item(problem.path.clone(), *node);
+                        Pairing::With(&problem.summary, &problem_item)
+                    }
+                };
+                let file_job = FileJob {
+                    item: &self.inbox.item(task.path.clone(), *node),
+                    settings: &self.settings,
+                    pairing,
+                    is_early: mode.is_early,
+                    has_name_clash: mode.has_name_clash,
+                    is_given_as_problem: false,
+                };
+                Ok(Results { files: vec![self.file(&file_job, budget)?], assignments: Vec::new() })
+            }
+            Work::Archive(node) => batch.archive(self.inbox.item(task.path.clone(), *node)),
+            Work::Assignment(listing) => {
+                let is_unchanged = || self.inbox.scan(&task.path) == *listing;
+                batch.assignment(
+                    &task.path,
+                    &String::from_utf8_lossy(task.path.name()),
+                    &self.inbox.items(listing),
+                    &is_unchanged,
+                )
+            }
+            Work::Overview { results, with_crosschecks } => {
+                self.outbox.publish_overview(results, *with_crosschecks, self.is_live)?;
+                Ok(Results::default())
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Why a person must look at a submission.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::{Serialize, Serializer};
+
+use crate::core::text::listed;
+
+const MOST_NAMED_FILES: usize = 4;
+
+/// Files go by the names that the student gave them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ReviewReason {
+    NotOnRoster,
+    /// There are several attempts, and it is not known which is the latest.
+    UnknownLatestAttempt,
+    NoAnswerFound {
+        files: Vec<String>,
+    },
+    UnsupportedArchive {
+        file: String,
+    },
+    CannotOpen {
+        file: String,
+        cause: String,
+    },
+    OutOfTime {
+        file: String,
+    },
+    OurFault {
+        file: String,
+        fault: String,
+    },
+    /// The checker gave no score, because it could not tell what the answer is.
+    Unreadable {
+        file: String,
+        cause: String,
+    },
+    NotReadAsAnswer {
+        files: Vec<String>,
+    },
+    DifferentAnswers {
+        files: Vec<String>,
+    },
+    FitsSeveralProblems {
+        file: String,
+    },
+    AnswersSeveralProblems {
+        file: String,
+    },
+    /// The wrong answer may be only a sample, and the real one may be in the file that was not read.
+    WrongBesideUnread {
+        wrong: String,
+        unread: String,
+    },
+    /// The name in an override matches no file, or several.
+    UnclearOverride {
+        name: String,
+    },
+}
+
+impl Display for ReviewReason {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotOnRoster => write!(f, "not on the roster"),
+            Self::UnknownLatestAttempt => write!(f, "the dates of the attempts cannot be read"),
+            Self::NoAnswerFound { files } if files.is_empty() => write!(f, "no answer was found among the files"),
+            Self::NoAnswerFound { files } => write!(f, "no answer was found in {}", first_few(files)),
+            Self::UnsupportedArchive { file } => write!(f, "{file} cannot be opened: only zips can"),
+            Self::CannotOpen { file, cause } | Self::Unreadable { file, cause } => write!(f, "{file}: {cause}"),
+            Self::OutOfTime { file } => write!(f, "{file}: time ran out, which proves nothing"),
+            Self::OurFault { file, fault } => write!(f, "{file}: {fault}"),
+            Self::NotReadAsAnswer { files } => write!(f, "{} could not be read as an answer", first_few(files)),
+            Self::DifferentAnswers { files } => write!(f, "{} are different answers", first_few(files)),
+            Self::FitsSeveralProblems { file } => write!(f, "{file} fits several problems"),
+            Self::AnswersSeveralProblems { file } => write!(f, "{file} answers more than one problem"),
+            Self::WrongBesideUnread { wrong, unread } => {
+                write!(f, "{wrong} is not right, and {unread} could not be read")
+            }
+            Self::UnclearOverride { name } => {
+                write!(f, "the override picks {name}, which is not the name of just one file")
+            }
+        }
+    }
+}
+
+fn first_few(files: &[String]) -> String {
+    let (named, rest) = files.split_at(files.len().min(MOST_NAMED_FILES));
+    listed(named.iter().cloned().chain((!rest.is_empty()).then(|| format!("{} more", rest.len()))))
+}
+
+/// One reason, and the problems whose marks wait for it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Review {
+    pub reason: ReviewReason,
+    /// Empty if the reason is about the student, and not about a problem.
+    pub problems: Vec<String>,
+}
+
+impl Display for Review {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.problems.is_empty() {
+            write!(f, "{}: ", self.problems.join(", "))?;
+        }
+        self.reason.fmt(f)
+    }
+}
+
+/// `grades.json` gives each review as a sentence.
+impl Serialize for Review {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
