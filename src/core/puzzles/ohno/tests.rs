@@ -4,7 +4,7 @@ use rand::RngExt;
 use super::*;
 use crate::core::grid::{Direction, Grid};
 use crate::core::puzzle::Verdict;
-use crate::testing::{first_fault, judged, refused, rng, seeded, solved};
+use crate::testing::{first_fault, judged, refused, rng, role, seeded, solved};
 
 const EXAMPLE: &str = "3\n0 3 0\n0 0 -1\n1 0 0\n";
 const PAINTED: &str = "2 3 2\n-1 1 -1\n1 -1 -1\n";
@@ -52,12 +52,32 @@ proptest! {
 }
 
 #[test]
+fn a_board_is_read_as_people_write_it() {
+    let clean = solved(&OhNo, "3\n2 3 0\n0 0 0\n0 -1 0\n");
+    for saved in [
+        "Week 3, 2026\nn = 3\n2 3 .\n. . .\n. r .\n",
+        "3\n2 3 ?\n? ? ?\n? X ?\nSolve by 12 noon\n",
+        "3,,\n2,3,\n,,\n,-1,\n",
+        "3\n2\t3\t\n\t\t\n\t-1\t\n",
+        "2;3;\n;;\n;-1;\n",
+        "3,,\n,,\n2,3,0\n0,0,0\n,,\n0,-1,0\n",
+        "[[2, 3, 0], [0, 0, 0], [0, -1, 0]]",
+        "[\n [\n  2,\n  3,\n  0\n ],\n [0, 0, 0],\n [0, -1, 0]\n]\n",
+        "3\n2.0e+00 3.0e+00 0.0e+00\n0. 0. 0.\n0 -1.0e+00 0\n",
+    ] {
+        assert_eq!((solved(&OhNo, saved), role(&OhNo, saved)), (clean.clone(), Role::Problem), "{saved}");
+    }
+}
+
+#[test]
 fn each_fault_of_a_board_is_named_at_its_line() {
     for (saved, expected) in [
         (EXAMPLE.replace("0 0 -1\n", ""), ("board-cut-short", 3)),
         (EXAMPLE.replace("0 0 -1", "0 -1"), ("row-length", 3)),
         (EXAMPLE.replace("-1", "-2"), ("bad-cell", 3)),
         (EXAMPLE.replace("0 0 -1", "O O -1"), ("bad-cell", 3)),
+        (EXAMPLE.replace("0 0 -1", "0 nan -1"), ("bad-cell", 3)),
+        (EXAMPLE.repeat(2), ("count-mismatch", 5)),
         (format!("{EXAMPLE}0 0 0\n"), ("count-mismatch", 5)),
         ("501\n0 0\n".to_owned(), ("too-large", 1)),
     ] {

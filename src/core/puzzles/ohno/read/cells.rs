@@ -23,8 +23,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn read(word: &str, number: Option<i64>, span: Span) -> Self {
-        // NumPy writes a whole number as `4.`
-        let value = match (number.or_else(|| word.strip_suffix('.')?.parse().ok()), word.trim_matches('\'')) {
+        let value = match (number.or_else(|| numpy_number(word)), word.trim_matches('\'')) {
             (Some(number), _) => Value::Number(number.clamp(i32::MIN.into(), i32::MAX.into()) as i32),
             (None, "" | "." | "?" | "_") => Value::Placeholder,
             (None, "r" | "R" | "x" | "X") => Value::Number(-1),
@@ -53,6 +52,12 @@ impl Cell {
         let finding = Finding::new("bad-cell", format!("`{}` is no cell", excerpt(text.slice(self.span))));
         finding.at(self.span).mend("write -1 for red, 0 for empty, or a blue cell's grade")
     }
+}
+
+/// NumPy prints a whole number as `4.`, and saves it as `4.000000000000000000e+00`.
+fn numpy_number(word: &str) -> Option<i64> {
+    let value: f64 = word.parse().ok().filter(|_| word.ends_with('.') || word.contains(['e', 'E']))?;
+    (value.fract() == 0.0).then_some(value as i64)
 }
 
 /// What lies between a row and the one before it.
@@ -124,7 +129,7 @@ fn new_row(cells: Vec<Cell>, span: Span) -> CellRow {
     CellRow { cells, span, gap: Gap::None, lines_above: 0, is_labelled: false, is_in_list: false, trailer: None }
 }
 
-fn cells_in(span: Span, text: &Text) -> Vec<Cell> {
+pub fn cells_in(span: Span, text: &Text) -> Vec<Cell> {
     let (mut rows, mut cells) = (text.rows_in(span), Vec::new());
     while let Some(row) = rows.next_row().filter(|_| cells.len() < MOST_CELLS) {
         let cell = |token: &Token| Cell::read(row.word(token), token.number, token.span());

@@ -1,6 +1,6 @@
 //! A board, from the rows of cells in a text.
 
-use super::cells::{Cell, CellRow, Value};
+use super::cells::{Cell, CellRow, Value, cells_in};
 use crate::core::grid::Grid;
 use crate::core::puzzle::past_limit;
 use crate::core::puzzles::ohno::board::{Board, Given, MAX_SIDE};
@@ -154,6 +154,7 @@ pub fn board(rows: &[CellRow], start: Option<Start>, text: &Text) -> Result<Boar
         }
     }
     if givens.len() < side * side {
+        word_in_a_row(start, text).map_or(Ok(()), |word| Err(word.refusal(text)))?;
         let message = format!("the board ends after {} of its {side} rows", givens.len() / side);
         return Err(Finding::new("board-cut-short", message).at(text.end()).mend("add the rows that are missing"));
     }
@@ -170,6 +171,15 @@ pub fn board(rows: &[CellRow], start: Option<Start>, text: &Text) -> Result<Boar
             Err(finding.at(surplus[0].span).mend("keep one board in a file"))
         }
     }
+}
+
+/// A row with a word such as `nan` in it was taken for a remark, and is the real cause of a short board.
+fn word_in_a_row(start: Start, text: &Text) -> Option<Cell> {
+    let below = Span::new(start.size_line?.end, text.body_span().end);
+    text.lines_in(below).map(|line| cells_in(line.span(), text)).find_map(|cells| {
+        let mut words = cells.iter().filter(|cell| cell.value == Value::Unknown);
+        words.next().copied().filter(|_| cells.len() == start.side && words.next().is_none())
+    })
 }
 
 fn no_board(rows: &[CellRow], text: &Text) -> Finding {
