@@ -1,118 +1,137 @@
-//! Judging a marked maze: the same walls, and marks that are a path and nothing more.
+//! Judging an answer: choosing the drawing that counts, and wording the verdict on it.
 
 use serde_json::json;
 
-use super::draw;
-use super::plan::Plan;
-use super::route::{self, Fault, Faults};
-use super::sketch::{FLOOR, Sketch};
+use super::answer::MazeAnswer;
+use super::contents::Contents;
+use super::drawing::Drawing;
+use super::layout::{Layout, short_row};
+use super::marking::{Marking, has_marks, is_same_maze, keeps_walls};
+use super::{DEAD_ENDS_SHOWN, render};
 use crate::core::budget::OutOfTime;
-use crate::core::grid::{Grid, Point};
-use crate::core::puzzle::{Judgement, Terms, whole::has_no_solution_line};
+use crate::core::grid::Point;
+use crate::core::puzzle::{Conflict, Judgement, Terms};
 use crate::core::text::{Finding, Text, excerpt};
 
-pub fn judge(plan: &Plan, shortest: Option<usize>, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-    let sketch = Sketch::of_answer(answer, |sketch| sketch.shape() == plan.sketch.shape());
-    // The words may stand beside the bare maze, or beside the dead ends that were searched.
-    if has_no_solution_line(answer) && (shortest.is_none() || !sketch.as_ref().is_ok_and(Sketch::shows_a_path)) {
-        return Ok(Judgement::on_giving_up(shortest.is_some()));
+pub fn judge(
+    layout: &Layout,
+    shortest: Option<usize>,
+    answer: &MazeAnswer,
+    text: &Text,
+    terms: &Terms,
+) -> Result<Judgement, OutOfTime> {
+    let drawings = answer.figures.iter().map(|figure| &figure.drawing);
+    let copies: Vec<&Drawing> = drawings.filter(|drawing| is_same_maze(layout, drawing)).collect();
+    let attempts: Vec<&Drawing> = copies.iter().copied().filter(|drawing| has_marks(layout, drawing)).collect();
+    if let Some(chosen) = choose(layout, &attempts, terms)? {
+        let mut judgement = verdict(layout, shortest, chosen.drawing, &chosen.marking, text);
+        judgement.conflicts.extend(chosen.rival.map(|rival| two_answers(chosen.drawing, rival, text)));
+        return Ok(judgement);
     }
-    let sketch = match sketch {
-        Ok(sketch) => sketch,
-        Err(why) => return Ok(Judgement::unreadable(why)),
+    // A drawing that could not be read may be the answer, beside an echo of the problem.
+    let unmarked = || copies.last().copied().or_else(|| answer.main_drawing()).filter(|_| answer.refusal.is_none());
+    let Some(drawing) = answer.last_with(Contents::Path).or_else(unmarked) else {
+        return Ok(Judgement::unreadable(answer.why_no_maze(text)));
     };
+    if drawing.size() != layout.drawing.size() {
+        return Ok(wrong_size(layout, drawing, answer, text));
+    }
+    Ok(verdict(layout, shortest, drawing, &Marking::new(layout, drawing, terms)?, text))
+}
+
+/// The drawing that counts among those that mark the problem's maze.
+struct Chosen<'a> {
+    drawing: &'a Drawing,
+    marking: Marking,
+    /// Another finished drawing that would get the opposite verdict.
+    rival: Option<&'a Drawing>,
+}
+
+/// The last drawing counts, unless it only shows the search for an earlier one's path. Frames that lead up
+/// to it are passed over. Where two real answers disagree, neither is preferred.
+fn choose<'a>(layout: &Layout, attempts: &[&'a Drawing], terms: &Terms) -> Result<Option<Chosen<'a>>, OutOfTime> {
+    let Some((&last, earlier)) = attempts.split_last() else { return Ok(None) };
+    let mut chosen = Chosen { drawing: last, marking: Marking::new(layout, last, terms)?, rival: None };
+    let mut unfinished_frames = 0;
+    let mut rivals = Vec::new();
+    for &drawing in earlier.iter().rev() {
+        let marking = Marking::new(layout, drawing, terms)?;
+        match (marking.is_right(), chosen.marking.is_right()) {
+            (true, false) if chosen.marking.shows_search_for(&marking, layout) => {
+                chosen = Chosen { drawing, marking, rival: None };
+            }
+            (false, true) if marking.is_unfinished() => unfinished_frames += 1,
+            (false, true) if marking.shows_search_for(&chosen.marking, layout) => {}
+            (true, false) | (false, true) => rivals.push(drawing),
+            (true, true) | (false, false) => {}
+        }
+    }
+    // An animation's last frame reaches the exit with the whole search still marked.
+    let ends_an_animation = unfinished_frames >= 2 && rivals.len() == 1;
+    chosen.rival = rivals.first().copied().filter(|_| !ends_an_animation);
+    Ok(Some(chosen))
+}
+
+fn two_answers(chosen: &Drawing, rival: &Drawing, text: &Text) -> Conflict {
+    let line = text.line_number(rival.rows[0].start);
+    let message = format!("this maze and the one at line {line} are marked differently, and only one is right");
+    Conflict::Possible(Finding::new("two-answers", message).at(chosen.rows[0]).mend("print the final answer only"))
+}
+
+fn verdict(layout: &Layout, shortest: Option<usize>, drawing: &Drawing, marking: &Marking, text: &Text) -> Judgement {
+    let Marking { path, faults, .. } = marking;
+    if let Some(row) = shifted_row(layout, drawing).filter(|_| !marking.is_right()) {
+        return Judgement::unreadable(short_row(drawing, row).mend("put back the blanks that it lost"));
+    }
     let mut judgement = Judgement::new();
-    let (size, expected) = ((sketch.width(), sketch.height()), (plan.sketch.width(), plan.sketch.height()));
-    if size != expected {
-        let message = format!(
-            "this maze is {}x{} characters, but the problem's is {}x{}",
-            size.0, size.1, expected.0, expected.1
-        );
-        let at = sketch.span(answer, Point::new(size.1.min(expected.1) - 1, 0));
-        judgement.find(|| Finding::new("wrong-size", message).at(at).mend("print the whole of the maze that was set"));
-        return Ok(judgement.all_or_nothing(String::new()));
+    if marking.is_right() && path.points().any(|at| marking.is_dead_end(at)) {
+        judgement.add_convention(DEAD_ENDS_SHOWN);
     }
-    let (marks, mut faults) = marks_on_floor(plan, &sketch);
-    let (path, route_faults) = best_path(plan, &marks, terms)?;
-    if faults.is_empty() {
-        faults = route_faults;
-    }
-    let is_dead_end = |at: Point| marks[at] != FLOOR && !path[at];
-    if faults.is_empty() && marks.points().any(is_dead_end) {
-        judgement.add_convention(crate::core::puzzles::maze::DEAD_ENDS_SHOWN);
-    }
-    for &(fault, at) in &faults {
-        judgement.find(|| {
-            fault.finding(&excerpt(&sketch.character(sketch.cells[at]).to_string())).at(sketch.span(answer, at))
-        });
+    for &(fault, at) in faults {
+        let shown = || excerpt(&drawing.character(drawing.cells[at]).to_string());
+        judgement.find(|| fault.finding(&shown()).at(drawing.span(text, at)));
     }
     let length = path.cells().iter().filter(|&&on_path| on_path).count();
     let praise = format!("a path of {length} cells; the shortest has {}", shortest.unwrap_or(length));
     let mut judgement = judgement.all_or_nothing(praise);
-    judgement.details = json!({ "length": faults.is_empty().then_some(length), "shortest": shortest });
-    let scene = draw::scene(plan, format!("Answer: {}", judgement.verdict()), |at| path[at], is_dead_end);
+    judgement.details = json!({ "length": marking.is_right().then_some(length), "shortest": shortest });
+    let title = format!("Answer: {}", judgement.verdict());
+    let scene = render::scene(layout, title, |at| path[at], |at| marking.is_dead_end(at));
     judgement.scene = Some(scene.map(|scene| scene.with_faults(faults.iter().map(|&(_, at)| at))));
-    Ok(judgement)
+    judgement
 }
 
-/// What the answer has on the problem's floor, and where it changed a wall.
-fn marks_on_floor(plan: &Plan, sketch: &Sketch) -> (Grid<u8>, Faults) {
-    // With nothing else on the floor, even a wall's character may be the mark.
-    let walls_are_marks = !sketch.shows_a_path();
-    let mut faults = Vec::new();
-    let marks = Grid::from_fn(sketch.width(), sketch.height(), |at| {
-        let fault = match (plan.sketch.is_wall(at), sketch.is_wall(at)) {
-            (true, true) => return FLOOR,
-            (true, false) => Fault::WallRemoved,
-            (false, true) if !walls_are_marks => Fault::WallAdded,
-            (false, _) => return sketch.cells[at],
-        };
-        if faults.len() < route::MAX_FAULTS {
-            faults.push((fault, at));
-        }
-        if fault == Fault::WallAdded { FLOOR } else { sketch.cells[at] }
-    });
-    (marks, faults)
+/// A short row whose walls are not the problem's has probably lost blanks to a paste, which moved the rest.
+fn shifted_row(layout: &Layout, drawing: &Drawing) -> Option<usize> {
+    let differs = |at: Point| layout.drawing.is_wall(at) != drawing.is_wall(at);
+    drawing.short_rows.iter().copied().find(|&row| (0..drawing.width()).any(|col| differs(Point::new(row, col))))
 }
 
-/// All marks as the path; or, where two characters share the floor, the one that is not dead ends.
-fn best_path(plan: &Plan, marks: &Grid<u8>, terms: &Terms) -> Result<(Grid<bool>, Faults), OutOfTime> {
-    let path_of = |wanted: &dyn Fn(u8) -> bool| {
-        let mut path =
-            Grid::from_cells(marks.width(), marks.cells().iter().map(|&mark| mark != FLOOR && wanted(mark)).collect());
-        for end in [&plan.entry, &plan.exit] {
-            // Any letter may name an end, and a marker is on the path as it stands.
-            for &at in end.opening.iter().filter(|_| end.opening.len() == 1) {
-                path[at] = marks[at] != FLOOR || end.marker.is_some();
-            }
-        }
-        route::faults(plan, &path, terms.budget).map(|faults| (path, faults))
-    };
-    let mut best = path_of(&|_| true)?;
-    if best.1.is_empty() || !terms.allow(crate::core::puzzles::maze::DEAD_ENDS_SHOWN) {
-        return Ok(best);
+fn wrong_size(layout: &Layout, drawing: &Drawing, answer: &MazeAnswer, text: &Text) -> Judgement {
+    let ((width, height), (set_width, set_height)) = (drawing.size(), layout.drawing.size());
+    let message = format!("this maze is {width}x{height} characters, but the problem's is {set_width}x{set_height}");
+    let at = drawing.span(text, Point::new(height.min(set_height) - 1, 0));
+    let finding = Finding::new("wrong-size", message).at(at).mend("print the whole of the maze that was set");
+    if may_be_misread(layout, drawing, answer) {
+        return Judgement::unreadable(finding);
     }
-    let mut characters: Vec<u8> = Vec::new();
-    for at in marks.points().filter(|&at| marks[at] != FLOOR) {
-        if !characters.contains(&marks[at]) && !plan.is_end(at) {
-            characters.push(marks[at]);
-        }
+    let mut judgement = Judgement::new();
+    judgement.find(|| finding);
+    judgement.all_or_nothing(String::new())
+}
+
+/// Whether a drawing's size may be wrong only through where we took it to begin and end.
+fn may_be_misread(layout: &Layout, drawing: &Drawing, answer: &MazeAnswer) -> bool {
+    let ((width, height), (set_width, set_height)) = (drawing.size(), layout.drawing.size());
+    if width != set_width {
+        // There is room for several mazes side by side.
+        return height == set_height && width > 2 * set_width;
     }
-    if let [first, second] = characters[..] {
-        // The path's own character leads away from the entry, and its faults are the ones to report.
-        let entry = plan.entry.opening.iter().copied();
-        let near_entry: Vec<u8> =
-            entry.flat_map(|at| std::iter::once(at).chain(marks.neighbours(at))).map(|at| marks[at]).collect();
-        let likelier = near_entry.into_iter().find(|mark| characters.contains(mark));
-        for character in [first, second] {
-            let candidate = path_of(&|mark| mark == character)?;
-            if candidate.1.is_empty() {
-                return Ok(candidate);
-            }
-            if likelier == Some(character) {
-                best = candidate;
-            }
-        }
+    if height > set_height {
+        // The maze is whole, and a frame or a rule touches it.
+        return keeps_walls(layout, drawing, 0) || keeps_walls(layout, drawing, height - set_height);
     }
-    Ok(best)
+    // Other output cut the maze into pieces.
+    let pieces = answer.figures.iter().map(|figure| &figure.drawing);
+    pieces.filter(|piece| piece.width() == set_width && piece.height() < set_height).count() > 1
 }

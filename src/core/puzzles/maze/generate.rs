@@ -4,7 +4,7 @@
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::sketch::FLOOR;
+use super::drawing::FLOOR;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::grid::{Direction, Grid, Point};
 

@@ -1,176 +1,166 @@
-//! Finding the rows of a maze among titles, size lines and remarks.
+//! Finding the lines of each maze among titles, prompts and remarks.
 
-use crate::core::puzzle::{Likeness, MAX_TITLE_LINES};
-use crate::core::text::{Line, Text};
+use super::block::{Block, MAX_SIDE, is_blank, width};
+use super::walls::{WallStyle, has_words, is_corner, is_rule};
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::text::{Line, Span, Text};
 
-/// So much of a line tells what it is.
-const TELLING_CHARS: usize = 400;
+/// A top border may follow a prompt, which may itself hold a few corners, as `C++ maze #2:` does.
+const MOST_CORNERS_TRIED: usize = 12;
 
-/// A wall in the mazes where `#` is the path.
-pub fn is_drawn_wall(c: char) -> bool {
-    matches!(c, '+' | '-' | '|' | '\u{2500}'..='\u{2595}' | '■' | '⬛')
+/// Goes through a text once, and hands out each block of lines that is drawn like a maze.
+pub struct Scanner<'t> {
+    text: &'t Text,
+    /// Where the search goes on. It is within a line if text was printed right after a bottom border.
+    offset: usize,
 }
 
-fn is_any_wall(c: char) -> bool {
-    c == '#' || is_drawn_wall(c)
-}
-
-pub fn is_entry_marker(byte: u8) -> bool {
-    byte.eq_ignore_ascii_case(&b'S')
-}
-
-pub fn is_exit_marker(byte: u8) -> bool {
-    b"EFGT".contains(&byte.to_ascii_uppercase())
-}
-
-pub fn is_marker(byte: u8) -> bool {
-    is_entry_marker(byte) || is_exit_marker(byte)
-}
-
-fn telling(line: &str) -> impl Iterator<Item = char> + Clone {
-    line.trim().chars().take(TELLING_CHARS)
-}
-
-pub fn is_blank(line: &Line) -> bool {
-    line.text.trim().is_empty()
-}
-
-fn width(line: &Line) -> usize {
-    line.text.trim_end().chars().count()
-}
-
-/// Marks repeat themselves, and words do not.
-fn is_prose(line: &str) -> bool {
-    let mut recent = [' '; 3];
-    let has_word = telling(line).any(|c| {
-        recent = [recent[1], recent[2], c];
-        recent.iter().all(|c| c.is_alphanumeric()) && recent[0] != recent[1] && recent[1] != recent[2] && recent[0] != c
-    });
-    let is_number_line = || line.contains(|c: char| c.is_ascii_digit()) && !line.contains(is_any_wall);
-    has_word || is_number_line()
-}
-
-/// A line under a title, or above a remark.
-fn is_rule(line: &str) -> bool {
-    telling(line).all(|c| matches!(c, '-' | '=' | '_' | '~' | '`' | '─' | '═'))
-}
-
-pub fn is_border(line: &str) -> bool {
-    let (length, walls) = (telling(line).count(), telling(line).filter(|&c| is_any_wall(c)).count());
-    let has_corners = line.trim().starts_with('+') && line.trim().ends_with('+');
-    let is_dense = walls * 5 >= length * 3 && !telling(line).any(|c| c.is_ascii_digit());
-    length >= 3 && (is_dense || has_corners) && !is_rule(line) && !is_prose(line)
-}
-
-/// Whether the maze under this top border has `#` for its walls.
-pub fn has_hash_walls(top: &str) -> bool {
-    top.matches('#').count() > top.matches(is_drawn_wall).count()
-}
-
-/// A top border, and so the sort of wall that the rows under it must have.
-struct Top<'t> {
-    line: Line<'t>,
-    is_hashed: bool,
-}
-
-impl Top<'_> {
-    fn is_wall(&self, c: char) -> bool {
-        if self.is_hashed { c == '#' } else { is_drawn_wall(c) }
+impl<'t> Scanner<'t> {
+    pub fn new(text: &'t Text) -> Self {
+        Self { text, offset: text.body_span().start }
     }
 
-    fn gaps(&self, line: &Line) -> usize {
-        line.text.trim().chars().filter(|&c| !self.is_wall(c)).count()
-    }
-
-    /// Whether a line begins as rows do, or is a corridor from side to side. It may still be ragged.
-    fn has_row(&self, line: &Line) -> bool {
-        let is_usual = !self.is_hashed && line.text.starts_with(['+', '|']);
-
-        let has_walls = || line.text.contains(|c| c != '-' && self.is_wall(c));
-        let is_of_other_walls = || self.is_hashed && line.text.trim_start().starts_with("+-");
-        is_usual
-            || is_blank(line)
-            || (!is_prose(line.text)
-                && !is_rule(line.text)
-                && !is_of_other_walls()
-                && (has_walls() || width(line) == width(&self.line)))
-    }
-
-    /// Whether `next` is the top of another drawing, rather than one more row of `block`.
-    fn is_parted(&self, block: &[Line], next: &Line) -> bool {
-        let is_closed = |line: &Line| is_border(line.text) && self.gaps(line) <= self.gaps(&self.line) + 1;
-        match block {
-            // A lone rule above a maze.
-            [top] => {
-                top.text.starts_with('+') && next.text.starts_with('+') && is_closed(next) && width(top) != width(next)
+    pub fn next_block(&mut self, budget: &Budget) -> Result<Option<Block<'t>>, OutOfTime> {
+        let mut lines = self.text.lines_in(Span::new(self.offset, self.text.body_span().end));
+        for round in 0.. {
+            budget.check_at(round)?;
+            let Some(line) = lines.next() else { break };
+            if let Some(block) = Top::on(line).and_then(|top| top.block(lines.clone())) {
+                self.offset = block.span().end;
+                return Ok(Some(block));
             }
-            [top, gap] => is_blank(gap) && (width(next) > width(top) || (width(next) < width(top) && is_closed(next))),
-            [_, second, .., bottom, gap] => is_blank(gap) && !is_blank(second) && is_closed(bottom) && is_closed(next),
-            _ => false,
         }
+        Ok(None)
     }
 }
 
-/// A title in a frame.
-fn is_banner(top: &Line, middle: &Line, bottom: &Line) -> bool {
-    let inside = middle.text.trim().trim_matches(is_any_wall);
-    let has_words =
-        inside.contains(|c: char| c.is_alphanumeric() && !u8::try_from(c).is_ok_and(is_marker)) && inside.contains(' ');
-    top.text.trim() == bottom.text.trim() && middle.text.trim().ends_with(is_any_wall) && has_words
+/// A line that could be the top border of a maze.
+struct Top<'t> {
+    /// Without the indentation or the label before it.
+    border: Line<'t>,
+    style: WallStyle,
+    width: usize,
+    is_labelled: bool,
 }
 
-/// The lines of each maze in turn, from its top border on. They may be ragged.
-pub fn blocks<'t>(
-    mut lines: impl Iterator<Item = Line<'t>> + Clone,
-    most_rows: usize,
-) -> impl Iterator<Item = Vec<Line<'t>>> {
-    std::iter::from_fn(move || {
-        loop {
-            let line = lines.find(|line| is_border(line.text))?;
-            let (top, mut block, mut ahead) =
-                (Top { line, is_hashed: has_hash_walls(line.text) }, vec![line], lines.clone());
-            if let (Some(middle), Some(bottom)) = (ahead.next(), ahead.next())
-                && is_banner(&line, &middle, &bottom)
-                && !ahead
-                    .clone()
-                    .next()
-                    .is_some_and(|next| top.has_row(&next) && !is_blank(&next) && !is_border(next.text))
-            {
-                lines = ahead;
+impl<'t> Top<'t> {
+    fn on(line: Line<'t>) -> Option<Self> {
+        let line = line.trimmed();
+        // An opening may take the corner itself, so the character before it counts too.
+        if !line.text.chars().rev().take(2).any(|c| is_corner(c) || c == '-') {
+            return None;
+        }
+        let follows_wall = |at: usize| line.text[..at].ends_with(|c| c != 'o' && is_corner(c));
+        let corners = line.text.match_indices(is_corner).map(|(at, _)| at).filter(|&at| at > 0 && !follows_wall(at));
+        let starts_with_wall = line.text.chars().take(2).any(is_corner) || !line.text.contains(is_corner);
+        let mut starts = starts_with_wall.then_some(0).into_iter().chain(corners).take(MOST_CORNERS_TRIED);
+        starts.find_map(|start| {
+            let border = Line { start: line.start + start, text: &line.text[start..] };
+            let style = WallStyle::of_border(border.text)?;
+            let mut first = border.text.chars();
+            let has_corner = first.next().is_some_and(|c| style.is_wall(c) || (start == 0 && c.is_alphabetic()));
+            // The number in `Maze #1 #####` is no step of a path.
+            let is_numbered = start > 0 && first.next().is_some_and(|c| c.is_ascii_digit());
+            (has_corner && !is_numbered).then(|| Self { border, style, width: width(&border), is_labelled: start > 0 })
+        })
+    }
+
+    /// The rows under this border, or `None` if it heads no drawing.
+    fn block(&self, mut below: impl Iterator<Item = Line<'t>> + Clone) -> Option<Block<'t>> {
+        if self.is_rule_above(below.clone()) {
+            return None;
+        }
+        let mut lines = vec![self.border];
+        // Blank lines may stand between the rows, which doubles the lines of the tallest maze.
+        while let Some(line) = below.next().filter(|_| lines.len() <= 2 * MAX_SIDE) {
+            if is_blank(&line) && lines.last().is_some_and(is_blank) {
                 continue;
             }
-            ahead = lines.clone();
-            while let Some(line) = ahead
-                .next()
-                .filter(|line| block.len() <= 2 * most_rows && top.has_row(line) && !top.is_parted(&block, line))
-            {
-                if !(is_blank(&line) && block.last().is_some_and(is_blank)) {
-                    block.push(line);
-                }
-                lines = ahead.clone();
+            if self.starts_another_drawing(&lines, line, below.clone()) {
+                break;
             }
-            while block.pop_if(|last| !last.text.contains(|c| top.is_wall(c))).is_some() {}
-            if block.len() >= 2 {
-                return Some(block);
+            if let Some(bottom) = self.bottom_before_other_text(line).filter(|_| lines.len() >= 2) {
+                lines.push(bottom);
+                break;
             }
+            if !self.could_be_row(line) {
+                break;
+            }
+            lines.push(line);
         }
-    })
-}
+        while lines.len() > 1 && lines.pop_if(|last| !self.could_be_last_row(*last)).is_some() {}
+        // What follows a label is a border only if the rows below fit it.
+        let fits = !self.is_labelled || lines[1..].iter().any(|row| self.is_as_wide(*row));
+        (lines.len() >= 2 && fits).then(|| Block::new(lines, self.style))
+    }
 
-pub fn likeness(text: &Text) -> Likeness {
-    let lines = || text.sample_lines().filter(|line| !is_blank(line));
-    let head = lines().take(MAX_TITLE_LINES + 3);
-    let Some(block) = blocks(head, 2).find(|block| !block.iter().any(|row| is_table_row(row.text))) else {
-        // One row may be all that the sample holds of a very wide maze.
-        let is_wide = lines().take(2).any(|line| line.text.len() > TELLING_CHARS && line.text.starts_with("+-"));
-        return if is_wide { Likeness::Outline } else { Likeness::None };
-    };
-    let titles = lines().take_while(|line| line.start < block[0].start).count();
-    if titles <= 3 { Likeness::Evident } else { Likeness::Outline }
-}
+    /// Whether this line only decorates a maze of another width that begins under it.
+    fn is_rule_above(&self, below: impl Iterator<Item = Line<'t>>) -> bool {
+        let next: Vec<Line> = below.take(6).filter(|line| !is_blank(line)).take(3).collect();
+        next.first().is_some_and(|first| WallStyle::of_border(first.text.trim()).is_some())
+            && next.len() > 1
+            && !next.iter().any(|line| self.is_as_wide(*line))
+    }
 
-/// Words or numbers between the bars make a table. A path is one character over and over.
-fn is_table_row(line: &str) -> bool {
-    let mut digits = telling(line).filter(char::is_ascii_digit);
-    is_prose(line) || digits.next().is_some_and(|first| digits.any(|other| other != first))
+    fn is_as_wide(&self, line: Line) -> bool {
+        width(&line.trimmed()) == self.width
+    }
+
+    /// Dashes are left out, since sentences have them too.
+    fn has_walls(&self, line: Line) -> bool {
+        line.text.contains(|c| c != '-' && self.style.is_wall(c))
+    }
+
+    /// A ragged row counts too, so that it is refused by name. Marks such as `Sooo` can look like a word.
+    fn could_be_row(&self, line: Line) -> bool {
+        let fits = self.is_as_wide(line) || width(&line) == self.width;
+        match (fits, self.has_walls(line)) {
+            (true, true) => true,
+            (false, false) => is_blank(&line),
+            (false, true) => !has_words(line.text),
+            (true, false) => !is_rule(line.text) && !line.text.trim_start().starts_with("+-"),
+        }
+    }
+
+    fn could_be_last_row(&self, line: Line) -> bool {
+        let starts_as_row = line.text.trim_start().starts_with(|c| self.style.is_wall(c));
+        self.has_walls(line) && !has_words(line.text) && (starts_as_row || width(&line) == self.width)
+    }
+
+    /// Whether a line is a border with no more openings than a maze's two ends.
+    fn is_closed(&self, line: Line) -> bool {
+        self.style.is_border(line.text) && self.style.openings(line.text) <= 2
+    }
+
+    /// The bottom border in a line such as `+-+-+Done`, from a program that printed no line end.
+    fn bottom_before_other_text(&self, line: Line<'t>) -> Option<Line<'t>> {
+        let trimmed = Some(line.trimmed()).filter(|trimmed| width(trimmed) > self.width)?;
+        let (border, rest) = trimmed.text.split_at(trimmed.text.char_indices().nth(self.width)?.0);
+        let is_other_text = rest.contains(|c| c != ' ' && !self.style.is_wall(c)) || rest == self.border.text;
+        let length = trimmed.start - line.start + border.len();
+        (is_other_text && self.style.is_border(border) && border.ends_with(|c| self.style.is_wall(c)))
+            .then(|| Line { start: line.start, text: &line.text[..length] })
+    }
+
+    /// Whether the drawing in `lines` is complete, and `next` is the top of another one.
+    fn starts_another_drawing(&self, lines: &[Line], next: Line, mut after: impl Iterator<Item = Line<'t>>) -> bool {
+        let (second, bottom, is_set_apart) = match lines {
+            // Where every row is followed by a blank line, one more says nothing.
+            [_, second, .., bottom, gap] if is_blank(gap) => (second, *bottom, !is_blank(second)),
+            [_, second, .., bottom] => (second, *bottom, false),
+            _ => return false,
+        };
+        let is_row_of_posts = |line: Line| line.text.trim_start().starts_with("+-") || line.text.starts_with("o-");
+        let is_solid = |line: Line| self.style.openings(line.text) == 0;
+        let mut starts_over = || {
+            self.style.has_same_walls(self.border.text, next.text.trim())
+                && !self.style.is_border(second.text)
+                && after.next().is_some_and(|row| self.style.has_same_walls(second.text, row.text))
+        };
+        let is_new = is_set_apart
+            || (is_row_of_posts(bottom) && is_row_of_posts(next) && lines.last().is_some_and(|last| !is_blank(last)))
+            || (!self.is_as_wide(next) && self.is_as_wide(bottom) && (is_solid(bottom) || is_solid(next)))
+            || starts_over();
+        is_new && self.is_closed(bottom) && self.is_closed(next)
+    }
 }

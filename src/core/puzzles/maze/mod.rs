@@ -1,31 +1,38 @@
 //! A path through a maze drawn in text.
 
+mod answer;
+mod block;
 mod check;
-mod draw;
+mod contents;
+mod drawing;
+mod ends;
 mod generate;
+mod layout;
+mod listing;
 mod locate;
-mod plan;
+mod marking;
+mod read;
+mod render;
 mod route;
-mod sketch;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod walls;
 
 use std::io::{self, Write};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use self::plan::Plan;
-use self::sketch::{MAX_SIDE, Sketch};
+use self::layout::Layout;
+use self::answer::MazeAnswer;
+use self::block::MAX_SIDE;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::whole::*;
-use crate::core::puzzle::*;
+use crate::core::puzzle::{About, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, OptionHelp, Problem, Puzzle, Reading, Role, Shape, Solution, Terms};
 use crate::core::text::Text;
-use std::sync::Arc;
 
 /// The `[maze]` table of the settings.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,80 +84,64 @@ impl Puzzle for Maze {
         &ABOUT
     }
 
-    fn read(&self, text: &Text, role: Option<Role>, _budget: &Budget) -> Result<Reading, OutOfTime> {
-        let likeness = { locate::likeness(text) };
-        let options = *self;
-        if role.unwrap_or_else(|| {
-            let is_marked = !sketch::is_plain(text.body())
-                && Sketch::of_answer(text, |_| true).is_ok_and(|sketch| sketch.shows_a_path());
-            if is_marked || says_no_solution(text) { Role::Answer } else { Role::Problem }
-        }) == Role::Answer
-        {
-            let answer = text;
-            return Ok(Reading::answer(
-                likeness,
-                Whole::new(
-                    text,
-                    Sketch::of_answer(answer, |_| true).map_or_else(|_| Shape::default(), |sketch| sketch.shape()),
-                    Some(Box::new(move |text| {
-                        let plan = Plan::under_marks(Sketch::of_answer(text, |_| true)?, text)?;
-                        Ok(Box::new(MazeFile { plan, options, shortest: OnceLock::new() }))
-                    })),
-                ),
-            ));
-        }
-        let problem = || -> Result<_, Stop> {
-            Ok(MazeFile { plan: Plan::read(text)?, options: *self, shortest: OnceLock::new() })
-        };
-        Ok(Reading::problem(likeness, Stop::split(problem())?))
+    fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
+        read::read(text, role, *self, budget)
     }
 
-    fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
-        generate::maze(order.size, rng, budget)
+    fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+        generate::maze(params.size, rng, budget)
     }
 }
 
 #[derive(Clone)]
-struct MazeFile {
-    plan: Plan,
+struct MazeProblem {
+    layout: Layout,
     options: Maze,
     /// The length of a shortest path, kept since a class's answers all ask for it.
     shortest: OnceLock<Option<usize>>,
 }
 
-impl MazeFile {
+impl MazeProblem {
+    fn new(layout: Layout, options: Maze) -> Self {
+        Self { layout, options, shortest: OnceLock::new() }
+    }
+
     fn shortest(&self, budget: &Budget) -> Result<Option<usize>, OutOfTime> {
         if let Some(&known) = self.shortest.get() {
             return Ok(known);
         }
-        let length = solve::shortest(&self.plan, budget)?.map(|path| path.len());
+        let length = solve::shortest(&self.layout, budget)?.map(|path| path.len());
         Ok(*self.shortest.get_or_init(|| length))
     }
 }
 
-impl Problem for MazeFile {
+impl Problem for MazeProblem {
     fn shape(&self) -> Shape {
-        self.plan.sketch.shape()
+        self.layout.drawing.shape()
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        let Self { mut plan, options, .. } = Arc::unwrap_or_clone(self);
-        let length = solve::mark_path(&mut plan, options.method, budget)?;
-        Ok(Box::new(Solved { plan, length, options }))
+        let Self { mut layout, options, .. } = Arc::unwrap_or_clone(self);
+        let length = solve::mark_path(&mut layout, options.method, budget)?;
+        Ok(Box::new(Solved { layout, length, options }))
     }
 }
 
-impl Checker for MazeFile {
-    type Answer = Whole;
+impl Checker for MazeProblem {
+    type Answer = MazeAnswer;
 
-    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(&self.plan, self.shortest(terms.budget)?, answer, terms)
+    fn check(&self, answer: &MazeAnswer, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+        check::judge(&self.layout, self.shortest(terms.budget)?, answer, text, terms)
+    }
+
+    fn is_solvable(&self, budget: &Budget) -> Result<bool, OutOfTime> {
+        Ok(self.shortest(budget)?.is_some())
     }
 }
 
 struct Solved {
     /// With the path and the dead ends marked in it.
-    plan: Plan,
+    layout: Layout,
     length: Option<usize>,
     options: Maze,
 }
@@ -161,7 +152,7 @@ impl Solution for Solved {
     }
 
     fn summary(&self) -> String {
-        let size = format!("{}x{} maze", self.plan.sketch.width(), self.plan.sketch.height());
+        let size = format!("{}x{} maze", self.layout.drawing.width(), self.layout.drawing.height());
         match self.length {
             Some(length) => format!("{size}, a path of {length} cells"),
             None => format!("{size} with no way through"),
@@ -169,23 +160,23 @@ impl Solution for Solved {
     }
 
     fn details(&self, _: &Budget) -> serde_json::Value {
-        let sketch = &self.plan.sketch;
-        json!({ "rows": sketch.height(), "columns": sketch.width(), "length": self.length })
+        let drawing = &self.layout.drawing;
+        json!({ "rows": drawing.height(), "columns": drawing.width(), "length": self.length })
     }
 
     fn write(&self, out: &mut dyn Write, _colour: bool) -> io::Result<()> {
         if self.is_solvable() {
-            draw::write_text(&self.plan, self.options.dead_ends, out)
+            render::write_text(&self.layout, self.options.dead_ends, out)
         } else {
             writeln!(out, "{NO_SOLUTION}")
         }
     }
 
     fn scene(&self) -> Option<Result<Scene, TooLarge>> {
-        let cells = &self.plan.sketch.cells;
+        let cells = &self.layout.drawing.cells;
         // With no way through, what was searched shows why.
         let shows_dead_ends = self.options.dead_ends || !self.is_solvable();
         let (on_path, is_dead) = (|at| cells[at] == solve::PATH, |at| shows_dead_ends && cells[at] == solve::DEAD_END);
-        Some(draw::scene(&self.plan, self.summary(), on_path, is_dead))
+        Some(render::scene(&self.layout, self.summary(), on_path, is_dead))
     }
 }

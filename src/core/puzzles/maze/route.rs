@@ -6,7 +6,8 @@
 
 use std::collections::VecDeque;
 
-use super::plan::{End, Plan};
+use super::ends::End;
+use super::layout::Layout;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::grid::{Direction, Grid, Point};
 use crate::core::text::Finding;
@@ -58,24 +59,24 @@ impl Fault {
     }
 }
 
-pub fn faults(plan: &Plan, path: &Grid<bool>, budget: &Budget) -> Result<Faults, OutOfTime> {
+pub fn faults(layout: &Layout, path: &Grid<bool>, budget: &Budget) -> Result<Faults, OutOfTime> {
     let marked = |end: &End| end.opening.iter().copied().find(|&at| path[at]);
-    let markers = [&plan.entry, &plan.exit].iter().filter(|end| end.marker.is_some()).count();
+    let markers = [&layout.entry, &layout.exit].iter().filter(|end| end.marker.is_some()).count();
     let is_empty = path.cells().iter().filter(|&&marked| marked).nth(markers).is_none();
-    let Some(start) = marked(&plan.entry) else {
-        return Ok(vec![(if is_empty { Fault::NoPath } else { Fault::EntryMissed }, plan.entry.cells[0])]);
+    let Some(start) = marked(&layout.entry) else {
+        return Ok(vec![(if is_empty { Fault::NoPath } else { Fault::EntryMissed }, layout.entry.cells[0])]);
     };
-    let walk = Walk::from(start, plan, path, budget)?;
+    let walk = Walk::from(start, layout, path, budget)?;
     let is_reached = |at: Point| walk.order[at] != 0;
-    if !plan.exit.opening.iter().any(|&at| is_reached(at)) {
+    if !layout.exit.opening.iter().any(|&at| is_reached(at)) {
         let is_gap = |&at: &Point| {
             let beside = |reached: bool| path.neighbours(at).any(|next| path[next] && is_reached(next) == reached);
-            !path[at] && !plan.sketch.is_wall(at) && beside(true) && beside(false)
+            !path[at] && !layout.drawing.is_wall(at) && beside(true) && beside(false)
         };
         return Ok(vec![match path.points().find(is_gap) {
             Some(gap) => (Fault::Break, gap),
             None if is_empty => (Fault::NoPath, start),
-            None if marked(&plan.exit).is_none() => (Fault::ExitMissed, walk.farthest),
+            None if marked(&layout.exit).is_none() => (Fault::ExitMissed, walk.farthest),
             None => (Fault::Break, walk.farthest),
         }]);
     }
@@ -84,7 +85,7 @@ pub fn faults(plan: &Plan, path: &Grid<bool>, budget: &Budget) -> Result<Faults,
         |&at: &Point| path[at] && !is_reached(at) && !path.neighbours(at).any(|other| other < at && path[other]);
     faults.extend(path.points().filter(begins_stray).map(|at| (Fault::Stray, at)).take(MAX_FAULTS));
     if walk.has_cycle {
-        faults.extend(ringed_wall(plan, path, budget)?.map(|at| (Fault::Ring, at)));
+        faults.extend(ringed_wall(layout, path, budget)?.map(|at| (Fault::Ring, at)));
     }
     Ok(faults)
 }
@@ -100,14 +101,14 @@ struct Walk {
 }
 
 impl Walk {
-    fn from(start: Point, plan: &Plan, path: &Grid<bool>, budget: &Budget) -> Result<Self, OutOfTime> {
+    fn from(start: Point, layout: &Layout, path: &Grid<bool>, budget: &Budget) -> Result<Self, OutOfTime> {
         let mut walk = Self {
             order: Grid::filled(path.width(), path.height(), 0),
             spurs: vec![],
             farthest: start,
             has_cycle: false,
         };
-        let mut ends: Vec<Point> = plan.entry.opening.iter().chain(&plan.exit.opening).copied().collect();
+        let mut ends: Vec<Point> = layout.entry.opening.iter().chain(&layout.exit.opening).copied().collect();
         ends.sort_unstable();
         // Each frame: a cell's offset, the earliest cell that its subtree touches (0 for an end), and the ways tried.
         let mut stack = vec![(path.offset(start) as u32, 0_u32, 0_u8)];
@@ -157,7 +158,7 @@ impl Walk {
     }
 }
 
-fn ringed_wall(plan: &Plan, path: &Grid<bool>, budget: &Budget) -> Result<Option<Point>, OutOfTime> {
+fn ringed_wall(layout: &Layout, path: &Grid<bool>, budget: &Budget) -> Result<Option<Point>, OutOfTime> {
     let (width, height) = (path.width(), path.height());
     let is_on_border = |at: &Point| at.row == 0 || at.col == 0 || at.row == height - 1 || at.col == width - 1;
     let mut is_closed = path.clone();
@@ -173,5 +174,5 @@ fn ringed_wall(plan: &Plan, path: &Grid<bool>, budget: &Budget) -> Result<Option
             }
         }
     }
-    Ok(path.points().find(|&at| !is_closed[at] && plan.sketch.is_wall(at)))
+    Ok(path.points().find(|&at| !is_closed[at] && layout.drawing.is_wall(at)))
 }

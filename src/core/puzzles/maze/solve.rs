@@ -4,8 +4,9 @@
 use std::collections::VecDeque;
 
 use super::Method;
-use super::plan::{End, Plan};
-use super::sketch::FLOOR;
+use super::ends::End;
+use super::layout::Layout;
+use super::drawing::FLOOR;
 use crate::core::budget::{Budget, OutOfTime};
 
 /// Control characters, which no drawing holds.
@@ -18,24 +19,24 @@ const REACHED: u8 = 5;
 
 /// East, south, west and north as offsets, which wrap. The line feed ends a row, so only a step off
 /// the top or the bottom leaves the grid.
-fn steps(plan: &Plan) -> [usize; 4] {
-    let stride = plan.sketch.cells.width();
+fn steps(layout: &Layout) -> [usize; 4] {
+    let stride = layout.drawing.cells.width();
     [1, stride, 1_usize.wrapping_neg(), stride.wrapping_neg()]
 }
 
-fn offsets(plan: &Plan, end: &End) -> Vec<usize> {
-    end.cells.iter().map(|&at| plan.sketch.cells.offset(at)).collect()
+fn offsets(layout: &Layout, end: &End) -> Vec<usize> {
+    end.cells.iter().map(|&at| layout.drawing.cells.offset(at)).collect()
 }
 
 /// Marks a path, and returns how many cells it has.
-pub fn mark_path(plan: &mut Plan, method: Method, budget: &Budget) -> Result<Option<usize>, OutOfTime> {
+pub fn mark_path(layout: &mut Layout, method: Method, budget: &Budget) -> Result<Option<usize>, OutOfTime> {
     if method == Method::Shortest {
-        let path = shortest(plan, budget)?;
-        path.iter().flatten().for_each(|&at| plan.sketch.cells.cells_mut()[at] = PATH);
+        let path = shortest(layout, budget)?;
+        path.iter().flatten().for_each(|&at| layout.drawing.cells.cells_mut()[at] = PATH);
         return Ok(path.map(|path| path.len()));
     }
-    let (steps, starts, goals) = (steps(plan), offsets(plan, &plan.entry), offsets(plan, &plan.exit));
-    let cells = plan.sketch.cells.cells_mut();
+    let (steps, starts, goals) = (steps(layout), offsets(layout, &layout.entry), offsets(layout, &layout.exit));
+    let cells = layout.drawing.cells.cells_mut();
     // The cells of one opening lie side by side, so the first reaches whatever the others do.
     backtrack(cells, steps, starts[0], &goals, budget)
 }
@@ -108,10 +109,10 @@ fn cut_detours(cells: &mut [u8], steps: [usize; 4], path: &[u32]) -> usize {
 }
 
 /// Breadth first. The path's offsets, from the exit back to the entry.
-pub fn shortest(plan: &Plan, budget: &Budget) -> Result<Option<Vec<usize>>, OutOfTime> {
-    let (steps, mut cells) = (steps(plan), plan.sketch.cells.cells().to_vec());
-    let mut queue = VecDeque::from(offsets(plan, &plan.entry));
-    offsets(plan, &plan.exit).into_iter().for_each(|goal| cells[goal] = GOAL);
+pub fn shortest(layout: &Layout, budget: &Budget) -> Result<Option<Vec<usize>>, OutOfTime> {
+    let (steps, mut cells) = (steps(layout), layout.drawing.cells.cells().to_vec());
+    let mut queue = VecDeque::from(offsets(layout, &layout.entry));
+    offsets(layout, &layout.exit).into_iter().for_each(|goal| cells[goal] = GOAL);
     queue.iter().for_each(|&start| cells[start] = START);
     for round in 0.. {
         budget.check_at(round)?;

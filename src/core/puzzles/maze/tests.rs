@@ -1,9 +1,10 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use proptest::prelude::*;
+use proptest::prelude::{prop, prop_assert, prop_assert_eq, proptest};
 use rand::RngExt;
 
-use super::*;
+use super::{DEAD_ENDS_SHOWN, Maze, Method, generate};
+use crate::core::budget::Budget;
 use crate::core::puzzle::Verdict;
 use crate::testing::{first_fault, judged, refused, rng, seeded, solved};
 
@@ -156,7 +157,7 @@ fn answers_are_judged_by_the_rules() {
     assert_eq!(verdict(SMALL, &SMALL_SOLVED.replace("\n##", "\nS#").replace("#\n", "E\n")), Verdict::Correct);
     assert_eq!(
         judged(&PLAIN, SMALL, &solved(&DEAD_ENDS, SMALL)).conventions,
-        [crate::core::puzzles::maze::DEAD_ENDS_SHOWN]
+        [DEAD_ENDS_SHOWN]
     );
     assert_eq!(first_fault(&judged(&PLAIN, SMALL, SMALL), SMALL).0, "no-path");
     assert_eq!(verdict(SMALL, "No solution."), Verdict::Wrong);
