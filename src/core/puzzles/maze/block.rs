@@ -82,10 +82,8 @@ impl<'t> Block<'t> {
         if is_clear(&self.rows[0], panel - 1) || !self.rows.iter().all(is_parted) {
             return None;
         }
-        let [left, right] = [(0, panel), (total - panel, usize::MAX)].map(|(from, to)| Self {
-            rows: self.rows.iter().map(|row| columns(*row, from, to)).collect(),
-            ..*self
-        });
+        let [left, right] = [(0, panel), (total - panel, usize::MAX)]
+            .map(|(from, to)| Self { rows: self.rows.iter().map(|row| columns(*row, from, to)).collect(), ..*self });
         // One maze with a straight corridor down its middle has a gutter too, but its halves are no copies.
         let pairs = || left.rows.iter().zip(&right.rows);
         let copied = pairs().filter(|(a, b)| self.style.has_same_walls(a.text, b.text)).count();

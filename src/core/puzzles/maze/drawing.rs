@@ -73,15 +73,16 @@ impl Drawing {
             short_rows,
             may_have_marks,
         };
-        drawing.is_wall = std::array::from_fn(|byte| byte as u8 == b'\n' || style.is_wall(drawing.character(byte as u8)));
+        drawing.is_wall =
+            std::array::from_fn(|byte| byte as u8 == b'\n' || style.is_wall(drawing.character(byte as u8)));
         drawing.clear_dotted_floor();
         Ok(drawing)
     }
 
     /// Dots are the floor where they leave no blank inside the border. Among blanks they are marks.
     fn clear_dotted_floor(&mut self) {
-        let inner_rows = self.cells.rows().take(self.height() - 1).skip(1);
-        let has_blanks = || inner_rows.into_iter().any(|row| row[1..self.width() - 1].contains(&FLOOR));
+        let inner_rows = || self.cells.rows().take(self.height() - 1).skip(1);
+        let has_blanks = || inner_rows().any(|row| row[1..self.width() - 1].contains(&FLOOR));
         self.has_dotted_floor = self.may_have_marks && !has_blanks() && self.cells.cells().contains(&DOT);
         if self.has_dotted_floor {
             self.cells.cells_mut().iter_mut().filter(|cell| **cell == DOT).for_each(|cell| *cell = FLOOR);

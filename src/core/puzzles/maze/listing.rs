@@ -15,7 +15,8 @@ const MOVES: [&str; 8] = ["north", "south", "east", "west", "up", "down", "left"
 pub fn begins_on(line: Line, text: &Text) -> bool {
     let lines = text.lines_in(Span::new(line.start, text.body_span().end)).take(STEPS + 2);
     let values: Vec<&str> = lines.map(value).collect();
-    let tokens = || values.iter().flat_map(|value| value.split(|c: char| !c.is_alphanumeric())).filter(|t| !t.is_empty());
+    let tokens =
+        || values.iter().flat_map(|value| value.split(|c: char| !c.is_alphanumeric())).filter(|t| !t.is_empty());
     values.first().is_some_and(|first| first.contains(char::is_alphanumeric))
         && (lists_cells(tokens()) || lists_moves(tokens()))
 }

@@ -76,7 +76,7 @@ impl<'t> Top<'t> {
             if is_blank(&line) && lines.last().is_some_and(is_blank) {
                 continue;
             }
-            if self.starts_another_drawing(&lines, line, below.clone()) {
+            if self.starts_another_drawing(&lines, line, below.clone().find(|line| !is_blank(line))) {
                 break;
             }
             if let Some(bottom) = self.bottom_before_other_text(line).filter(|_| lines.len() >= 2) {
@@ -89,8 +89,9 @@ impl<'t> Top<'t> {
             lines.push(line);
         }
         while lines.len() > 1 && lines.pop_if(|last| !self.could_be_last_row(*last)).is_some() {}
-        // What follows a label is a border only if the rows below fit it.
-        let fits = !self.is_labelled || lines[1..].iter().any(|row| self.is_as_wide(*row));
+        // A row of `#` may be a mere rule. It, or what follows a label, is a border only if a row below fits it.
+        let is_doubtful = self.is_labelled || matches!(self.style, WallStyle::Solid(_));
+        let fits = !is_doubtful || lines[1..].iter().any(|row| self.is_as_wide(*row));
         (lines.len() >= 2 && fits).then(|| Block::new(lines, self.style))
     }
 
@@ -129,7 +130,7 @@ impl<'t> Top<'t> {
 
     /// Whether a line is a border with no more openings than a maze's two ends.
     fn is_closed(&self, line: Line) -> bool {
-        self.style.is_border(line.text) && self.style.openings(line.text) <= 2
+        self.style.has_few_openings(line.text) && self.style.is_border(line.text)
     }
 
     /// The bottom border in a line such as `+-+-+Done`, from a program that printed no line end.
@@ -143,24 +144,26 @@ impl<'t> Top<'t> {
     }
 
     /// Whether the drawing in `lines` is complete, and `next` is the top of another one.
-    fn starts_another_drawing(&self, lines: &[Line], next: Line, mut after: impl Iterator<Item = Line<'t>>) -> bool {
+    fn starts_another_drawing(&self, lines: &[Line], next: Line, after_next: Option<Line>) -> bool {
         let (second, bottom, is_set_apart) = match lines {
             // Where every row is followed by a blank line, one more says nothing.
             [_, second, .., bottom, gap] if is_blank(gap) => (second, *bottom, !is_blank(second)),
             [_, second, .., bottom] => (second, *bottom, false),
             _ => return false,
         };
-        let is_row_of_posts = |line: Line| line.text.trim_start().starts_with("+-") || line.text.starts_with("o-");
-        let is_solid = |line: Line| self.style.openings(line.text) == 0;
-        let mut starts_over = || {
-            self.style.has_same_walls(self.border.text, next.text.trim())
-                && !self.style.is_border(second.text)
-                && after.next().is_some_and(|row| self.style.has_same_walls(second.text, row.text))
-        };
-        let is_new = is_set_apart
-            || (is_row_of_posts(bottom) && is_row_of_posts(next) && lines.last().is_some_and(|last| !is_blank(last)))
-            || (!self.is_as_wide(next) && self.is_as_wide(bottom) && (is_solid(bottom) || is_solid(next)))
-            || starts_over();
-        is_new && self.is_closed(bottom) && self.is_closed(next)
+        if !self.is_closed(bottom) || !self.is_closed(next) {
+            return false;
+        }
+        let is_row_of_posts = |line: Line| ["+-", "o-"].iter().any(|start| line.text.trim_start().starts_with(start));
+        let is_solid = |line: Line| line.text.trim().chars().all(|c| self.style.is_wall(c));
+        let has_no_room_between =
+            is_row_of_posts(bottom) && is_row_of_posts(next) && !lines.last().is_some_and(is_blank);
+        let changes_width = self.is_as_wide(bottom)
+            && (is_solid(bottom) || is_solid(next))
+            && ![Some(next), after_next].into_iter().flatten().any(|line| self.is_as_wide(line));
+        let starts_over = self.style.has_same_walls(self.border.text, next.text.trim())
+            && !self.style.is_border(second.text)
+            && after_next.is_some_and(|row| self.style.has_same_walls(second.text, row.text));
+        is_set_apart || has_no_room_between || changes_width || starts_over
     }
 }

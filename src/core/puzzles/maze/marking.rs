@@ -72,7 +72,8 @@ impl Marking {
 fn marks_on_floor(layout: &Layout, drawing: &Drawing) -> (Grid<u8>, Faults) {
     let has_marks = drawing.marks().any(|(at, _)| !layout.is_end(at));
     // Dots are floor if the problem's are and something else is the path. They are the path if nothing else is.
-    let dots_are_floor = layout.drawing.has_dotted_floor && drawing.marks().any(|(at, mark)| mark != DOT && !layout.is_end(at));
+    let dots_are_floor =
+        layout.drawing.has_dotted_floor && drawing.marks().any(|(at, mark)| mark != DOT && !layout.is_end(at));
     let floor_is_marked = drawing.has_dotted_floor && !layout.drawing.has_dotted_floor && !has_marks;
     let mut faults = Vec::new();
     let marks = Grid::from_fn(drawing.width(), drawing.height(), |at| {

@@ -26,12 +26,15 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use self::layout::Layout;
 use self::answer::MazeAnswer;
 use self::block::MAX_SIDE;
+use self::layout::Layout;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::{About, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, OptionHelp, Problem, Puzzle, Reading, Role, Shape, Solution, Terms};
+use crate::core::puzzle::{
+    About, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, OptionHelp, Problem, Puzzle,
+    Reading, Role, Shape, Solution, Terms,
+};
 use crate::core::text::Text;
 
 /// The `[maze]` table of the settings.

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::layout::Layout;
 use super::drawing::{DOT, FLOOR};
-use super::walls::WallStyle;
+use super::layout::Layout;
 use super::solve::{DEAD_END, PATH};
+use super::walls::WallStyle;
 use crate::core::grid::Point;
 use crate::core::picture::{Ink, Marks, Scene, TooLarge};
 
@@ -56,6 +56,11 @@ pub fn scene(
     );
     scene.add(Ink::Blue, "path", Marks::Trail(scene.lines(on_path)));
     scene.add_piece(Ink::Green, "entry", layout.entry.cells[0], "S");
-    scene.add_piece(Ink::Orange, "exit", layout.exit.cells[0], &char::from(layout.exit.marker.unwrap_or(b'E')).to_string());
+    scene.add_piece(
+        Ink::Orange,
+        "exit",
+        layout.exit.cells[0],
+        &char::from(layout.exit.marker.unwrap_or(b'E')).to_string(),
+    );
     Ok(scene)
 }

@@ -4,9 +4,9 @@
 use std::collections::VecDeque;
 
 use super::Method;
+use super::drawing::FLOOR;
 use super::ends::End;
 use super::layout::Layout;
-use super::drawing::FLOOR;
 use crate::core::budget::{Budget, OutOfTime};
 
 /// Control characters, which no drawing holds.

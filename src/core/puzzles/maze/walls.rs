@@ -45,9 +45,9 @@ impl WallStyle {
         length >= 3 && (is_mostly_wall || is_framed) && !is_rule(text) && !has_words(text)
     }
 
-    /// How many runs of other characters interrupt the walls in `text`.
-    pub fn openings(self, text: &str) -> usize {
-        text.trim().split(|c| self.is_wall(c)).filter(|run| !run.is_empty()).count()
+    /// Whether the walls in `text` are interrupted at most twice, as a border is by the two ends.
+    pub fn has_few_openings(self, text: &str) -> bool {
+        text.trim().split(|c| self.is_wall(c)).filter(|run| !run.is_empty()).nth(2).is_none()
     }
 
     /// Whether two rows have their walls in the same columns.

@@ -1,3 +1,5 @@
+mod reading;
+
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use proptest::prelude::{prop, prop_assert, prop_assert_eq, proptest};
@@ -6,7 +8,7 @@ use rand::RngExt;
 use super::{DEAD_ENDS_SHOWN, Maze, Method, generate};
 use crate::core::budget::Budget;
 use crate::core::puzzle::Verdict;
-use crate::testing::{first_fault, judged, refused, rng, seeded, solved};
+use crate::testing::{first_fault, judged, rng, seeded, solved};
 
 const PLAIN: Maze = Maze { method: Method::Backtracking, dead_ends: false };
 const DEAD_ENDS: Maze = Maze { dead_ends: true, ..PLAIN };
@@ -113,52 +115,12 @@ fn backtracking_tries_east_first_and_shows_its_dead_ends() {
 }
 
 #[test]
-fn every_dialect_is_read() {
-    for saved in [
-        format!("5 7\n{}", SMALL.replace("|      \n", "|\n")),
-        format!("My maze\n-------\n{SMALL}\n=====\nMade in week 3\n"),
-        format!("+--------+\n| Maze 1 |\n+--------+\n{SMALL}"),
-        format!("#######\n\n### 1 ###\n{SMALL}"),
-        format!("#####\n# a #\n#####\n\n{SMALL}"),
-        format!("##########\n\n{}", SMALL.replace('\n', "  \n\n")),
-        SMALL.lines().map(|row| format!("    {row}\n")).collect(),
-    ] {
-        assert_eq!(solved(&PLAIN, &saved), SMALL_SOLVED, "{saved}");
-    }
-    assert_eq!(solved(&PLAIN, "+--+\n\n+--+\n"), "+--+\n####\n+--+\n");
-    assert_eq!(solved(&PLAIN, "#####\n#s  #\n### #\n#g  #\n#####\n"), "#####\n#S**#\n###*#\n#G**#\n#####\n");
-    assert_eq!(solved(&PLAIN, "┌ ──┐\n│   │\n└── ┘\n"), "┌#──┐\n│###│\n└──#┘\n");
-}
-
-#[test]
-fn what_is_not_certain_is_refused_at_its_line() {
-    for (saved, expected) in [
-        (SMALL.replace("+ +-+-+", "+ +-+"), ("row-length", 3)),
-        (SMALL.replace("+ +-+-+", "+ +-+-+-+"), ("row-length", 3)),
-        (SMALL.replace("|      ", "|  ?   "), ("stray-character", 4)),
-        (SMALL.replace("|      ", "|  S   "), ("stray-character", 4)),
-        (SMALL.replace("      |", "\t|"), ("stray-character", 2)),
-        (SMALL.replace("      |", "|     |"), ("no-ends", 2)),
-        (SMALL[..SMALL.len() - 4].to_owned(), ("maze-cut-short", 5)),
-        (format!("5 7\n{}", &SMALL[..24]), ("maze-cut-short", 1)),
-        (format!("{0}\n{1}{0}", "+".repeat(999), "|\n".repeat(999)), ("row-length", 1)),
-        (format!("{SMALL}\n{SMALL}"), ("second-maze", 7)),
-        (format!("{}+\n|\n|\n", "+-".repeat(6000)), ("too-large", 1)),
-    ] {
-        assert_eq!(refused(&PLAIN, &saved), expected, "{saved}");
-    }
-}
-
-#[test]
 fn answers_are_judged_by_the_rules() {
     let verdict = |maze: &str, answer: &str| judged(&PLAIN, maze, answer).verdict();
     assert_eq!(verdict(SMALL, &format!("Before:\n{SMALL}After:\n{SMALL_SOLVED}Length: 9\n")), Verdict::Correct);
     assert_eq!(verdict(SMALL, &SMALL_SOLVED.replace('#', "+")), Verdict::Correct);
     assert_eq!(verdict(SMALL, &SMALL_SOLVED.replace("\n##", "\nS#").replace("#\n", "E\n")), Verdict::Correct);
-    assert_eq!(
-        judged(&PLAIN, SMALL, &solved(&DEAD_ENDS, SMALL)).conventions,
-        [DEAD_ENDS_SHOWN]
-    );
+    assert_eq!(judged(&PLAIN, SMALL, &solved(&DEAD_ENDS, SMALL)).conventions, [DEAD_ENDS_SHOWN]);
     assert_eq!(first_fault(&judged(&PLAIN, SMALL, SMALL), SMALL).0, "no-path");
     assert_eq!(verdict(SMALL, "No solution."), Verdict::Wrong);
     for below in ["1.2e-05 s", "\n--- 3 ms ---", "(1,0)->(1,1)", "####################", "\n+-+\n###\n+-+"] {
