@@ -85,6 +85,8 @@ fn forms_a_path(drawing: &Drawing, ends: Option<&[End; 2]>) -> bool {
     let is_path = |trail: &Trail| match trail.touches {
         // One character in every corridor is how this maze draws its floor.
         _ if !has_floor && trails.len() == 1 && trail.forks > 0 => false,
+        // The letters of `TEST` are no path, though they touch an S and an E.
+        [true, true] if trail.cells < SHORTEST_UNFINISHED_PATH && trail.tips > 0 => false,
         [true, true] => trail.is_joined_up() && 2 * (trail.cells + 1) >= distance,
         [true, false] | [false, true] => trail.is_line() && trails.iter().all(Trail::is_joined_up),
         // A path may have overwritten the markers. With no end to go by, it must be long and hardly branch.

@@ -76,7 +76,7 @@ impl<'t> Top<'t> {
             if is_blank(&line) && lines.last().is_some_and(is_blank) {
                 continue;
             }
-            if self.starts_another_drawing(&lines, line, below.clone().find(|line| !is_blank(line))) {
+            if self.starts_another_drawing(&lines, line, below.clone()) {
                 break;
             }
             if let Some(bottom) = self.bottom_before_other_text(line).filter(|_| lines.len() >= 2) {
@@ -144,7 +144,12 @@ impl<'t> Top<'t> {
     }
 
     /// Whether the drawing in `lines` is complete, and `next` is the top of another one.
-    fn starts_another_drawing(&self, lines: &[Line], next: Line, after_next: Option<Line>) -> bool {
+    fn starts_another_drawing(
+        &self,
+        lines: &[Line],
+        next: Line,
+        mut below: impl Iterator<Item = Line<'t>> + Clone,
+    ) -> bool {
         let (second, bottom, is_set_apart) = match lines {
             // Where every row is followed by a blank line, one more says nothing.
             [_, second, .., bottom, gap] if is_blank(gap) => (second, *bottom, !is_blank(second)),
@@ -158,12 +163,15 @@ impl<'t> Top<'t> {
         let is_solid = |line: Line| line.text.trim().chars().all(|c| self.style.is_wall(c));
         let has_no_room_between =
             is_row_of_posts(bottom) && is_row_of_posts(next) && !lines.last().is_some_and(is_blank);
+        let after_next = below.clone().find(|line| !is_blank(line));
         let changes_width = self.is_as_wide(bottom)
             && (is_solid(bottom) || is_solid(next))
             && ![Some(next), after_next].into_iter().flatten().any(|line| self.is_as_wide(line));
-        let starts_over = self.style.has_same_walls(self.border.text, next.text.trim())
-            && !self.style.is_border(second.text)
-            && after_next.is_some_and(|row| self.style.has_same_walls(second.text, row.text));
+        // A thick wall repeats the top border too, so the whole drawing must come again.
+        let has_same_walls = |row: &Line, other: Line| self.style.has_same_walls(row.text, other.text);
+        let starts_over = has_same_walls(&self.border, next.trimmed())
+            && !has_same_walls(&self.border, second.trimmed())
+            && lines[1..].iter().all(|row| below.next().is_some_and(|other| has_same_walls(row, other)));
         is_set_apart || has_no_room_between || changes_width || starts_over
     }
 }

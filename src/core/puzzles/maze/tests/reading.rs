@@ -44,7 +44,7 @@ proptest! {
     #[test]
     fn a_path_with_one_fault_is_still_an_answer(seed: u64, rooms in 3..8_usize, place: prop::sample::Index) {
         let right = solved(&PLAIN, &perfect(seed, rooms));
-        for (old, new) in [('#', ' '), (' ', '#')] {
+        for (old, new) in [('#', ' '), (' ', '#')].into_iter().filter(|&(old, _)| right.contains(old)) {
             let mut places: Vec<_> = cells(&right, old).into_iter().collect();
             places.sort_unstable();
             let answer = with(&right, &HashSet::from([*place.get(&places)]), new);
