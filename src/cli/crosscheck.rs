@@ -29,7 +29,7 @@ pub struct Args {
     json: bool,
 }
 
-/// Why a file is looked at. Each reason outweighs those before it.
+/// Why a file is looked at. Where several reasons apply, the last one counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
     /// It lies beside a named file, and may be its problem.

@@ -1,4 +1,4 @@
-//! Telling what happens: the log in the outbox, and lines or a progress bar on standard error.
+//! Reporting progress: the log in the outbox, and lines or a progress bar on standard error.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{IsTerminal, Write};
@@ -63,7 +63,7 @@ impl Log {
 pub struct Logger {
     verbosity: Verbosity,
     log: Mutex<Log>,
-    /// There while there is work.
+    /// The bar exists only while there is work.
     bar: Mutex<Option<ProgressBar>>,
     /// `grade` has one task, so its bar counts students.
     counts_students: bool,
@@ -112,7 +112,7 @@ impl Logger {
         let line = format!("{} {}\n", platform::local_time(platform::now(), "%Y-%m-%d %H:%M:%S"), printable(message));
         self.log.lock().append(&line);
         if self.verbosity >= shown_from {
-            // Nobody may be listening any more, and the daemon goes on.
+            // Standard error may have been closed, which must not stop the daemon.
             let print = || _ = std::io::stderr().write_all(line.as_bytes());
             self.bar.lock().as_ref().map_or_else(print, |bar| bar.suspend(print));
         }

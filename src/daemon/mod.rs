@@ -39,7 +39,7 @@ use crate::results::Results;
 const FOLDER_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 /// A new folder is scanned again after this, for files that came before its watch was in place.
 const NEW_FOLDER_RESCAN: Duration = Duration::from_millis(250);
-/// How long a stop waits for the workers. Leaving without them is safe.
+/// How long a stop waits for the workers. Exiting earlier is safe, since every write is atomic.
 const STOP_TIMEOUT: Duration = Duration::from_millis(700);
 const SHORTEST_POLL: Duration = Duration::from_millis(50);
 /// So that a flood of events cannot keep the loop from acting on them.
@@ -51,7 +51,7 @@ enum Message {
     Stop,
 }
 
-/// How things stand at the end.
+/// What a run has done, and what it has left undone.
 pub struct RunSummary {
     pub results: Results,
     pub unfinished: Unfinished,
@@ -162,7 +162,7 @@ impl Daemon {
     /// Returns whether the planner has heard something since, that it may want to act on.
     fn act(&mut self) -> bool {
         let (mut tasks, mut has_scanned) = (Vec::new(), false);
-        // Nothing is written into an outbox that is not ours.
+        // No task starts while we do not hold the outbox's lock.
         let actions = if self.lock.is_some() { self.planner.actions(self.now()) } else { Vec::new() };
         for action in actions {
             match action {
@@ -191,7 +191,7 @@ impl Daemon {
             receiver.recv_deadline(deadline).into_iter().chain(receiver.try_iter()).take(MOST_MESSAGES_AT_ONCE)
         {
             match message {
-                // Of several events for one path, the last that says anything counts.
+                // Of several events for one path, the last one with a hint counts.
                 Message::Notice(Notice::At(path, Hint::None)) => _ = noticed.entry(path).or_insert(Hint::None),
                 Message::Notice(Notice::At(path, hint)) => _ = noticed.insert(path, hint),
                 Message::Notice(Notice::Overflow) => has_lost_events = true,

@@ -1,4 +1,4 @@
-//! Taking the two folders into use, and grading one assignment without the loop.
+//! Opening the inbox and the outbox, and grading one assignment without the loop.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

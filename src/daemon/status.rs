@@ -1,4 +1,4 @@
-//! How things stand, from the inbox and the records alone. It changes nothing and takes no lock.
+//! What is done and what waits, from the inbox and the records alone. It changes nothing and takes no lock.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

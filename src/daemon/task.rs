@@ -9,18 +9,18 @@ use crate::results::{FileResult, Results};
 
 /// How long a new task is tried before it must queue with the slow ones.
 pub const FIRST_TRY: Duration = Duration::from_millis(200);
-/// More than this cannot be done briefly.
+/// A larger input goes straight to the queue of slow tasks.
 pub const FIRST_TRY_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Task {
-    /// The root, for the overview.
+    /// The unit's path. The task that writes the index and the cross-checks has the root.
     pub path: RelPath,
     pub work: Work,
     /// The bytes that it will read.
     pub size: u64,
     pub is_long: bool,
-    /// Files that were written to and not seen closed. Unless a writer is ruled out, they wait.
+    /// Files that were written to and not seen closed. The task waits unless it can tell that nobody has them open.
     pub left_open: Listing,
 }
 
@@ -42,7 +42,7 @@ pub enum Work {
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct FileMode {
     pub partner: Partner,
-    /// Before the file has been quiet, only `solved` and `correct` are published.
+    /// Whether the file changed so recently that it may be incomplete. Only `solved` and `correct` are published then.
     pub is_early: bool,
     /// A folder beside it has a name that one of its outputs would take.
     pub has_name_clash: bool,
@@ -73,7 +73,7 @@ pub enum TaskError {
 pub type TaskResult = Result<Results, TaskError>;
 
 impl TaskError {
-    /// For what kept `path` from being read. A refusal is a result, and the caller's to publish.
+    /// The error for a failed read of `path`. Callers deal with a refusal first, since that is a result to publish.
     pub fn of(unread: &ReadError, path: &RelPath) -> Self {
         match unread {
             ReadError::BeingWritten => Self::BeingWritten,

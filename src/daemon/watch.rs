@@ -35,7 +35,7 @@ pub fn watch(inbox: &Path, send: impl Fn(Notice) + Send + 'static) -> notify::Re
             .iter()
             .filter_map(|path| RelPath::below(&root, path))
             .for_each(|path| send(Notice::At(path, hint(event.kind)))),
-        // A folder that is gone again by the time of its watch is no fault.
+        // A folder may be removed before its watch is set, which is not an error.
         Err(error) if matches!(error.kind, notify::ErrorKind::PathNotFound | notify::ErrorKind::WatchNotFound) => {}
         Err(error) => send(Notice::Broken(error)),
     };

@@ -72,7 +72,7 @@ pub enum TaskSource {
 pub struct SetProblem {
     pub problem_file: ProblemFile,
     pub path: RelPath,
-    /// Tells a copy of the problem, however it was saved.
+    /// Recognises a student's copy of the problem, however it was saved.
     pub(super) content_hash: String,
     expected: OnceLock<Option<String>>,
 }
@@ -110,10 +110,10 @@ impl SetProblem {
 pub struct Assignment {
     pub title: String,
     pub partial_credit: bool,
-    /// Those that earn credit.
+    /// The conventions that earn credit.
     pub conventions: Vec<Convention>,
     pub show_expected: bool,
-    /// config.toml's, under the assignment's own.
+    /// The settings from config.toml, overridden by those in assignment.toml.
     pub settings: Settings,
     /// Sorted by name.
     pub tasks: Vec<Task>,

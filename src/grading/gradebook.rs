@@ -41,11 +41,11 @@ pub struct PreviousGrades {
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct GradesCache {
-    /// The hash of each sheet as we wrote it, by which an edit shows.
+    /// The hash of each sheet as we wrote it, to notice when a grader has edited one.
     pub sheets: BTreeMap<String, String>,
     /// The key by which `status` knows whether the marks are current.
     pub inputs: ResultKey,
-    /// By folded id and problem: hashes of the override, and of what had been submitted in at the time.
+    /// By folded id and problem: hashes of the override, and of what had been handed in at the time.
     students: BTreeMap<String, BTreeMap<String, [String; 2]>>,
     pub summary: String,
     pub review: usize,

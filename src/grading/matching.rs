@@ -10,7 +10,7 @@ use crate::core::job::{Document, OtherFile};
 use crate::core::puzzle::Role;
 use crate::core::text::Text;
 
-/// What a file is to the grading. Problems go by their place in the assignment.
+/// Which problems a file may answer. The numbers are positions in the assignment's list of problems.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Match {
     /// The assignment's `file` pattern names it.

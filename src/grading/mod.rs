@@ -56,7 +56,7 @@ pub fn is_assignment(holds: impl Fn(&str, bool) -> bool) -> bool {
 pub enum GradingError {
     /// The grader must mend something. It holds a line for the log, and the whole message.
     Stopped { summary: String, message: String },
-    /// A file is on the move, so this is not yet the assignment to grade.
+    /// A file is still changing, so the grading must be tried again later.
     Unsettled(ReadError),
 }
 
@@ -66,7 +66,7 @@ impl GradingError {
         Self::Stopped { summary, message: format!("{}\n{}", printable(&file.to_string()), why.render(text)) }
     }
 
-    /// For a file without which nobody can be graded.
+    /// The error for a failed read of a file that the whole grading needs.
     fn unread(file: &RelPath, unread: ReadError) -> Self {
         match unread {
             ReadError::Refused(why) => Self::stopped(file, &why, None),

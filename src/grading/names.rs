@@ -10,12 +10,12 @@ use super::id::{Id, is_number};
 /// Begins an attempt whose date could not be read.
 pub const UNKNOWN_TIME: char = '?';
 
-/// Whose a file is, by one name in its path.
+/// What one name in a file's path says about its owner and its attempt.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Label {
     pub id: String,
     pub name: Option<String>,
-    /// Sorts as the attempts were made.
+    /// A time stamp, in a form that sorts in the order of the attempts.
     pub attempt: Option<String>,
     pub is_late: bool,
     /// What is left of the name: the student's own for the file. Empty for a folder.

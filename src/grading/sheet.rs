@@ -21,7 +21,7 @@ impl Row {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 
-    /// Or a mere rule or fence.
+    /// A row that holds only a rule or a code fence counts as blank too.
     fn is_blank(&self) -> bool {
         !self.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
     }
@@ -39,7 +39,7 @@ pub struct Sheet {
     has_bom: bool,
 }
 
-/// A column's name without what may vary in it.
+/// A column's name, normalised for comparing.
 fn plain(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -27,7 +27,7 @@ pub struct Student {
     /// Why a person must look.
     pub reviews: Vec<Review>,
     pub notes: Vec<String>,
-    /// Every file, and what became of it.
+    /// Each file's name, and what the grading did with it.
     pub files: Vec<(String, String)>,
 }
 
@@ -43,11 +43,11 @@ pub struct Mark {
     pub picture: Option<String>,
     /// Our own solution, where the assignment shows it.
     pub expected: Option<String>,
-    /// Equal for two students just when their answers are.
+    /// Two students have the same hash exactly when they have the same answer.
     pub content_hash: Option<String>,
     /// The grader's comment, if the mark is overridden.
     pub comment: Option<String>,
-    /// The override, and what had been submitted in when it was first seen.
+    /// The override, and what had been handed in when it was first seen.
     pub overridden_at: Option<[String; 2]>,
 }
 

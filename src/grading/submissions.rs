@@ -1,4 +1,4 @@
-//! Sorting what was submitted in by student: folders, single files, zips and bulk downloads.
+//! Sorting what was handed in by student: folders, single files, zips and bulk downloads.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -12,7 +12,7 @@ use crate::core::job::pairing::stem;
 use crate::core::text::{Finding, counted, to_string};
 use crate::inbox::{Item, ReadError, RelPath};
 
-/// What one student submitted in, which may be nothing.
+/// What one student handed in, which may be nothing.
 pub struct Submission {
     pub key: Id,
     pub id: String,
@@ -21,7 +21,7 @@ pub struct Submission {
     pub notes: Vec<String>,
     /// False where there are several attempts and a date that cannot be read.
     pub is_latest_known: bool,
-    /// Of the latest attempt. Zips are still closed.
+    /// The files of the latest attempt. Zips among them have not been opened yet.
     pub files: Vec<SubmittedFile>,
 }
 
@@ -35,7 +35,7 @@ pub struct SubmittedFile {
 pub struct Submissions {
     /// Sorted by id, with everybody on the roster.
     pub submissions: Vec<Submission>,
-    /// On the files that are nobody's.
+    /// Notes on the files that belong to no student.
     pub notes: Vec<String>,
 }
 
@@ -46,7 +46,7 @@ struct Gatherer<'g> {
     folder: &'g Folder<'g>,
     assignment: &'g Assignment,
     known: HashSet<Id>,
-    /// Whether a name that is not known can be told from one that is.
+    /// Whether a roster or an earlier grading tells us who is in the class.
     knows_the_class: bool,
     budget: &'g Budget,
     files: Vec<SubmittedFile>,

@@ -71,7 +71,7 @@ impl ZipEntry {
             return Err(too_large(limit));
         }
         let mut archive = self.archive.clone();
-        // The size is only a claim, so one byte past it is enough to show a lie.
+        // The stated size may be false. Reading one byte past it shows that without inflating the rest.
         let mut bytes = Vec::with_capacity(size as usize + 1);
         archive.by_index(self.index).map_err(broken)?.take(size + 1).read_to_end(&mut bytes).map_err(broken)?;
         if bytes.len() as u64 == size { Ok(bytes) } else { Err(broken("an entry is not of its stated size")) }

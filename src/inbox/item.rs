@@ -13,14 +13,14 @@ use crate::core::text::Finding;
 use crate::hash::sha256;
 use crate::platform;
 
-/// Why there are no bytes.
+/// Why a file could not be read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ReadError {
     /// It is no longer the file that was scanned.
     Changed,
     /// Somebody has it open for writing.
     BeingWritten,
-    /// The attempt ended before its turn came.
+    /// The task was cancelled or ran out of time before the file was read.
     Interrupted,
     Refused(Finding),
 }
@@ -111,7 +111,7 @@ impl Item {
         }
     }
 
-    /// Whether reading it would cost as much as its size says.
+    /// Whether it is small enough to be read. A larger file is refused at no cost.
     pub fn is_within_limit(&self) -> bool {
         self.size <= self.limit
     }
@@ -133,7 +133,7 @@ impl Item {
         if platform::has_writer(&file) == Some(true) { Err(ReadError::BeingWritten) } else { Ok((file, stamp)) }
     }
 
-    /// The whole of the file that was scanned, or nothing.
+    /// Reads the whole file, and fails if it has changed since the scan.
     pub fn read(&self) -> Result<Vec<u8>, ReadError> {
         match &self.origin {
             Origin::Disk => {

@@ -28,7 +28,7 @@ impl RelPath {
         Some(Self(names.collect::<Vec<_>>().join(&b'/').into()))
     }
 
-    /// Appends the names in `more`, and drops those that are none.
+    /// Appends the names in `more`, leaving out empty ones, `.` and `..`.
     #[must_use]
     pub fn join(&self, more: impl AsRef<[u8]>) -> Self {
         let more = more.as_ref().split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"." | b".."));

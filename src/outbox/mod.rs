@@ -35,7 +35,7 @@ pub struct WriteError {
     cause: io::Error,
 }
 
-/// Whether a file must outlive a power cut. One that can be made again need not: its hash shows the damage.
+/// Whether a file is synced to disk. One that can be made again is not, since its hash shows any damage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Durability {
     Unsynced,
@@ -117,7 +117,7 @@ impl Outbox {
         Ok(())
     }
 
-    /// From now on, anybody may have put anything anywhere.
+    /// Forgets which folders are new, since somebody may add files to them while we are idle.
     pub fn end_burst(&self) {
         self.new_folders.lock().clear();
     }
@@ -166,7 +166,7 @@ impl Outbox {
     }
 
     fn read(&self, path: &RelPath) -> io::Result<Vec<u8>> {
-        /// Only damage makes a file that we read back this large.
+        /// None of the files that we read back is this large unless it is damaged.
         const LIMIT: u64 = 512 << 20;
         let (file, size) = self.open(path)?;
         read_bounded(file, size, LIMIT).map_err(|why| io::Error::other(why.message))

@@ -44,7 +44,7 @@ pub fn aliased_place(input: &RelPath) -> RelPath {
     mirror(&input.parent()).join(alias(input))
 }
 
-/// The input whose output would want this folder's name, as `a.txt` does that of `a.txt.svg/`.
+/// The input with an output that would clash with this folder: `a.txt` for the folder `a.txt.svg`.
 pub fn clashing_input(folder: &RelPath) -> Option<RelPath> {
     let name = OutputFile::ALL.iter().find_map(|(_, ending)| folder.name().strip_suffix(ending.as_bytes()))?;
     Some(folder.parent().join(name))

@@ -24,7 +24,7 @@ fn folded(input: &str) -> String {
     input.nfc().flat_map(char::to_lowercase).collect()
 }
 
-/// Inputs whose names differ only in case take turns, in case the outbox folds them into one.
+/// Inputs whose names differ only in letter case are published one at a time, since the outbox may treat them as one.
 #[derive(Default)]
 pub(super) struct NameLocks {
     taken: Mutex<HashSet<String>>,
@@ -136,7 +136,7 @@ impl Outbox {
         self.put(&path(OutputFile::Record), durability, |out| out.write_all(record.to_json().as_bytes())).map(drop)
     }
 
-    /// The record goes last here: a stop halfway must leave the sign that there is more to remove.
+    /// The record is removed last, so that after a crash it shows that there is more to remove.
     pub(super) fn withdraw(&self, place: &RelPath) -> Result<(), WriteError> {
         OutputFile::ALL.iter().try_for_each(|(_, ending)| self.remove(&place.with_ending(ending)))
     }

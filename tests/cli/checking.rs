@@ -22,15 +22,12 @@ fn every_kind_accepts_its_own_solution_and_no_foreign_one() {
 }
 
 #[test]
-fn data_on_the_line_of_a_prompt_is_not_marked_wrong() {
+fn data_on_the_line_of_a_prompt_is_read() {
     let scratch = Scratch::new();
     for (problem, answer) in [(BOARD, PAINTED), (CATMOUSE, "C\nK\nD\nC\n")] {
         scratch.put("problem.txt", problem);
-        let record = scratch.feed("check problem.txt - --json", format!("Enter n: {answer}"), 1).json();
-        assert_eq!(
-            (&record["verdict"], &record["findings"][0]["code"]),
-            (&json!("unreadable"), &json!("prompt-in-data"))
-        );
+        let record = scratch.feed("check problem.txt - --json", format!("Enter n: {answer}"), 0).json();
+        assert_eq!(record["verdict"], "correct");
     }
 }
 
@@ -103,4 +100,22 @@ fn the_judge_never_turns_its_own_trouble_into_a_verdict() {
     assert!(scratch.read("judgemessage.txt").contains("lone-blue"));
     scratch.feed("judge 2.in 1.ans .", PAINTED, 2);
     scratch.feed("judge 1.in 1.ans nowhere", PAINTED, 2);
+}
+
+#[test]
+fn a_merge_conflict_is_neither_solved_nor_judged() {
+    let scratch = Scratch::new();
+    let conflict = |ours: &str, theirs: &str| format!("<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> topic\n");
+    scratch.put("board.txt", BOARD);
+    scratch.put("merged.txt", conflict(FIFTEEN, FIFTEEN));
+    scratch.put("merged.out", format!("Solution:\n{}", conflict(PAINTED, WRONGLY_PAINTED)));
+    for (command, code, field, value, line) in [
+        ("solve merged.txt --json", 2, "status", "rejected", 1),
+        ("check board.txt merged.out --json", 1, "verdict", "unreadable", 2),
+    ] {
+        let record = scratch.run(command, code).json();
+        assert_eq!(record[field], value);
+        assert_eq!(record["findings"][0]["code"], "merge-conflict");
+        assert_eq!(record["findings"][0]["line"], line);
+    }
 }

@@ -58,7 +58,7 @@ fn every_sort_of_mess_gets_a_mark_or_a_review() {
             ("f/report.pdf", "%PDF-1.7"),
             ("g/maze1.txt", ""),
             ("g/board.txt", PAINTED),
-            ("h/output.txt", "R 3 2\nR 1 R\nR R R\n"),
+            ("h/output.txt", "@@ 3 2 %%\n$$ 1 ~~\n"),
             ("h/maze1.txt", WALKED),
             ("i.rar", "Rar!"),
             ("stranger/maze1.txt", WALKED),

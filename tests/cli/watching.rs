@@ -163,3 +163,28 @@ fn status_tells_what_waits_and_who_holds_the_outbox() {
     );
     assert!(scratch.run("run", 2).err.contains(&daemon.0.id().to_string()));
 }
+
+#[test]
+fn status_lists_just_what_a_run_with_the_same_flags_would_redo() {
+    let scratch = Scratch::new();
+    for (name, content) in [
+        ("maze.txt", MAZE),
+        ("board.txt", BOARD),
+        ("hw/problems/maze.txt", MAZE),
+        ("hw/submissions/ana/maze.txt", WALKED),
+    ] {
+        scratch.put(format!("inbox/{name}"), content);
+    }
+    let waiting = |flags: &str| scratch.run(&format!("status --json {flags}"), 0).json()["waiting"].clone();
+    let results = || {
+        ["hw/grades.json", "maze.txt.result.json", "board.txt.result.json"]
+            .map(|name| scratch.read(&format!("outbox/{name}")))
+    };
+    scratch.run("run", 0);
+    assert_eq!((waiting(""), waiting("--dead-ends")), (json!([]), json!(["hw", "maze.txt"])));
+    let before = results();
+    scratch.run("run --dead-ends", 0);
+    let were_rewritten: Vec<bool> = before.iter().zip(results()).map(|(old, new)| *old != new).collect();
+    assert_eq!(were_rewritten, [true, true, false]);
+    assert_eq!((waiting(""), waiting("--dead-ends")), (json!(["hw", "maze.txt"]), json!([])));
+}

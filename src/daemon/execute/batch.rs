@@ -1,5 +1,5 @@
 //! Many files as one task: a zip's entries, or an assignment's problems. They are all there at once,
-//! so they are paired in one pass, without the planner.
+//! so they need no planner to wait for arrivals.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
@@ -48,7 +48,7 @@ pub fn partition(items: Vec<Item>) -> Partition {
     (assignments, loose)
 }
 
-/// What one file holds: itself, or if it is a zip its entries.
+/// Lists a zip's entries. Any other file is listed as itself.
 pub fn contents(inbox: &Inbox, item: &Item, budget: &Budget) -> Result<Partition, ReadError> {
     // An assignment's own zips stay closed, for the grading to open.
     let (assignments, rest) = partition(item.is_zip().then(|| inbox.open_zip(item).ok()).flatten().unwrap_or_default());
@@ -63,7 +63,7 @@ impl Batch<'_> {
     pub(super) fn archive(&self, zip: Item) -> TaskResult {
         let (assignments, loose) =
             contents(&self.executor.inbox, &zip, self.budget).map_err(|unread| TaskError::of(&unread, &zip.path))?;
-        // A zip that could not be opened has a record of its own, until it can be.
+        // A zip that could not be opened earlier got a record of its own, which must go once it opens.
         let is_opened = loose.first().is_none_or(|item| item.path != zip.path);
         for path in folders(&loose).into_iter().chain(is_opened.then(|| zip.path.clone())).filter(RelPath::is_zip) {
             self.executor.outbox.withdraw_input(&path)?;
@@ -77,7 +77,7 @@ impl Batch<'_> {
         Ok(results)
     }
 
-    /// `given` are the paths that are problems whatever they seem.
+    /// The paths in `given` are solved as problems, even if they look like answers.
     pub(super) fn files(
         &self,
         mut items: Vec<Item>,
@@ -106,7 +106,7 @@ impl Batch<'_> {
         Ok(file_results)
     }
 
-    /// So that one slow entry does not hold up those after it. The file_results come in the order given.
+    /// Tries every entry briefly first, so that a slow one does not hold up the rest. The results keep the jobs' order.
     fn quick_ones_first(&self, file_jobs: Vec<FileJob>) -> Result<Vec<Arc<FileResult>>, TaskError> {
         let mut quick = Vec::new();
         for file_job in &file_jobs {

@@ -25,12 +25,12 @@ pub struct Executor {
     pub outbox: Outbox,
     pub settings: Settings,
     pub logger: Arc<Logger>,
-    /// Whether the index should follow a daemon.
+    /// Whether a daemon is watching, so that the index should reload itself.
     pub is_live: bool,
 }
 
 impl Executor {
-    /// `cancel` is the task's whole budget. Not even a panic gets past here.
+    /// `cancel` is the task's whole budget. A panic is caught and reported as an error.
     pub fn perform(&self, task: &Task, cancel: &Budget) -> TaskResult {
         let budget = if task.is_long { cancel.clone() } else { cancel.attempt(FIRST_TRY) };
         job::contained(|| self.attempt(task, &budget))

@@ -4,6 +4,7 @@
 //! It keeps two things true. Every unit's results follow from what the survey last saw of it. And every
 //! answer has been checked against the problem that pairing picks from its folder now.
 
+mod finish;
 mod pairs;
 #[cfg(test)]
 mod simulation;
@@ -27,13 +28,13 @@ const OVERVIEW_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Now {
-    /// Since the start, on a clock that is never set.
+    /// The time since the start, on a monotonic clock.
     pub running: Duration,
     /// In nanoseconds since 1970, to compare with files' times.
     pub wall: i64,
 }
 
-/// What an event said of a file. Events are hints; scans are the truth.
+/// What an event said of a file. Events can be late or lost, so the planner acts only on what a scan confirms.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hint {
     None,
@@ -160,7 +161,7 @@ impl Planner {
         }
     }
 
-    /// Forgets what was known of a unit. A file that is complete starts `at_once`, without its quiet.
+    /// Forgets what was known of a unit. A file that is known to be complete starts `at_once`, without waiting.
     fn redo(&mut self, path: &RelPath, at_once: Option<Duration>) {
         let old = self.units.remove(path);
         match old.as_ref().map(|unit| &unit.state) {
@@ -199,80 +200,7 @@ impl Planner {
         self.are_crosschecks_stale |= results.files.iter().any(|result| crosscheck::takes_part(&result.summary));
     }
 
-    fn finish(&mut self, path: &RelPath, report: TaskResult, now: Now) {
-        let Some(started) = self.started.remove(path) else { return };
-        if path.is_root() {
-            // A large index is rewritten less often, so that it never takes much of the time.
-            self.overview_at =
-                now.running + OVERVIEW_PAUSE.max(10 * (now.running - started.at)).min(30 * OVERVIEW_PAUSE);
-            if let Err(TaskError::WriteFailed(why)) = report {
-                self.actions.push(Action::Warn(why));
-                self.overview_at = self.overview_at.max(now.running + self.rules.rescan);
-                (self.is_index_stale, self.are_crosschecks_stale) = (true, true);
-            }
-            return;
-        }
-        self.pairs.end_examining(path);
-        // A unit that changed meanwhile is due again, and the report is about what it was before.
-        let Some(unit) = self.units.get_mut(path).filter(|unit| unit.state == State::Running) else { return };
-        match report {
-            Ok(results) => {
-                unit.state = State::Done;
-                if unit.info.kind == UnitKind::File {
-                    unit.identity = results.files.first().cloned();
-                    self.pairs.learn(path, unit.identity.as_deref());
-                }
-                // An answer that was only identified has no outputs to show yet.
-                if results.files.iter().all(|result| result.place.is_some()) && results != unit.results {
-                    let old = std::mem::replace(&mut unit.results, results.clone());
-                    self.note_change(&old);
-                    self.note_change(&results);
-                }
-            }
-            Err(error) => self.retry(path, error, now),
-        }
-    }
-
-    fn retry(&mut self, path: &RelPath, error: TaskError, now: Now) {
-        let Rules { settle, rescan, persists } = self.rules;
-        let quiet_at = self.quiet_at(path);
-        let Some(unit) = self.units.get_mut(path) else { return };
-        let backoff =
-            |first: Duration, most: Duration| now.running + (first * (1 << unit.retries.min(16))).min(most.max(first));
-        let at = match &error {
-            TaskError::NeedsLonger(result) => {
-                unit.is_long = true;
-                if result.is_some() {
-                    unit.identity.clone_from(result);
-                    self.pairs.learn(path, result.as_deref());
-                }
-                return self.schedule(path, now.running);
-            }
-            TaskError::TooEarly => return self.schedule(path, quiet_at),
-            TaskError::BeingWritten => Some(backoff(SHORTEST_RETRY, settle.max(OVERVIEW_PAUSE)))
-                .filter(|_| persists)
-                .or((now.running < settle).then_some(settle)),
-            TaskError::Changed(changed) => {
-                self.actions.extend(persists.then(|| Action::Scan(changed.clone())));
-                persists.then(|| backoff(SHORTEST_RETRY, rescan))
-            }
-            TaskError::WriteFailed(why) => {
-                self.actions.extend((unit.retries == 0 || !persists).then(|| Action::Warn(why.clone())));
-                persists.then(|| backoff(OVERVIEW_PAUSE, rescan))
-            }
-        };
-        // Its problem may be what changed, so an answer is paired afresh.
-        (unit.partner, unit.retries) = (Partner::NotPairedYet, unit.retries + 1);
-        if let Some(at) = at {
-            return self.schedule(path, at);
-        }
-        if !matches!(error, TaskError::WriteFailed(_)) {
-            self.actions.push(Action::Warn(format!("{path}: still being written, so it was left alone")));
-        }
-        unit.state = State::GivenUp(error);
-    }
-
-    /// An answer is as unsettled as its problem.
+    /// When the file, and for an answer its problem too, will have been unchanged for long enough.
     fn quiet_at(&self, path: &RelPath) -> Duration {
         let own = |path| self.units.get(path).map_or(Duration::ZERO, |unit| unit.info.quiet_at);
         match self.units.get(path).map(|unit| &unit.partner) {
@@ -357,7 +285,7 @@ impl Planner {
         self.due.len() + self.started.len() - usize::from(self.started.contains_key(&RelPath::root()))
     }
 
-    /// Whether every unit has results, if perhaps old ones, or has been given up.
+    /// Whether every unit has results, even old ones, or has been given up.
     pub fn has_seen_every_file(&self) -> bool {
         self.units.values().all(|unit| {
             unit.results != Results::default() || unit.is_long || matches!(unit.state, State::Done | State::GivenUp(_))

@@ -26,14 +26,14 @@ impl ByFolder {
 #[derive(Default)]
 pub struct Pairs {
     answers: ByFolder,
-    /// Files that will soon be known. Pairing waits for them, or it would publish what it must take back.
+    /// Files that are being identified. Pairing waits for them, so that it publishes no result that it must retract.
     examining: ByFolder,
     /// The folders with answers, where something has changed.
     unsettled: BTreeSet<RelPath>,
 }
 
 impl Pairs {
-    /// Takes what a file has turned out to be, or that it is gone.
+    /// Records what a file has turned out to be, or with `None` that it is gone.
     pub fn learn(&mut self, path: &RelPath, result: Option<&FileResult>) {
         self.answers.set(path, result.is_some_and(|result| result.summary.role == Some(Role::Answer)));
         self.unsettle(path);

@@ -33,10 +33,10 @@ pub struct UnitInfo {
     pub quiet_at: Duration,
 }
 
-/// What a look at the inbox changed.
+/// What one scan of the inbox changed.
 #[derive(Default)]
 pub struct Changes {
-    /// The paths that are, or were, a unit that must be done again.
+    /// The units that must be done again, and the paths that have stopped being units.
     pub touched: BTreeSet<RelPath>,
     /// Links, pipes, devices and closed folders that were not there before.
     pub skipped: Listing,
@@ -45,7 +45,7 @@ pub struct Changes {
 pub struct Snapshot {
     settle: Duration,
     nodes: BTreeMap<RelPath, Seen>,
-    /// Those inside another are none, but become one if that ceases to be.
+    /// Assignments do not nest. An inner folder is graded only once the outer one stops being an assignment.
     assignments: BTreeSet<RelPath>,
 }
 
@@ -102,7 +102,7 @@ impl Snapshot {
         }
         for path in changed {
             changes.touched.extend(clashing_input(&path).filter(|input| self.nodes.contains_key(input)));
-            // The path itself too: it may have been a unit until this very change.
+            // The path itself is included, because this change may have ended its being a unit.
             changes.touched.extend(self.assignment_of(&path).into_iter().chain([path]));
         }
         changes
@@ -164,7 +164,7 @@ impl Snapshot {
     }
 
     pub fn has_name_clash(&self, input: &RelPath) -> bool {
-        // Nearly always, nothing at all has the input's name and more.
+        // This quick test nearly always settles it: no other name begins with the input's.
         let has_namesake = self.nodes.range(input.with_ending(".")..input.with_ending("/")).next().is_some();
         has_namesake
             && OutputFile::ALL.iter().any(|(_, ending)| self.node(&input.with_ending(ending)) == Some(Node::Folder))

@@ -1,4 +1,4 @@
-//! One student's files, zips opened, and what each is to the grading.
+//! Opening one student's zips, and matching each file with the problems.
 
 use super::Marker;
 use crate::core::budget::OutOfTime;
@@ -112,7 +112,7 @@ impl Marker<'_> {
     }
 }
 
-/// By its name in the feedback, else by the end of its whole path.
+/// Finds a file by its name in the feedback, or else by the end of its whole path.
 pub fn find<'f>(files: &'f [File], wanted: &str) -> Option<&'f File> {
     let fold = |name: &str| Id::new(name).as_str().to_owned();
     let ending = fold(&format!("/{wanted}"));

@@ -38,7 +38,7 @@ fn may_also_answer(document: &Document, task: &Task) -> bool {
 }
 
 fn no_answer() -> Mark {
-    Mark { points: Some(Points::default()), working: "no answer was submitted in".to_owned(), ..Mark::default() }
+    Mark { points: Some(Points::default()), working: "no answer was handed in".to_owned(), ..Mark::default() }
 }
 
 impl Marker<'_> {
@@ -110,7 +110,7 @@ impl Marker<'_> {
         Ok(no_answer())
     }
 
-    /// From the files that bear on one problem, of which there is at least one.
+    /// Marks one problem, given the files that may answer it. There is at least one.
     fn mark(&self, index: usize, files: &[&File]) -> Result<Mark, ReadError> {
         let task = &self.assignment.tasks[index];
         if let Some(why) = files.iter().find_map(|file| file.matched.as_ref().err()) {
@@ -138,7 +138,7 @@ impl Marker<'_> {
         };
         Ok(match (&answers[..], &distinct(|matched| matches!(matched, Match::Doubtful(_)))[..]) {
             (&[answer], doubtful) if is_certain(answer) => {
-                // A sample that merely fits must not stand in for the file that bears the problem's name.
+                // A wrong file that matches only by size may be a sample, if another file is named after the problem.
                 let rival =
                     doubtful.iter().find(|other| other.named.contains(&index) && !answer.named.contains(&index));
                 match (self.judge(task, answer)?, rival) {
@@ -154,7 +154,7 @@ impl Marker<'_> {
                 Mark::for_review(ReviewReason::DifferentAnswers { files: names(answers.iter().copied()) })
             }
             ([], doubtful) => {
-                // What we did not know for an answer may still prove to be a right one.
+                // A file that was not recognised as an answer may still check as a right one.
                 let only = doubtful.first().filter(|only| doubtful.len() == 1 && OtherFile::of(&only.name).is_none());
                 let judged = only.map(|only| self.judge(task, only)).transpose()?;
                 judged.filter(Mark::is_right).unwrap_or_else(|| {
@@ -164,7 +164,7 @@ impl Marker<'_> {
         })
     }
 
-    /// Remembers what had been submitted in when an override was first seen, and says if that has changed.
+    /// Remembers what had been handed in when an override was first seen, and says if that has changed.
     fn note_override(&self, mark: &mut Mark, ruled: &Override, student: &Id, task: &Task, files: &[&File]) -> String {
         let handed_in = sha256(files.iter().map(|file| file.content_hash.as_str()).collect::<String>().as_bytes());
         let ruling = sha256(format!("{}\n{}", ruled.ruling, ruled.comment).as_bytes());
