@@ -42,6 +42,11 @@ impl MapReader {
         while let Some(row) = rows.next_row() {
             budget.check_at(self.maps.len() + self.remarks)?;
             let is_bracketed = match content(&row, &mut tokens) {
+                // A date may stand above the maps.
+                Content::Positions { is_bracketed: false } if self.maps.is_empty() && tokens.len() <= 3 => {
+                    self.remarks += 1;
+                    continue;
+                }
                 Content::Positions { is_bracketed } => is_bracketed,
                 Content::Number(_) if row.is_numbers() && !self.maps.is_empty() => false,
                 Content::Number(_) | Content::Remark => {
@@ -54,6 +59,8 @@ impl MapReader {
             }
             let on_same_line = if tokens.len() == COORDINATES + 1 { tokens.pop() } else { None };
             let (span, count, has_words) = (row.span(), tokens.len(), !row.is_numbers());
+            let is_assignment = row.line().text.contains('=');
+            let stands_alone = self.remarks == 0 || row.line().span().end >= text.end().end;
             let cells = positions(&row, &tokens);
             let scenario = match on_same_line {
                 Some(token) => Some(scenario(&row, &token)),
@@ -63,8 +70,10 @@ impl MapReader {
                 let is_nearly_six = count.abs_diff(COORDINATES) <= 2;
                 self.likeness = match (&cells, &scenario) {
                     (Ok(_), Some(Ok(_))) => Likeness::Evident,
+                    // Source code has lists of pairs too.
+                    _ if is_assignment => Likeness::None,
                     (_, Some(_)) if is_bracketed && count >= COORDINATES / 2 => Likeness::Evident,
-                    (_, None) if is_bracketed && is_nearly_six && !has_words && self.remarks <= 2 => Likeness::Sound,
+                    (_, None) if is_bracketed && is_nearly_six && !has_words && stands_alone => Likeness::Sound,
                     (Err(why), Some(Ok(_))) if matches!(why.code, "in-zone" | "exit-blocked") => Likeness::Sound,
                     (Ok(_), Some(Err(_))) => Likeness::Outline,
                     _ => Likeness::None,

@@ -61,12 +61,47 @@ fn maps_are_read_in_every_form() {
 }
 
 #[test]
+fn titles_and_remarks_leave_a_map_a_problem() {
+    for saved in [
+        format!("Map 1: {POSITIONS}\n2\n"),
+        format!("14 10 2026\nA* wins\n{POSITIONS} # test 1\n2 # far\nExpected path: {ROUTE}\n"),
+        "Harry: [0,0] Filch: [4,2] Cat: [2,7] Book: [0,3] Cloak: [0,8] Exit: [1,4]\nScenario 2\n".to_owned(),
+    ] {
+        assert_eq!(crate::testing::role(&Library, &saved), Role::Problem, "{saved}");
+        assert!(solved(&Library, &saved).starts_with(&format!("Map: {POSITIONS}\nScenario: 2\n")), "{saved}");
+    }
+}
+
+#[test]
+fn source_code_and_prose_are_neither_maps_nor_runs() {
+    for saved in [
+        "(fact \"counts down\"\n  (walk 6)\n  => [6 5 4 3 2 1 0]\n",
+        "int d[6][2] = {{0,1},{1,0},{0,5},{4,0},{1,1},{7,7}};\nint n = 1;\n",
+        "pts = [\n (0,0), (4,2), (2,7), (0,3), (0,8), (1,4)\n]\nprint(pts)\n",
+        "def astar():\n  path = [(0,0), (0,1), (0,2)]\n  win = True\n",
+        "# Backtracking\n\nSome notes.\n\n# A*\n\nWe win\n",
+    ] {
+        let reading = Library.read(&Text::from(saved), None, &Budget::unlimited()).unwrap();
+        assert_eq!(reading.likeness, Likeness::None, "{saved}");
+    }
+}
+
+#[test]
+fn what_a_win_leaves_out_is_said() {
+    let no_steps = judged(&Library, &problem(1), &both(&format!("Win\n{ROUTE}")));
+    assert!(no_steps.notes.contains(&"A* does not state its number of steps.".to_owned()), "{:?}", no_steps.notes);
+    let drawn = judged(&Library, &problem(1), &both(&format!("Win\n{}", "* . . . . . . . .\n".repeat(9))));
+    assert!(drawn.summary.contains("only drawn"), "{}", drawn.summary);
+}
+
+#[test]
 fn each_fault_of_a_map_is_named_at_its_line() {
     for (saved, expected) in [
         (problem(1).replace("[0,8]", "[0,9]"), ("off-grid", 1)),
         (problem(1).replace("[0,3]", "[5,3]"), ("in-zone", 1)),
         (problem(1).replace("[1,4]", "[2,7]"), ("exit-blocked", 1)),
         (problem(1).replace(" [1,4]", ""), ("bad-map", 1)),
+        (problem(1).replace("[0,3]", "[O,3]"), ("bad-map", 1)),
         (problem(3), ("bad-scenario", 2)),
         (format!("{}{POSITIONS}\n{}", problem(1), problem(1)), ("bad-scenario", 3)),
     ] {

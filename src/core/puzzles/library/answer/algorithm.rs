@@ -39,10 +39,7 @@ pub fn named_in(phrase: Line) -> Option<Name> {
         found if found.is_empty() => (lower.as_str(), known_names(&lower)),
         found => (before_remark, found),
     };
-    let &(at, name) = match found.iter().min() {
-        Some(first) => first,
-        None => return labelled_name(phrase),
-    };
+    let Some(&(at, name)) = found.iter().min() else { return labelled_name(phrase) };
     // A title or a menu offers both of the assignment's algorithms.
     let is_backtracking = |&(_, name): &(usize, &str)| name == BACKTRACKING || name == DEPTH_FIRST;
     if (found.iter().any(is_backtracking) && !found.iter().all(is_backtracking)) || is_error_message(phrase.text) {
@@ -54,11 +51,14 @@ pub fn named_in(phrase: Line) -> Option<Name> {
     Some(Name { text: name.into(), is_heading })
 }
 
-/// Each known name in a lower-case text, and where it begins. A negated one does not count.
+/// Each known name in a lower-case text, and where it begins. `no backtracking` and `astar.py` do not count.
 fn known_names(text: &str) -> Vec<(usize, &'static str)> {
     let stands_at = |&at: &usize| {
         let before = &text[..at];
-        !before.ends_with(char::is_alphabetic)
+        let after_word = text[at..].trim_start_matches(char::is_alphanumeric);
+        let is_file_name = after_word.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        !is_file_name
+            && !before.ends_with(char::is_alphabetic)
             && !matches!(words(before).last(), Some("no" | "not" | "non" | "without"))
     };
     let find = |spelling: &&str| text.match_indices(spelling).map(|(at, _)| at).find(stands_at);

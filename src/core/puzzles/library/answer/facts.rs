@@ -11,11 +11,14 @@ use crate::core::text::{Line, Sort, Span};
 pub enum Expected {
     #[default]
     Nothing,
+    /// A label such as `Steps:` had no number on its own line.
     Steps,
+    /// The assignment puts the steps between the outcome and the path.
+    StepsOrPath,
     Scenario,
     Cells(Title),
     /// A numbered line named an algorithm, so this is a menu if the next number gives no result.
-    Result {
+    RunOrMenu {
         item: u8,
     },
     MenuItem,
@@ -62,9 +65,10 @@ impl Facts {
         match (phrase::list_number(words), title) {
             // A rule may stand between a heading and its list.
             _ if !words.text.contains(char::is_alphanumeric) => earlier,
-            _ if self.steps.is_none() && (self.claim.is_some() || steps::awaits_number(words)) => Expected::Steps,
-            (Some(item), _) if self.algorithm.is_some() => Expected::Result { item },
-            (_, Title::Path | Title::Shortest | Title::Search) if is_heading || self.is_empty() => {
+            _ if self.steps.is_none() && is_heading && steps::awaits_number(words) => Expected::Steps,
+            _ if self.steps.is_none() && self.claim.is_some() => Expected::StepsOrPath,
+            (Some(item), _) if self.algorithm.is_some() => Expected::RunOrMenu { item },
+            (_, Title::Path | Title::Shortest | Title::Other) if is_heading || self.is_empty() => {
                 Expected::Cells(title)
             }
             (_, Title::Unknown) if is_heading && self.is_empty() => Expected::Cells(title),

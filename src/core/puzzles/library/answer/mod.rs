@@ -1,7 +1,8 @@
 //! A student's output as a list of runs. The assignment fixes no syntax, so each part is found loosely.
 //!
 //! `phrase` cuts a line into words and the cells that follow them. `algorithm`, `outcome`, `steps` and `path` each
-//! read one thing from a phrase, `facts` puts those together, and `reader` gathers the facts into runs.
+//! read one thing from a phrase, and `facts` puts those together. `reader` goes through the lines, and `runs`
+//! decides which run each fact belongs to.
 
 mod algorithm;
 mod facts;
@@ -9,14 +10,16 @@ mod outcome;
 mod path;
 mod phrase;
 mod reader;
+mod runs;
 mod steps;
 
 use std::collections::HashMap;
 
 pub use self::algorithm::{BACKTRACKING, DEPTH_FIRST, Name};
-pub use self::outcome::Claim;
+pub use self::outcome::{Claim, mentions_loss};
 use self::path::Title;
-pub use self::reader::{contradiction, read, read_if_likely};
+pub use self::reader::{read, read_if_likely};
+pub use self::runs::contradiction;
 pub use self::steps::StepCount;
 use super::coordinates::{self, Coordinates};
 use super::map::{self, Cell, Scenario};
@@ -69,7 +72,7 @@ impl ReportedRun {
 
     /// Whether there is anything to judge. A name alone may be a title, or a run that crashed.
     pub fn has_result(&self) -> bool {
-        self.claim.is_some() || !self.path.is_empty()
+        self.claim.is_some() || self.path.len() > 1
     }
 
     pub fn has_drawing(&self) -> bool {
@@ -120,13 +123,16 @@ impl Answer for Transcript {
     /// Leftover cells could be a missing run's path, or belong to the faulty path beside them.
     fn could_be_part(&self, unused: Line, _: &Text, faults: &[Finding]) -> bool {
         let cells = coordinates::pairs(unused).take(3).count();
-        let is_list = cells > 2
-            || (!unused.text.contains(char::is_alphabetic) && coordinates::pairs(unused).any(|pair| pair.is_bracketed));
-        is_list
-            && faults.iter().any(|fault| match fault.code {
-                "missing-run" => true,
+        let is_list = cells > 2;
+        let is_bare_cell = cells > 0 && !unused.text.contains(char::is_alphabetic);
+        faults.iter().any(|fault| {
+            let is_in_run = || fault.span.is_some_and(|span| self.run_at(span.start) == self.run_at(unused.start));
+            match fault.code {
+                "missing-run" => is_list,
                 "needless-loss" => false,
-                _ => fault.span.is_some_and(|span| self.run_at(span.start) == self.run_at(unused.start)),
-            })
+                "no-book" | "not-at-exit" => (is_list || is_bare_cell) && is_in_run(),
+                _ => is_list && is_in_run(),
+            }
+        })
     }
 }

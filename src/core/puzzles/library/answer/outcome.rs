@@ -28,6 +28,9 @@ const IMPLIED: Vocabulary = Vocabulary {
 /// A label with one of these words gives the state of something else, as in `Cloak: lost` or `Wins: 2`.
 const OTHER_SUBJECTS: &str = "cloak expected legend wins loses losses rate";
 
+/// Before a number, these count games.
+const TALLIES: &str = "wins loses";
+
 /// The outcome that a run states.
 #[derive(Debug, Clone, Copy)]
 pub struct Claim {
@@ -48,7 +51,7 @@ pub fn claimed_in(phrase: Line) -> Option<Claim> {
 
 fn is_outcome(statement: &Statement, phrase: Line, vocabulary: &Vocabulary, is_explicit: bool) -> bool {
     let own_words = &phrase.text[statement.span.start - phrase.start..statement.span.end - phrase.start];
-    let is_tally = own_words.ends_with([':', '=']) && mentions(own_words, "wins loses");
+    let is_tally = own_words.ends_with([':', '=']) && mentions(own_words, TALLIES);
     let is_other_subject = is_tally || mentions(statement.label, OTHER_SUBJECTS);
     let offers_both = own_words.contains('/') && mentions(own_words, EXPLICIT.success);
     // Harry may be `not caught` and still lose.
@@ -63,7 +66,12 @@ fn is_outcome(statement: &Statement, phrase: Line, vocabulary: &Vocabulary, is_e
     is_clear && !is_other_subject && !offers_both && (is_explicit || !only_denies_loss)
 }
 
-/// Whether the word names an outcome explicitly.
+/// Whether a text speaks of losing, even in a sentence that we cannot read.
+pub fn mentions_loss(text: &str) -> bool {
+    mentions(text, EXPLICIT.failure)
+}
+
+/// Whether the word names the outcome of one game.
 pub fn is_outcome_word(word: &str) -> bool {
-    mentions(word, EXPLICIT.success) || mentions(word, EXPLICIT.failure)
+    (mentions(word, EXPLICIT.success) || mentions_loss(word)) && !mentions(word, TALLIES)
 }

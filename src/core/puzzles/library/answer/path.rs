@@ -6,18 +6,22 @@ use crate::core::puzzles::library::coordinates::{self, Coordinates};
 use crate::core::puzzles::library::map::Cell;
 use crate::core::text::Span;
 
+pub const BEST_ROUTE: &str = "the shortest route, which is no run";
+/// So many cells show whether a list is a walk or the order of a search.
+const SAMPLED_CELLS: usize = 100;
+
 const PATH_WORDS: &str = "path route way walk trail trajectory";
 const BEST_WORDS: &str = "shortest optimal";
 const SEARCH_WORDS: &str = "visited explored expanded queue stack frontier open closed zone zones danger dangerous \
                             perceived blocked neighbours neighbors";
 /// These number the cells of a path that is printed one step to a line.
-const MOVE_WORDS: &str = "step steps move moves moved moving go goes going harry to from";
+const MOVE_WORDS: &str = "step steps move moves moved moving go goes going harry is at to from";
 
 /// What the words above or before a list call it. A later one here makes it more surely the path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Title {
-    /// The cells that a search looked at, which are never the path.
-    Search,
+    /// Cells that are never the path, such as those that a search looked at.
+    Other,
     Unknown,
     /// `Shortest path`, which is the run's own only where it has no other.
     Shortest,
@@ -27,10 +31,12 @@ pub enum Title {
 
 impl Title {
     pub fn of(words: &str) -> Self {
-        if mentions(words, PATH_WORDS) {
+        if mentions(words, "expected") {
+            Self::Other
+        } else if mentions(words, PATH_WORDS) {
             if mentions(words, BEST_WORDS) { Self::Shortest } else { Self::Path }
         } else if mentions(words, SEARCH_WORDS) || mentions(words, BEST_WORDS) {
-            Self::Search
+            Self::Other
         } else if has_only(words, &[MOVE_WORDS]) {
             Self::Absent
         } else {
@@ -71,7 +77,8 @@ impl CellList {
     pub fn carry_on(&mut self, cells: &[Coordinates], span: Span) -> bool {
         let (Some(last), Some(first)) = (self.cells.last(), cells.first()) else { return false };
         let starts_again = cells.len() > 2 && self.cells[0].distance(*first) == 0 && !self.is_step_by_step;
-        let follows = self.is_step_by_step || last.distance(*first) <= 1 || self.title == Title::Search;
+        let follows =
+            (self.is_step_by_step && cells.len() <= 2) || last.distance(*first) <= 1 || self.title == Title::Other;
         let is_carried_on = last.is_bracketed == first.is_bracketed && follows && !starts_again;
         if is_carried_on {
             self.cells.extend(cells);
@@ -89,6 +96,7 @@ pub enum ListUse {
 }
 
 impl ReportedRun {
+    /// A list carries the path on, takes the place of a less likely one, or is something else.
     pub(super) fn take_list(&mut self, list: CellList) -> ListUse {
         let CellList { title, cells, .. } = list;
         let same = |a: &Coordinates, b: &Coordinates| a.distance(*b) == 0;
@@ -100,18 +108,19 @@ impl ReportedRun {
                 Some(1) => title >= Title::Shortest,
                 _ => false,
             };
-        if title == Title::Search {
+        if title == Title::Other {
             ListUse::Aside("a list of cells that is no path")
         } else if shared == cells.len() && shared > 1 {
             ListUse::Aside("the same path again")
         } else if is_next_leg {
             self.path.extend(cells);
             ListUse::Path
-        } else if shared == self.path.len() || title > self.path_title {
+        } else if shared == self.path.len() || (cells.len() > 1 && (title > self.path_title || self.path.len() == 1)) {
             (self.path, self.path_title) = (cells, title);
             ListUse::Path
-        } else if title == Title::Shortest && coordinates::jumps(&self.path) <= 1 {
-            ListUse::Aside("the shortest route, which is no run")
+        } else if title == Title::Shortest && coordinates::jumps(&self.path[..self.path.len().min(SAMPLED_CELLS)]) <= 1
+        {
+            ListUse::Aside(BEST_ROUTE)
         } else {
             ListUse::Unclear
         }

@@ -4,7 +4,7 @@ use crate::core::puzzles::library::coordinates::{self, Coordinates};
 use crate::core::text::{Line, Sort, Span};
 
 /// No name, outcome or label is longer. This bounds the work on a very long line.
-const MOST_WORD_BYTES: usize = 400;
+pub const MAX_WORD_BYTES: usize = 400;
 
 pub struct Phrase<'t> {
     /// What stands before the cells. It may be empty.
@@ -34,7 +34,7 @@ pub fn phrases(line: Line<'_>) -> impl Iterator<Item = Phrase<'_>> {
             None => rest.len(),
         };
         let words = words.trim_end_matches(['[', '(', '{', '<', ' ']);
-        let words = Line { start, text: &words[..words.floor_char_boundary(MOST_WORD_BYTES)] }.trimmed();
+        let words = Line { start, text: &words[..words.floor_char_boundary(MAX_WORD_BYTES)] }.trimmed();
         Some(Phrase { words, cells, span: Span::new(std::mem::replace(&mut start, end), end) })
     })
 }
@@ -50,7 +50,7 @@ fn separates_lists(gap: &str) -> bool {
     }
 }
 
-/// The runs of letters and the runs of digits in a text.
+/// The words and numbers of a text, without any punctuation.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }

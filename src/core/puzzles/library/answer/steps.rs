@@ -7,9 +7,9 @@ use crate::core::text::{Line, Segment, Sort, Span};
 const STEP_WORDS: &str = "steps moves stepcount numsteps";
 const LENGTH_WORDS: &str = "length len pathlength";
 const LABEL_WORDS: &str = "number num no n nr amount count total of the in for with taken took takes made needed \
-                           required used was found shortest win won wins lose lost loses success escaped caught";
+                           required used to reach exit door was found shortest win won wins lose lost loses success escaped caught";
 /// These make it the length of one leg, or of the search.
-const OTHER_COUNTS: &str = "book cloak exit explored visited expanded max maximum limit average mean median";
+const OTHER_COUNTS: &str = "book cloak explored visited expanded max maximum limit average mean median";
 
 /// How surely a number is the steps. Of several in one run, only the surest count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,12 +69,12 @@ pub fn lone_number(phrase: Line) -> Option<StepCount> {
     last.text.parse::<i128>().is_ok().then(|| StepCount::new(last.as_line(), StepsLabel::Absent))
 }
 
-/// The 16 of `A* Win 16`, which could also be a time.
+/// The 16 of a table's row such as `A* | Win | 16`. A 0 or a 1 there says whether he won.
 fn after_outcome(phrase: Line) -> Option<(StepCount, Span)> {
-    let (word, number) = tokens(phrase).zip(tokens(phrase).skip(1)).find(|(word, _)| is_outcome_word(word.text))?;
+    let (_, number) = tokens(phrase).zip(tokens(phrase).skip(1)).find(|(word, _)| is_outcome_word(word.text))?;
     let is_last = words(&phrase.text[number.span().end - phrase.start..]).next().is_none();
-    let count = StepCount::new(number, StepsLabel::Unclear);
-    (is_last && count.value > Some(1) && word.start < number.start).then_some((count, count.span))
+    let count = StepCount::new(number, StepsLabel::Absent);
+    (is_last && count.value > Some(1)).then_some((count, count.span))
 }
 
 fn in_segment(segment: Segment, next: Option<Segment>) -> Option<(StepCount, Span)> {
@@ -92,9 +92,10 @@ fn in_segment(segment: Segment, next: Option<Segment>) -> Option<(StepCount, Spa
     let number = if at + 1 == tokens.len() { labelled.or(before) } else { before.or(labelled).or(after) }?;
 
     let own_words = segment.text.split('(').next().unwrap_or_default();
+    let is_last_leg = mentions(own_words, "exit") && !mentions(own_words, "reach total");
     let is_clear = has_only(own_words, &[STEP_WORDS, LENGTH_WORDS, LABEL_WORDS, RUN_WORDS]);
     let label = match (mentions(name.text, LENGTH_WORDS), is_clear) {
-        _ if mentions(own_words, OTHER_COUNTS) => return None,
+        _ if is_last_leg || mentions(own_words, OTHER_COUNTS) => return None,
         (true, false) => return None,
         (true, true) => StepsLabel::Length,
         (false, false) => StepsLabel::Unclear,

@@ -22,7 +22,7 @@ const HOW_TO_PRINT: &str = "give each run's algorithm, outcome, steps and path, 
 
 pub fn judge(maps: &[Map], transcript: &Transcript, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
     let assigned = assign::assign(maps, transcript);
-    if let Some(why) = unclear_run(transcript, &assigned) {
+    if let Some(why) = unclear_run(transcript, &assigned).or_else(|| shifted_run(maps, &assigned, text, terms)) {
         return Ok(Judgement::unreadable(why));
     }
     let (mut judgement, mut score) = (Judgement::new(), Score { right: 0, of: 2 * maps.len() as u64 });
@@ -80,9 +80,11 @@ fn replay_all<'r>(
     let run = all().find(|run| !run.path.is_empty()).unwrap_or(first);
     let is_summary = |other: &ReportedRun| other.path.is_empty() && other.is_win() == run.is_win().or(Some(true));
     let mut replay = referee.replay(name, run);
-    let is_right = |replay: &Replay| matches!(replay.ruling, Ruling::Right(_));
+
     let disagrees = |other: &&ReportedRun| {
-        !std::ptr::eq(*other, run) && !is_summary(other) && is_right(&referee.replay(name, other)) != is_right(&replay)
+        !std::ptr::eq(*other, run)
+            && !is_summary(other)
+            && referee.replay(name, other).ruling.is_right() != replay.ruling.is_right()
     };
     if let Some(other) = all().find(disagrees) {
         let message = format!("there are two runs by {name}, and only one of them is right");
@@ -97,6 +99,21 @@ fn notes_on_win(name: &str, run: &ReportedRun, moves: usize, shortest: usize) ->
     std::iter::once(length).chain(no_steps)
 }
 
+/// Where runs go by order and one is left out, each later run lands on the map before its own.
+fn shifted_run(maps: &[Map], assigned: &[RunsOfMap], text: &Text, terms: &Terms) -> Option<Finding> {
+    let is_right_on = |map: &Map, run: &ReportedRun| {
+        Referee { map, is_winnable: shortest::route(map).is_some(), text, terms }.replay("", run).ruling.is_right()
+    };
+    let lacks_last = |&which: &usize| assigned.last().is_some_and(|runs_of_map| runs_of_map[which].is_empty());
+    let shifted = (0..WANTED.len()).filter(lacks_last).find_map(|which| {
+        let index = assigned.iter().rposition(|runs_of_map| !runs_of_map[which].is_empty())?;
+        let run = assigned[index][which][0];
+        (run.map.is_none() && !is_right_on(&maps[index], run) && is_right_on(maps.last()?, run)).then_some(run)
+    })?;
+    let message = "this run fits the last map, so one above it may be missing, and the runs do not name their maps";
+    Some(Finding::new("unread-data", message).at(shifted.span).mend("print each map above its runs"))
+}
+
 /// Why a person must look at a run that belongs to no map, or at a file without runs.
 fn unclear_run(transcript: &Transcript, assigned: &[RunsOfMap]) -> Option<Finding> {
     let runs = &transcript.runs;
@@ -106,13 +123,16 @@ fn unclear_run(transcript: &Transcript, assigned: &[RunsOfMap]) -> Option<Findin
     for (index, run) in runs.iter().enumerate() {
         let above = index.checked_sub(1).map(|above| &runs[above]).filter(|above| above.claim.is_some());
         let agrees_with_above = above.map(|above| above.is_win() == run.is_win());
+        let is_bare_win = run.path.is_empty() && run.is_win() == Some(true);
         match (run.name(), run.unread) {
             (Some(name), Some(unread)) if !run.has_result() && is_missing[usize::from(name != backtracking)] => {
                 return finding("unclear-outcome", &format!("no outcome could be read for {name}"), unread);
             }
             (Some(_), _) => {}
             // `You won!` under a win only says it again.
-            (None, _) if run.path.is_empty() && run.is_win() == Some(true) && agrees_with_above == Some(true) => {}
+            (None, _) if is_bare_win && agrees_with_above == Some(true) => {}
+            // `Success` alone may be said of anything.
+            (None, _) if is_bare_win && run.claim.is_some_and(|claim| !claim.is_explicit) => {}
             (None, _) if run.has_result() && is_missing.contains(&true) => {
                 return finding("no-algorithm", "this run does not say which algorithm made it", run.span);
             }

@@ -1,7 +1,7 @@
 //! Walking a reported path by the rules.
 
 use crate::core::puzzle::{Convention, Terms};
-use crate::core::puzzles::library::answer::{ReportedRun, StepCount};
+use crate::core::puzzles::library::answer::{ReportedRun, StepCount, mentions_loss};
 use crate::core::puzzles::library::map::{Cell, Map, Scenario};
 use crate::core::puzzles::library::{BLIND_LOSS, STEPS_COUNT_CELLS};
 use crate::core::text::{Finding, Span, Text, excerpt};
@@ -20,6 +20,12 @@ pub enum Ruling {
     Wrong(Finding, Option<Cell>),
     /// A person must decide.
     Unclear(Finding),
+}
+
+impl Ruling {
+    pub fn is_right(&self) -> bool {
+        matches!(self, Self::Right(_))
+    }
 }
 
 /// Judges runs on one map.
@@ -70,18 +76,21 @@ impl Referee<'_> {
             && self.terms.allow(BLIND_LOSS)
     }
 
-    /// A path with no outcome is taken for a win, unless it would be right as a loss.
+    /// A path with no outcome is taken for a win, unless a loss may be meant and would change the verdict.
     fn judge_bare_path(&self, run: &ReportedRun, walk: &Walk) -> Ruling {
-        if let Ruling::Right(_) = self.judge_loss(run, walk) {
-            let why =
-                Finding::new("unclear-outcome", "has a path that does not win, and no outcome that could be read");
+        let as_win = self.judge_win(run, walk);
+        let may_say_loss = run.unread.is_some_and(|line| mentions_loss(self.text.slice(line)));
+        if self.judge_loss(run, walk).is_right() || (may_say_loss && as_win.is_right()) {
+            let why = Finding::new("unclear-outcome", "has a path, but no outcome that could be read");
             return Ruling::Unclear(why.at(run.unread.unwrap_or(run.span)));
         }
-        self.judge_win(run, walk)
+        as_win
     }
 
     fn judge_win(&self, run: &ReportedRun, walk: &Walk) -> Ruling {
-        if run.path.is_empty() {
+        let (map, end) = (self.map, walk.end());
+        // A single cell is a place that the program mentions, unless it wins the game.
+        if run.path.len() < 2 && !(walk.has_book && end == map.exit && run.path.len() == 1) {
             let message = if run.has_drawing() {
                 "claims a win, but its path is only drawn, and a drawing does not give the order of the steps"
             } else {
@@ -89,7 +98,6 @@ impl Referee<'_> {
             };
             return Ruling::Unclear(Finding::new("no-path", message).at(run.span));
         }
-        let (map, end) = (self.map, walk.end());
         match walk.fault {
             Some(Fault::OffGrid) => walk.wrong("illegal-step", format!("steps from {end} off the grid")),
             Some(Fault::Jump { from }) => {
