@@ -1,6 +1,6 @@
 //! The lines of one drawing, lined up: without indentation, and parted where two stand side by side.
 
-use super::walls::{WallStyle, has_words};
+use super::walls::{WallStyle, has_words, is_corner};
 use crate::core::text::{Finding, Line, Span};
 
 /// In characters: 5,000 rooms.
@@ -80,6 +80,10 @@ impl<'t> Block<'t> {
         let is_clear = |row: &Line, col: usize| row.text.chars().nth(col).is_none_or(char::is_whitespace);
         let is_parted = |row: &Line| is_clear(row, panel) && is_clear(row, total - panel - 1);
         if is_clear(&self.rows[0], panel - 1) || !self.rows.iter().all(is_parted) {
+            return None;
+        }
+        // A sign or an arrow may stand in the gutter, but a third maze there must not be overlooked.
+        if columns(self.rows[0], panel, total - panel).text.matches(is_corner).count() > 1 {
             return None;
         }
         let [left, right] = [(0, panel), (total - panel, usize::MAX)]

@@ -34,8 +34,10 @@ impl Contents {
             return Self::Path;
         }
         let is_closed_frame = ends.is_none() && ends::border_gaps(drawing).is_empty();
+        // The line under the head of a Markdown table looks like a top border.
+        let is_markdown = block.rows[0].text.starts_with("|-");
         let has_text = || drawing.marks().any(|(_, byte)| drawing.character(byte).is_alphanumeric());
-        if block.has_words() || (is_closed_frame && has_text()) { Self::Text } else { Self::Items }
+        if block.has_words() || ((is_closed_frame || is_markdown) && has_text()) { Self::Text } else { Self::Items }
     }
 }
 

@@ -76,7 +76,7 @@ impl<'t> Top<'t> {
             if is_blank(&line) && lines.last().is_some_and(is_blank) {
                 continue;
             }
-            if self.starts_another_drawing(&lines, line, below.clone()) {
+            if self.starts_another_drawing(&lines, line, below.clone()) || self.heads_other_width(line, below.clone()) {
                 break;
             }
             if let Some(bottom) = self.bottom_before_other_text(line).filter(|_| lines.len() >= 2) {
@@ -141,6 +141,15 @@ impl<'t> Top<'t> {
         let length = trimmed.start - line.start + border.len();
         (is_other_text && self.style.is_border(border) && border.ends_with(|c| self.style.is_wall(c)))
             .then(|| Line { start: line.start, text: &line.text[..length] })
+    }
+
+    /// Whether `line` is the top of a drawing of another width, as under a table that has no bottom border.
+    fn heads_other_width(&self, line: Line, below: impl Iterator<Item = Line<'t>>) -> bool {
+        if self.is_as_wide(line) || width(&line) == self.width || !self.is_closed(line) {
+            return false;
+        }
+        let (other_width, next) = (width(&line.trimmed()), below.take(3));
+        next.filter(|row| width(&row.trimmed()) == other_width || width(row) == other_width).count() >= 2
     }
 
     /// Whether the drawing in `lines` is complete, and `next` is the top of another one.
