@@ -14,6 +14,9 @@ const NOT_TEXT: &str = "not-text";
 /// So much of a text decides whether it is prose.
 const SAMPLE_BYTES: usize = 256 << 10;
 
+/// An answer, and how much its text looks like one of that kind.
+type ReadAnswer = (Arc<dyn Answer>, Likeness);
+
 pub struct Document {
     /// The file's name, as it is shown to people.
     pub input: String,
@@ -112,12 +115,7 @@ impl Document {
 
     /// The answer in it to a problem of `kind`, and how like one it is. Only a text that was taken for
     /// something else is read a second time.
-    pub fn answer(
-        &self,
-        kind: Kind,
-        puzzles: &Puzzles,
-        budget: &Budget,
-    ) -> Result<Option<(Arc<dyn Answer>, Likeness)>, OutOfTime> {
+    pub fn answer(&self, kind: Kind, puzzles: &Puzzles, budget: &Budget) -> Result<Option<ReadAnswer>, OutOfTime> {
         let answer = |reading: &Reading| match &reading.content {
             Content::Answer(answer) => Some((answer.clone(), reading.likeness)),
             Content::Problem(_) => None,
