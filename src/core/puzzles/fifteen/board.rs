@@ -8,17 +8,21 @@ pub const USUAL_BLOCKS: usize = USUAL_SIDE * USUAL_SIDE - 1;
 /// The highest label on a board of the usual side.
 pub const USUAL_HIGHEST: u32 = 20;
 
-/// The four sorts of line, in the order of a Solution-File.
+/// The four ways to read a line, in the order of a Solution-File.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sort {
+pub enum Direction {
     Row,
     Column,
     ReverseRow,
     ReverseColumn,
 }
 
-impl Sort {
+impl Direction {
     pub const ALL: [Self; 4] = [Self::Row, Self::Column, Self::ReverseRow, Self::ReverseColumn];
+
+    pub fn is_reverse(self) -> bool {
+        matches!(self, Self::ReverseRow | Self::ReverseColumn)
+    }
 
     pub fn name(self) -> &'static str {
         ["row", "column", "reverse row", "reverse column"][self as usize]
@@ -37,13 +41,13 @@ impl Board<'_> {
         fingerprint(self.labels.iter().map(|&label| label.into()))
     }
 
-    /// How many windows of `length` neighbouring blocks are continuous in line `line` of that sort.
-    pub fn continuous_windows(self, sort: Sort, line: usize, length: usize) -> u64 {
-        let (first, stride) = match sort {
-            Sort::Row | Sort::ReverseRow => (line * self.side, 1),
-            Sort::Column | Sort::ReverseColumn => (line, self.side),
+    /// How many windows of `length` neighbouring blocks are continuous in line `line` in that direction.
+    pub fn continuous_windows(self, direction: Direction, line: usize, length: usize) -> u64 {
+        let (first, stride) = match direction {
+            Direction::Row | Direction::ReverseRow => (line * self.side, 1),
+            Direction::Column | Direction::ReverseColumn => (line, self.side),
         };
-        let rise = if matches!(sort, Sort::Row | Sort::Column) { 1 } else { -1 };
+        let rise = if matches!(direction, Direction::Row | Direction::Column) { 1 } else { -1 };
         let (mut windows, mut run, mut previous) = (0, 0, None);
         for &label in self.labels[first..].iter().step_by(stride).take(self.side) {
             run = if previous == Some(i64::from(label) - rise) { run + 1 } else { 1 };

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use num_bigint::BigUint;
 
-use super::board::{Board, Sort};
+use super::board::{Board, Direction};
 
 /// `times` · `factorial`! / 2, left unmultiplied since it may have 35,000 digits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,19 +86,20 @@ impl<'b> Counter<'b> {
         }
     }
 
-    /// The continuous lines of each sort over all turns.
+    /// The continuous lines in each direction over all turns.
     #[inline]
     pub fn lines(&self, full_lines_only: bool) -> [Count; 4] {
         let (n, m) = (self.board.side, self.board.labels.len());
         if n == 2 {
             let short = u64::from(!full_lines_only);
-            return Sort::ALL.map(|sort| self.over_three_boards(|board| board.continuous_windows(sort, 0, 2) + short));
+            return Direction::ALL
+                .map(|direction| self.over_three_boards(|board| board.continuous_windows(direction, 0, 2) + short));
         }
         let short = if full_lines_only { 0 } else { self.runs(n - 1) * (m - n + 1) as u64 };
         [Count { times: (n as u64 - 1) * self.runs(n) + short, factorial: m - n }; 4]
     }
 
-    /// The k-partials of all four sorts on the given board, for k up to its side.
+    /// The k-partials in all four directions on the given board, for k up to its side.
     pub fn partials_here(&self, k: usize) -> Count {
         Count::exactly(partials(self.board, k))
     }
@@ -121,7 +122,10 @@ impl<'b> Counter<'b> {
 }
 
 fn partials(board: Board, k: usize) -> u64 {
-    Sort::ALL.iter().flat_map(|&sort| (0..board.side).map(move |line| board.continuous_windows(sort, line, k))).sum()
+    Direction::ALL
+        .iter()
+        .flat_map(|&direction| (0..board.side).map(move |line| board.continuous_windows(direction, line, k)))
+        .sum()
 }
 
 #[cfg(test)]
@@ -172,8 +176,8 @@ mod tests {
             turns.iter().map(|turn| lines_of(&turn.iter().map(|&at| labels[at]).collect::<Vec<_>>(), side)).collect();
         let counter = Counter::new(Board { side, labels });
         for (full_lines_only, shortest) in [(false, 0), (true, side)] {
-            for (sort, count) in counter.lines(full_lines_only).into_iter().enumerate() {
-                let lines = reached.iter().flat_map(|board| &board[sort]);
+            for (direction, count) in counter.lines(full_lines_only).into_iter().enumerate() {
+                let lines = reached.iter().flat_map(|board| &board[direction]);
                 assert_eq!(
                     value(count),
                     lines.filter(|line| line.len() >= shortest && rising(line)).count().to_string()

@@ -1,30 +1,34 @@
 //! Continuous lines of the 15-puzzle, summed over every board that turns can reach.
 
-mod assemble;
 mod board;
 mod check;
 mod count;
-mod entry;
-mod parse;
-mod slip;
+mod dialogue;
+mod quantity;
+mod read;
+mod solution_file;
+mod value;
 mod write;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::sync::Arc;
 
-pub use entry::Entry;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use self::board::{Board, Boards, MAX_SIDE};
+use self::read::Opening;
+use self::solution_file::SolutionFile;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::whole::*;
-use crate::core::puzzle::*;
+use crate::core::puzzle::{
+    About, Checker, Choice, Convention, Dialogue, GeneratorLimits, GeneratorParams, Judgement, OptionHelp, PartNouns,
+    Problem, Puzzle, Reading, Role, Shape, Solution, Stop, Terms,
+};
 use crate::core::text::{Text, counted, listed};
-use std::sync::Arc;
 
 /// The `[fifteen]` table of the settings.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +55,7 @@ const ABOUT: About = About {
     may_be_unsolvable: false,
     answer_holds_problem: true,
     conventions: &[FULL_LINES_ONLY, SHORT_LINES_COUNT, STATED_RUN_LENGTH],
-    slips: &slip::DESCRIBED,
+    slips: &check::SLIPS,
     options: &[
         OptionHelp { key: "partials", help: "also write, and score, the k-partials", values: &[] },
         OptionHelp {
@@ -77,39 +81,22 @@ impl Puzzle for Fifteen {
     }
 
     fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
-        let likeness = 'found: {
-            let mut rows = text.sample_rows();
-            let (mut titles, mut follows_number, mut likeness) = (0, false, Likeness::None);
-            while let Some(row) = rows.next_row().filter(|_| titles <= MAX_TITLE_LINES) {
-                if !assemble::is_board_row(&row) || row.tokens.len() == 1 {
-                    titles += 1;
-                } else if check::has_counts(text) {
-                    break 'found Likeness::Evident;
-                } else if row.tokens.len() >= 15 || assemble::goes_on(&row) {
-                    break 'found Likeness::Outline;
-                } else {
-                    titles += 1;
-                    likeness = if follows_number { Likeness::Faint } else { likeness };
-                }
-                follows_number = row.tokens.len() == 1 && row.is_numbers();
-            }
-            likeness
-        };
-        let options = *self;
-        if role.unwrap_or_else(|| if check::has_counts(text) { Role::Answer } else { Role::Problem }) == Role::Answer {
-            let answer = text;
-            return Ok(Reading::answer(
-                likeness,
-                Whole::new(text, check::shape(answer), Some(Box::new(move |_| Ok(Box::new(options))))),
-            ));
+        let opening = Opening::of(text, budget)?;
+        if role.unwrap_or(opening.role) == Role::Answer {
+            return Ok(Reading::answer(opening.likeness, read::solution_file(text, *self, budget)?));
         }
-        let problem =
-            || -> Result<_, Stop> { Ok(FifteenFile { stretches: parse::boards(text, budget)?, options: *self }) };
-        Ok(Reading::problem(likeness, Stop::split(problem())?))
+        let problem = Stop::split(read::boards(text, budget))?;
+        Ok(Reading::problem(opening.likeness, problem.map(|stretches| FifteenFile { stretches, options: *self })))
+    }
+
+    fn marking_rules(&self) -> Option<String> {
+        let lines = if self.full_lines_only { "only full lines count" } else { "the short lines count too" };
+        let partials = if self.partials { "scored" } else { "not scored" };
+        Some(format!("15-puzzle: {lines}, and partials are {partials}."))
     }
 
     fn dialogue(&self, _: ChaCha8Rng) -> Option<Box<dyn Dialogue>> {
-        Some(Box::new(Entry::default()))
+        Some(Box::new(dialogue::BoardDialogue::default()))
     }
 
     fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
@@ -126,7 +113,7 @@ impl Puzzle for Fifteen {
     }
 }
 
-/// Its own solution too: the counts are worked out as they are written.
+/// A 15-File. It serves as its own solution, because the counts are worked out as they are written.
 struct FifteenFile {
     stretches: Vec<Boards>,
     options: Fifteen,
@@ -153,18 +140,19 @@ impl Problem for FifteenFile {
 }
 
 impl Checker for FifteenFile {
-    type Answer = Whole;
+    type Answer = SolutionFile;
 
-    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(Some(&self.stretches), answer, self.options, terms)
+    fn check(&self, answer: &SolutionFile, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+        check::judge(Some(&self.stretches), answer, text, self.options, terms)
     }
 }
 
+/// With no 15-File, the options alone judge an answer against its own boards.
 impl Checker for Fifteen {
-    type Answer = Whole;
+    type Answer = SolutionFile;
 
-    fn check(&self, _: &Whole, answer: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(None, answer, *self, terms)
+    fn check(&self, answer: &SolutionFile, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+        check::judge(None, answer, text, *self, terms)
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::Fifteen;
-use super::board::{Board, Boards, Sort};
+use super::board::{Board, Boards, Direction};
 use super::count::{Count, Counter, Factorials};
 
 /// Partials are asked for up to this length.
@@ -103,8 +103,8 @@ fn counts(board: Board, options: Fifteen, factorials: &mut Factorials, out: &mut
     let counter = Counter::new(board);
     // The four are mostly equal, and digits are dear.
     let mut written: Option<(Count, std::ops::Range<usize>)> = None;
-    for (sort, count) in Sort::ALL.into_iter().zip(counter.lines(options.full_lines_only)) {
-        out.extend_from_slice(sort.name().as_bytes());
+    for (direction, count) in Direction::ALL.into_iter().zip(counter.lines(options.full_lines_only)) {
+        out.extend_from_slice(direction.name().as_bytes());
         out.extend_from_slice(b" = ");
         match &written {
             Some((same, digits)) if *same == count => out.extend_from_within(digits.clone()),

@@ -1,22 +1,14 @@
 //! Putting a wrong value, and the way to the right one, into words.
 
-use super::model::{Item, Model, Reading};
-use super::value::abbreviated;
-use super::wording::Section;
+use super::model::{CountingRule, Model};
 use crate::core::puzzle::fingerprint;
 use crate::core::puzzles::fifteen::board::Board;
 use crate::core::puzzles::fifteen::count::Factorials;
+use crate::core::puzzles::fifteen::quantity::{Quantity, Section};
+use crate::core::puzzles::fifteen::value::abbreviated;
 use crate::core::text::counted;
 
 const LONGEST_LABEL_LIST: usize = 100;
-
-pub fn name(item: Item) -> String {
-    match item {
-        Item::Count(sort) => format!("the {} count", sort.name()),
-        Item::Partial(Section::Here, k) => format!("the total of {k}-partials on this board"),
-        Item::Partial(Section::OverTurns, k) => format!("the total of {k}-partials over all turns"),
-    }
-}
 
 /// The set of labels as ranges, such as `1-13 15 20`; cut short and tagged if that is long.
 pub fn label_set(board: Board) -> String {
@@ -34,53 +26,52 @@ pub fn label_set(board: Board) -> String {
     format!("{} ... (#{:08x})", &ranges[..cut], fingerprint(labels.into_iter().map(u64::from)))
 }
 
-/// The runs found, the formula, and the value under each reading.
-pub fn working(model: &Model, item: Item, reading: Reading, factorials: &mut Factorials) -> String {
+/// The runs found, the formula and the value under each reading. It ends on the value that `rule` wants.
+pub fn working(model: &Model, quantity: Quantity, rule: CountingRule, factorials: &mut Factorials) -> String {
     let (n, m) = (model.board.side, model.board.labels.len());
-    let mut value = |reading| abbreviated(&model.value(item, reading, &[], factorials));
+    let mut value = |rule| abbreviated(&model.value(quantity, rule, &[], factorials));
+    let (wanted, all, full) = (value(rule), value(CountingRule::AllLines), value(CountingRule::FullLines));
     let runs = |k: usize| model.runs(k, &[]);
     let found = |k: usize| format!("{} of {k}", counted(runs(k), "run"));
-    let windows = |k: usize| (n - 1) * (n + 1 - k) + n - k;
     let labels = label_set(model.board);
-    match (item, model.run_length().filter(|_| reading == Reading::StatedRuns)) {
-        (Item::Partial(Section::Here, k), _) => {
+    let of_partials = |k: usize, directions: &str| {
+        if k > n {
+            return format!("No line is {k} blocks long, which leaves {wanted}");
+        }
+        if n == 2 {
+            return format!("The three boards that turns reach hold {wanted}");
+        }
+        let places = (n - 1) * (n + 1 - k) + n - k;
+        let formula = format!("{directions}{places} x {} x {}!/2", runs(k), m - k);
+        format!("The labels {labels} hold {}, and a board has {places} places for one: {formula} = {wanted}", found(k))
+    };
+    match (quantity, model.run_length.filter(|_| rule == CountingRule::StatedRuns)) {
+        (Quantity::Partial(Section::Here, k), _) => {
             format!(
-                "Among all {k} neighbouring blocks in a row or column, either way round, {} rise by 1",
-                value(reading)
+                "Of the windows of {k} blocks in a row or column, read either way, those that rise by 1 number {wanted}"
             )
         }
-        (Item::Partial(..), _) if n == 2 => format!("The three boards that turns reach hold {}", value(reading)),
-        (Item::Partial(_, k), _) => {
-            let formula = format!("4 x {} x {} x {}!/2", windows(k), runs(k), m - k);
-            format!(
-                "The labels {labels} hold {}, and a board has {} places for one: {formula} = {}",
-                found(k),
-                windows(k),
-                value(reading)
-            )
-        }
-        (Item::Count(_), _) if n == 2 => {
-            let (all, full) = (value(Reading::AllLines), value(Reading::FullLines));
-            format!("The three boards that turns reach hold {all} with the short line, and {full} without it")
-        }
-        (Item::Count(_), Some(k)) => {
-            format!(
-                "The labels {labels} hold {}: {} x {} x {}!/2 = {}",
-                found(k),
-                windows(k),
-                runs(k),
-                m - k,
-                value(reading)
-            )
-        }
-        (Item::Count(_), None) => {
-            let full = format!("{} x {} x {}!/2 = {}", n - 1, runs(n), m - n, value(Reading::FullLines));
-            let all = format!("{} x {}!/2, which makes {}", runs(n - 1), m - n + 1, value(Reading::AllLines));
-            format!(
-                "The labels {labels} hold {} and {}. The full lines give {full}; the short line adds {all}",
-                found(n),
-                found(n - 1)
-            )
+        (Quantity::Partial(Section::OverTurns, k), _) => of_partials(k, "4 x "),
+        (Quantity::Count(_), Some(k)) => of_partials(k, ""),
+        (Quantity::Count(_), None) => {
+            let counts_short_line = model.effective(rule) == CountingRule::AllLines;
+            let held = format!("The labels {labels} hold {} and {}", found(n), found(n - 1));
+            let full_lines = format!("{} x {} x {}!/2 = {full}", n - 1, runs(n), m - n);
+            let short_line = format!("{} x {}!/2", runs(n - 1), m - n + 1);
+            match (n, counts_short_line) {
+                (2, true) => {
+                    format!("The three boards that turns reach hold {full} full lines, and with the short ones {all}")
+                }
+                (2, false) => {
+                    format!("The three boards that turns reach hold {all} lines, and without the short ones {full}")
+                }
+                (_, true) => format!(
+                    "{held}. The full lines give {full_lines}; the short line adds {short_line}, which makes {all}"
+                ),
+                (_, false) => {
+                    format!("{held}. With the short line it would be {all}; the full lines alone give {full_lines}")
+                }
+            }
         }
     }
 }

@@ -6,72 +6,32 @@ use std::cell::OnceCell;
 
 use num_bigint::BigInt;
 
-use super::value::Value;
-use super::wording::Section;
+use super::slip::Slip;
 use crate::core::puzzle::Convention;
-use crate::core::puzzles::fifteen::board::{Board, Sort};
+use crate::core::puzzles::fifteen::board::{Board, Direction, USUAL_SIDE};
 use crate::core::puzzles::fifteen::count::Factorials;
-use crate::core::puzzles::fifteen::slip::Slip;
+use crate::core::puzzles::fifteen::quantity::{Quantity, Section};
+use crate::core::puzzles::fifteen::value::Value;
+use crate::core::puzzles::fifteen::{FULL_LINES_ONLY, SHORT_LINES_COUNT, STATED_RUN_LENGTH};
 
-/// What the four counts are taken to be of.
+/// A reading of the assignment: what the four counts are taken to be of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum CountingRule {
     AllLines,
     FullLines,
     StatedRuns,
 }
 
-impl Reading {
+impl CountingRule {
     pub const ALL: [Self; 3] = [Self::FullLines, Self::AllLines, Self::StatedRuns];
 
     /// Its name, where it is not the settings' own.
     pub fn convention(self) -> Convention {
         match self {
-            Self::AllLines => crate::core::puzzles::fifteen::SHORT_LINES_COUNT,
-            Self::FullLines => crate::core::puzzles::fifteen::FULL_LINES_ONLY,
-            Self::StatedRuns => crate::core::puzzles::fifteen::STATED_RUN_LENGTH,
+            Self::AllLines => SHORT_LINES_COUNT,
+            Self::FullLines => FULL_LINES_ONLY,
+            Self::StatedRuns => STATED_RUN_LENGTH,
         }
-    }
-}
-
-/// One value of a board's solution.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Item {
-    Count(Sort),
-    Partial(Section, usize),
-}
-
-/// The three sorts of value. Slips are sought for each apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Family {
-    Counts,
-    Partials(Section),
-}
-
-impl Family {
-    pub fn of(item: Item) -> Self {
-        match item {
-            Item::Count(_) => Self::Counts,
-            Item::Partial(section, _) => Self::Partials(section),
-        }
-    }
-
-    /// Every set of slips that could touch these values: the smallest first, ties in the slips' order.
-    pub fn slip_sets(self) -> Vec<Vec<Slip>> {
-        use Slip::{LabelsNotSorted, NotHalved, OneDirection, Overflow32, Overflow64, SpaceAsBlock, StartOnly};
-        let slips: &[Slip] = match self {
-            Self::Counts => &[NotHalved, Overflow32, Overflow64, StartOnly, SpaceAsBlock, LabelsNotSorted],
-            Self::Partials(Section::Here) => &[SpaceAsBlock],
-            Self::Partials(Section::OverTurns) => {
-                &[NotHalved, OneDirection, Overflow32, Overflow64, StartOnly, SpaceAsBlock, LabelsNotSorted]
-            }
-        };
-        let chosen = |bits: usize| {
-            slips.iter().enumerate().filter(|(at, _)| bits >> at & 1 == 1).map(|(_, &slip)| slip).collect()
-        };
-        let mut sets: Vec<Vec<Slip>> = (0..1 << slips.len()).map(chosen).collect();
-        sets.sort_by_key(|set| (set.len(), set.clone()));
-        sets
     }
 }
 
@@ -82,103 +42,137 @@ struct Windows {
     short: Option<usize>,
 }
 
+/// The longest stretches of consecutive labels that a program finds.
+struct Stretches {
+    lengths: Vec<usize>,
+    /// The length of the one that ends at the highest label.
+    highest: usize,
+}
+
 pub struct Model<'b> {
     pub board: Board<'b>,
-    /// Stands in for [`Reading::StatedRuns`] where the file states no length that suits this board.
-    usual: Reading,
-    run_length: Option<usize>,
-    /// The lengths of the longest runs: without and with the space, in the set and in reading order.
-    run_lengths: [[OnceCell<Vec<usize>>; 2]; 2],
+    /// The length of run that the file says its counts are of.
+    pub run_length: Option<usize>,
+    /// The settings' rule.
+    usual: CountingRule,
+    /// Without and with the space, each in the sorted labels and in reading order.
+    stretches: [[OnceCell<Stretches>; 2]; 2],
 }
 
 impl<'b> Model<'b> {
-    pub fn new(board: Board<'b>, usual: Reading, run_length: Option<usize>) -> Self {
-        let run_length = run_length.filter(|k| (2..=board.side).contains(k));
-        Self { board, usual, run_length, run_lengths: Default::default() }
+    pub fn new(board: Board<'b>, usual: CountingRule, run_length: Option<usize>) -> Self {
+        Self { board, usual, run_length, stretches: Default::default() }
     }
 
-    pub fn run_length(&self) -> Option<usize> {
-        self.run_length
+    /// The settings' rule stands in for a stated length where the file states none.
+    pub fn effective(&self, rule: CountingRule) -> CountingRule {
+        if rule == CountingRule::StatedRuns && self.run_length.is_none() { self.usual } else { rule }
     }
 
-    /// Whether a program with these slips could have printed `given`.
-    pub fn explains(
-        &self,
-        given: &Value,
-        item: Item,
-        reading: Reading,
-        slips: &[Slip],
-        factorials: &mut Factorials,
-    ) -> bool {
-        let computed = self.value(item, reading, slips, factorials);
-        let overflowed = |slip, size: u64, wrap| slips.contains(&slip) && wraps_to(&computed, given, size, wrap);
-        given.is(&computed) || overflowed(Slip::Overflow32, 48, 31) || overflowed(Slip::Overflow64, 80, 63)
+    /// Whether a program with these slips prints the same for both, which spares working out the second.
+    pub fn are_alike(&self, a: Quantity, b: Quantity, slips: &[Slip]) -> bool {
+        let are_counts = matches!((a, b), (Quantity::Count(_), Quantity::Count(_)));
+        are_counts && self.board.side > 2 && !slips.contains(&Slip::StartOnly)
     }
 
-    pub fn value(&self, item: Item, reading: Reading, slips: &[Slip], factorials: &mut Factorials) -> BigInt {
-        let n = self.board.side;
-        let (sorts, windows): (&[Sort], _) = match item {
-            Item::Count(sort) => (&Sort::ALL[sort as usize..][..1], self.windows(reading)),
-            Item::Partial(_, k) if k > n => return BigInt::ZERO,
-            Item::Partial(_, k) => {
-                let directions = if slips.contains(&Slip::OneDirection) { 1 } else { 4 };
-                (&Sort::ALL[..directions], Windows { full: k, short: Some(k) })
+    /// What a program with these slips works out, before any overflow.
+    pub fn value(&self, quantity: Quantity, rule: CountingRule, slips: &[Slip], factorials: &mut Factorials) -> BigInt {
+        let (n, has) = (self.board.side, |slip| slips.contains(&slip));
+        let (directions, windows): (&[Direction], _) = match quantity {
+            Quantity::Count(direction) => (&Direction::ALL[direction as usize..][..1], self.windows(rule)),
+            Quantity::Partial(_, k) => {
+                let directions = if has(Slip::OneDirection) { 1 } else { 4 };
+                (&Direction::ALL[..directions], Windows { full: k, short: Some(k) })
             }
         };
-        let on = |labels: &[u32]| on_board(n, labels, sorts, windows, slips.contains(&Slip::SpaceAsBlock));
-        if matches!(item, Item::Partial(Section::Here, _)) || slips.contains(&Slip::StartOnly) {
+        let on = |labels: &[u32]| on_board(n, labels, directions, windows, has(Slip::SpaceAsBlock));
+        if windows.full > n {
+            return BigInt::ZERO;
+        }
+        if matches!(quantity, Quantity::Partial(Section::Here, _)) || has(Slip::StartOnly) {
             return on(self.board.labels).into();
         }
-        let is_halved = !slips.contains(&Slip::NotHalved);
-        if let &[a, b, c] = self.board.labels {
+        if has(Slip::RunsOnly) {
+            return self.runs(windows.full, slips).into();
+        }
+        let is_halved = !has(Slip::NotHalved);
+        // The formula does not hold on 2×2, but the slips from `RunsOnly` on are made in applying it.
+        if let &[a, b, c] = self.board.labels
+            && slips.iter().all(|&slip| slip < Slip::RunsOnly)
+        {
             let orders = [[a, b, c], [b, c, a], [c, a, b], [b, a, c], [a, c, b], [c, b, a]];
             return orders[..if is_halved { 3 } else { 6 }].iter().map(|order| on(order)).sum::<u64>().into();
         }
-        let mut ways = |places: usize, k: usize| factorials.of(n * n - 1 - k) * (places * self.runs(k, slips));
-        let total = ways((n - 1) * (n + 1 - windows.full), windows.full)
-            + windows.short.map(|k| ways(n - k, k)).unwrap_or_default();
-        BigInt::from(total * sorts.len() / (1 + u32::from(is_halved)))
+        self.over_all_orders(windows, slips, factorials) * directions.len() / (1 + u32::from(is_halved))
     }
 
-    fn windows(&self, reading: Reading) -> Windows {
+    /// The continuous windows in one direction, summed over every order of the blocks.
+    fn over_all_orders(&self, windows: Windows, slips: &[Slip], factorials: &mut Factorials) -> BigInt {
+        let (n, has) = (self.board.side, |slip| slips.contains(&slip));
+        let (full_lines, short) = if has(Slip::OneLineOnly) {
+            (1, None)
+        } else if has(Slip::AllLinesFull) {
+            (n, None)
+        } else if has(Slip::ThreeFullLines) {
+            (USUAL_SIDE - 1, windows.short)
+        } else {
+            (n - 1, windows.short)
+        };
+        let arranged = self.board.labels.len() + usize::from(has(Slip::SpaceMovesFreely));
+        let mut ways = |places: usize, k: usize| factorials.of(arranged - k) * (places * self.runs(k, slips));
+        let in_full_lines = ways(full_lines * (n + 1 - windows.full), windows.full);
+        (in_full_lines + short.map(|k| ways(n - k, k)).unwrap_or_default()).into()
+    }
+
+    fn windows(&self, rule: CountingRule) -> Windows {
         let n = self.board.side;
-        match (reading, self.run_length) {
-            (Reading::AllLines, _) => Windows { full: n, short: Some(n - 1) },
-            (Reading::FullLines, _) => Windows { full: n, short: None },
-            (Reading::StatedRuns, Some(k)) => Windows { full: k, short: Some(k) },
-            (Reading::StatedRuns, None) => self.windows(self.usual),
+        match (self.effective(rule), self.run_length) {
+            (CountingRule::StatedRuns, Some(k)) => Windows { full: k, short: Some(k) },
+            (CountingRule::FullLines, _) => Windows { full: n, short: None },
+            _ => Windows { full: n, short: Some(n - 1) },
         }
     }
 
     /// R(k), as a program with these slips would find it.
     pub fn runs(&self, k: usize, slips: &[Slip]) -> usize {
         let (with_space, unsorted) = (slips.contains(&Slip::SpaceAsBlock), slips.contains(&Slip::LabelsNotSorted));
-        let lengths = self.run_lengths[usize::from(with_space)][usize::from(unsorted)].get_or_init(|| {
+        let stretches = self.stretches[usize::from(with_space)][usize::from(unsorted)].get_or_init(|| {
             let mut labels: Vec<u32> = self.board.labels.iter().copied().chain(with_space.then_some(0)).collect();
             if !unsorted {
                 labels.sort_unstable();
             }
-            labels.chunk_by(|&a, &b| a.checked_add(1) == Some(b)).map(<[u32]>::len).collect()
+            let stretches = || labels.chunk_by(|&a, &b| a.checked_add(1) == Some(b));
+            let highest = stretches().max_by_key(|stretch| stretch.last()).map_or(0, <[u32]>::len);
+            Stretches { lengths: stretches().map(<[u32]>::len).collect(), highest }
         });
-        lengths.iter().map(|length| (length + 1).saturating_sub(k)).sum()
+        let missed = slips.contains(&Slip::LastRunMissed) && stretches.highest >= k;
+        stretches.lengths.iter().map(|length| (length + 1).saturating_sub(k)).sum::<usize>() - usize::from(missed)
     }
 }
 
-fn on_board(side: usize, labels: &[u32], sorts: &[Sort], windows: Windows, with_space: bool) -> u64 {
+fn on_board(side: usize, labels: &[u32], directions: &[Direction], windows: Windows, with_space: bool) -> u64 {
     let labels: Vec<u32> = labels.iter().copied().chain(with_space.then_some(0)).collect();
     let board = Board { side, labels: &labels };
     // With a block in the space, a whole last line is as long as the others.
     let last = windows.short.map(|short| if with_space { windows.full } else { short });
     let lengths = std::iter::repeat_n(windows.full, side - 1).chain(last).enumerate();
-    lengths.flat_map(|(line, length)| sorts.iter().map(move |&sort| board.continuous_windows(sort, line, length))).sum()
+    lengths
+        .flat_map(|(line, length)| {
+            directions.iter().map(move |&direction| board.continuous_windows(direction, line, length))
+        })
+        .sum()
 }
 
-/// Whether `given` is small, not 0, and off from `computed` by a multiple of 2^`wrap`.
+/// Whether a program with these slips, having worked out `computed`, could have printed `given`.
+pub fn prints_as(computed: &BigInt, given: &Value, slips: &[Slip]) -> bool {
+    let overflowed = |slip, size: u64, wrap| slips.contains(&slip) && wraps_to(computed, given, size, wrap);
+    given.is(computed) || overflowed(Slip::Overflow32, 48, 31) || overflowed(Slip::Overflow64, 80, 63)
+}
+
+/// Whether `given` is below 2^`size`, and off from `computed` by a multiple of 2^`wrap`.
 fn wraps_to(computed: &BigInt, given: &Value, size: u64, wrap: u64) -> bool {
     let Value::Exact(given) = given else { return false };
-    // A negative number that was printed as unsigned.
+    // A negative number may have been printed as unsigned.
     let given = u64::try_from(given).map_or_else(|_| given.clone(), |bits| bits.cast_signed().into());
-    given != BigInt::ZERO
-        && given.bits() <= size
-        && (computed - given).trailing_zeros().is_none_or(|zeros| zeros >= wrap)
+    given.bits() <= size && (computed - given).trailing_zeros().is_none_or(|zeros| zeros >= wrap)
 }

@@ -1,10 +1,13 @@
 use num_bigint::BigInt;
 use proptest::prelude::*;
 
-use super::*;
-use crate::core::puzzle::{Convention, GeneratorParams, Puzzle, Slip, Verdict};
-use crate::core::puzzles::fifteen::parse;
-use crate::testing::{first_fault, judged, rng, seeded, solved};
+use super::slip::Slip;
+use crate::core::budget::Budget;
+use crate::core::puzzle::{Convention, GeneratorParams, Judgement, Puzzle, Score, Terms, Verdict};
+use crate::core::puzzles::fifteen::board::Direction;
+use crate::core::puzzles::fifteen::{FULL_LINES_ONLY, Fifteen, SHORT_LINES_COUNT, STATED_RUN_LENGTH, read};
+use crate::core::text::Text;
+use crate::testing::{first_fault, judged, judged_alone, rng, seeded, solved};
 
 const PLAIN: Fifteen = Fifteen { full_lines_only: false, partials: false };
 const PARTIALS: Fifteen = Fifteen { partials: true, ..PLAIN };
@@ -17,7 +20,7 @@ const COUNTS: [i64; 2] = [3_233_260_800, 3_832_012_800];
 const FULL_COUNTS: [i64; 2] = [598_752_000, 718_502_400];
 
 fn four(value: impl std::fmt::Display) -> String {
-    Sort::ALL.map(|sort| format!("{} = {value}\n", sort.name())).concat()
+    Direction::ALL.map(|direction| format!("{} = {value}\n", direction.name())).concat()
 }
 
 fn answer(values: [impl std::fmt::Display; 2]) -> String {
@@ -25,10 +28,10 @@ fn answer(values: [impl std::fmt::Display; 2]) -> String {
 }
 
 fn alone(answer: &str, options: Fifteen) -> Judgement {
-    judge(None, &Text::from(answer), options, &Terms::open(&Budget::unlimited())).unwrap()
+    judged_alone(&options, answer)
 }
 
-fn outcome(judgement: &Judgement) -> (Verdict, &[Convention], &[Slip]) {
+fn outcome(judgement: &Judgement) -> (Verdict, &[Convention], &[crate::core::puzzle::Slip]) {
     (judgement.verdict(), &judgement.conventions, &judgement.slips)
 }
 
@@ -63,69 +66,56 @@ proptest! {
 #[test]
 fn each_reading_is_named() {
     assert_eq!(outcome(&alone(&answer(COUNTS), PLAIN)), (Verdict::Correct, &[][..], &[][..]));
-    assert_eq!(alone(&answer(FULL_COUNTS), PLAIN).conventions, [crate::core::puzzles::fifteen::FULL_LINES_ONLY]);
-    assert_eq!(alone(&answer(COUNTS), FULL).conventions, [crate::core::puzzles::fifteen::SHORT_LINES_COUNT]);
+    assert_eq!(alone(&answer(FULL_COUNTS), PLAIN).conventions, [FULL_LINES_ONLY]);
+    assert_eq!(alone(&answer(COUNTS), FULL).conventions, [SHORT_LINES_COUNT]);
     // 7 places × 11 runs × 12!/2
     let of_threes = format!("{FIRST}These are 3-partials\n{}", four("38.5 x 12!"));
-    assert_eq!(
-        outcome(&alone(&of_threes, PLAIN)),
-        (Verdict::Convention, &[crate::core::puzzles::fifteen::STATED_RUN_LENGTH][..], &[][..])
-    );
+    assert_eq!(outcome(&alone(&of_threes, PLAIN)), (Verdict::Convention, &[STATED_RUN_LENGTH][..], &[][..]));
     assert_eq!(alone(&of_threes.replace("These are 3-partials\n", ""), PLAIN).verdict(), Verdict::Wrong);
 }
 
 #[test]
 fn a_reading_that_is_not_allowed_is_wrong() {
     let terms = Terms { conventions: Some(&[]), show_expected: false, budget: &Budget::unlimited() };
-    let judgement = judge(None, &Text::from(answer(FULL_COUNTS).as_str()), PLAIN, &terms).unwrap();
+    let text = Text::from(answer(FULL_COUNTS).as_str());
+    let file = read::solution_file(&text, PLAIN, terms.budget).unwrap();
+    let judgement = super::judge(None, &file, &text, PLAIN, &terms).unwrap();
     assert_eq!(judgement.score, Some(Score { right: 0, of: 8 }));
     assert!(!judgement.findings[0].message.contains("3233260800"), "the right value is held back");
 }
 
 #[test]
 fn each_slip_is_named() {
-    let full = [crate::core::puzzles::fifteen::FULL_LINES_ONLY];
+    let full = [FULL_LINES_ONLY];
     for (values, conventions, slips) in [
-        (
-            COUNTS.map(|count| 2 * count),
-            &[][..],
-            &[crate::core::puzzles::fifteen::slip::Slip::NotHalved.described()][..],
-        ),
-        (
-            FULL_COUNTS.map(|count| 2 * count),
-            &full,
-            &[crate::core::puzzles::fifteen::slip::Slip::NotHalved.described()],
-        ),
-        (
-            COUNTS.map(|count| (count as i32).into()),
-            &[],
-            &[crate::core::puzzles::fifteen::slip::Slip::Overflow32.described()],
-        ),
+        (COUNTS.map(|count| 2 * count), &[][..], &[Slip::NotHalved.described()][..]),
+        (FULL_COUNTS.map(|count| 2 * count), &full, &[Slip::NotHalved.described()]),
+        (COUNTS.map(|count| (count as i32).into()), &[], &[Slip::Overflow32.described()]),
         (
             COUNTS.map(|count| ((2 * count) as u32).into()),
             &[],
-            &[
-                crate::core::puzzles::fifteen::slip::Slip::NotHalved.described(),
-                crate::core::puzzles::fifteen::slip::Slip::Overflow32.described(),
-            ],
+            &[Slip::NotHalved.described(), Slip::Overflow32.described()],
         ),
         // With a 0, each has one more run of 4 and of 3.
-        (
-            COUNTS.map(|count| count + 299_376_000),
-            &[],
-            &[crate::core::puzzles::fifteen::slip::Slip::SpaceAsBlock.described()],
-        ),
-        ([COUNTS[0], 0], &[], &[crate::core::puzzles::fifteen::slip::Slip::LabelsNotSorted.described()]),
+        (COUNTS.map(|count| count + 299_376_000), &[], &[Slip::SpaceAsBlock.described()]),
+        // In reading order the second board has no run, but a 0 is no evidence of that.
+        ([COUNTS[0], 0], &[], &[]),
+        ([10, 12], &[], &[Slip::RunsOnly.described()]),
+        (FULL_COUNTS.map(|count| count / 3), &[], &[Slip::OneLineOnly.described()]),
+        (FULL_COUNTS.map(|count| count / 3 * 4), &[], &[Slip::AllLinesFull.described()]),
+        (FULL_COUNTS.map(|count| count * 12), &full, &[Slip::SpaceMovesFreely.described()]),
+        // Only the second board has a run that ends at its highest label.
+        ([COUNTS[0], COUNTS[1] - 299_376_000], &[], &[Slip::LastRunMissed.described()]),
         (COUNTS.map(|count| count + 1), &[], &[]),
     ] {
         assert_eq!(outcome(&alone(&answer(values), PLAIN)), (Verdict::Wrong, conventions, slips), "{values:?}");
     }
     let start_only = format!("{FIRST}row = 3\ncolumn = 0\nreverse row = 0\nreverse column = 0\n");
-    assert_eq!(alone(&start_only, PLAIN).slips, [crate::core::puzzles::fifteen::slip::Slip::StartOnly.described()]);
+    assert_eq!(alone(&start_only, PLAIN).slips, [Slip::StartOnly.described()]);
     let five: String = (1..25).map(|label| format!("{label}{}", if label % 5 == 0 { '\n' } else { ' ' })).collect();
     assert_eq!(
         alone(&format!("{five}\n{}", four(30_411_275_102_208_000_000_u128 as u64)), PLAIN).slips,
-        [crate::core::puzzles::fifteen::slip::Slip::Overflow64.described()]
+        [Slip::Overflow64.described()]
     );
 }
 
@@ -135,10 +125,7 @@ fn partials_are_scored_only_when_asked_for() {
         "for all turns\n2 = 410983372800\n3 = 18441561600\n4 = 598752000\nthis board\n4 = 3\n3 = 6\n2 = 9\n";
     let answer = format!("{FIRST}{}{quartered}", four(COUNTS[0]));
     let asked = alone(&answer, PARTIALS);
-    assert_eq!(
-        (asked.score, asked.slips),
-        (Some(Score { right: 7, of: 10 }), vec![crate::core::puzzles::fifteen::slip::Slip::OneDirection.described()])
-    );
+    assert_eq!((asked.score, asked.slips), (Some(Score { right: 7, of: 10 }), vec![Slip::OneDirection.described()]));
     let unasked = alone(&answer, PLAIN);
     assert_eq!(outcome(&unasked), (Verdict::Correct, &[][..], &[][..]));
     assert!(unasked.notes[0].contains("3 of 6") && unasked.notes[0].contains("one-direction"), "{:?}", unasked.notes);
@@ -166,7 +153,7 @@ fn dialects_are_read() {
 #[test]
 fn a_broken_or_missing_board_costs_that_board_alone() {
     let (clean, half) = (answer(COUNTS), Some(Score { right: 4, of: 8 }));
-    let problem = parse::boards(&Text::from(format!("{FIRST}{SECOND}").as_str()), &Budget::unlimited()).unwrap();
+    let problem = format!("{FIRST}{SECOND}");
     for damaged in [
         clean.replace("5 6 7 8", "5 6 7 7"),
         clean.replace("5 6 7 8\n", ""),
@@ -177,8 +164,7 @@ fn a_broken_or_missing_board_costs_that_board_alone() {
         clean[..clean.find("6 5 8 7").unwrap()].to_owned(),
     ] {
         assert_eq!(alone(&damaged, PLAIN).score, half, "{damaged}");
-        let paired = judge(Some(&problem), &Text::from(damaged.as_str()), PLAIN, &Terms::open(&Budget::unlimited()));
-        assert_eq!(paired.unwrap().score, half, "{damaged}");
+        assert_eq!(judged(&PLAIN, &problem, &damaged).score, half, "{damaged}");
     }
 }
 
@@ -196,7 +182,51 @@ fn extra_boards_are_only_noted() {
 #[test]
 fn a_wrong_count_shows_its_working() {
     let judgement = alone(&answer([7, COUNTS[1]]), PLAIN);
-    let working = "the row count is not 7 but 3233260800. The labels 1-13 15 20 hold 10 runs of 4 and 11 runs of 3. The full \
+    let working = "the four counts are not 7 but 3233260800. The labels 1-13 15 20 hold 10 runs of 4 and 11 runs of 3. The full \
                    lines give 3 x 10 x 11!/2 = 598752000; the short line adds 11 x 12!/2, which makes 3233260800";
     assert_eq!(judgement.findings[0].message, working);
+}
+
+#[test]
+fn the_working_ends_on_the_value_of_the_files_reading() {
+    let judgement = alone(&answer([7, FULL_COUNTS[1]]), PLAIN);
+    assert!(judgement.findings[0].message.ends_with("3 x 10 x 11!/2 = 598752000"), "{:?}", judgement.findings);
+}
+
+#[test]
+fn a_slip_is_worked_once_and_its_other_boards_are_listed() {
+    let board = |value: i64| format!("{FIRST}{}", four(value));
+    let judgement = alone(&board(2 * COUNTS[0]).repeat(4), PLAIN);
+    assert_eq!(judgement.findings.len(), 2);
+    assert!(
+        judgement.findings[1].message.ends_with("3 more boards, in lines 13, 21 and 29"),
+        "{:?}",
+        judgement.findings
+    );
+}
+
+#[test]
+fn a_slip_must_give_nine_values_in_ten() {
+    let right = solved(
+        &PLAIN,
+        &PLAIN
+            .generate(GeneratorParams { count: 10, size: 5, scenario: 1 }, &mut rng(1), &Budget::unlimited())
+            .unwrap(),
+    );
+    for (strays, slips) in [(4, &[Slip::NotHalved.described()][..]), (5, &[])] {
+        let mut counts = 0;
+        let doubled = |line: &str| {
+            let Some((name, value)) = line.split_once(" = ") else { return format!("{line}\n") };
+            counts += 1;
+            format!("{name} = {}\n", value.parse::<BigInt>().unwrap() * 2 + u8::from(counts <= strays))
+        };
+        assert_eq!(alone(&right.lines().map(doubled).collect::<String>(), PLAIN).slips, slips);
+    }
+}
+
+#[test]
+fn three_full_lines_are_named_on_a_larger_board() {
+    let five: String = (1..25).map(|label| format!("{label}{}", if label % 5 == 0 { '\n' } else { ' ' })).collect();
+    let judgement = alone(&format!("{five}\n{}", four("3 x 20 x 19!/2 + 21 x 20!/2")), PLAIN);
+    assert_eq!(judgement.slips, [Slip::ThreeFullLines.described()]);
 }

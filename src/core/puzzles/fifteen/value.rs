@@ -22,6 +22,19 @@ pub enum Value {
 }
 
 impl Value {
+    /// Works out what is written under a board of so many blocks.
+    pub fn of(written: &str, blocks: usize, factorials: &mut Factorials) -> Self {
+        if let Ok(plain) = written.parse::<u64>() {
+            return Self::Exact(plain.into());
+        }
+        let most_digits = digits_of_factorial(blocks + 1) as usize + 60;
+        Expression::read_whole(written).map_or(Self::Impossible, |expression| expression.value(most_digits, factorials))
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Self::Exact(value) if *value == BigInt::ZERO)
+    }
+
     pub fn is(&self, expected: &BigInt) -> bool {
         match self {
             Self::Exact(value) => value == expected,
@@ -78,6 +91,13 @@ impl Expression {
             rest = ahead;
         }
         Some((expression, rest))
+    }
+
+    /// Reads an expression that a unit or a remark may follow, but nothing that would change its value.
+    pub fn read_whole(text: &str) -> Option<Self> {
+        let (expression, rest) = Self::read(text)?;
+        let rest = rest.trim_start_matches([' ', '\t', '^', '*', '/', '+', '-', '!', ')', ',']);
+        (!rest.starts_with(|c: char| c.is_ascii_digit())).then_some(expression)
     }
 
     /// Whatever would pass `most_digits` is not worked out, which keeps the cost in proportion.
@@ -137,7 +157,7 @@ impl Factor {
 }
 
 /// A little more than n! has.
-pub fn digits_of_factorial(n: usize) -> f64 {
+fn digits_of_factorial(n: usize) -> f64 {
     n as f64 * (n as f64 + 1.0).log10() + 1.0
 }
 

@@ -6,12 +6,12 @@ use crate::core::puzzle::Dialogue;
 use crate::core::text::{Text, counted};
 
 #[derive(Default)]
-pub struct Entry {
+pub struct BoardDialogue {
     boards: Boards,
     labels: Vec<u32>,
 }
 
-impl Entry {
+impl BoardDialogue {
     fn refusal(&self, word: &str, number: Option<i64>) -> Option<String> {
         let Some(number) = number else { return Some(format!("`{word}` is not a number")) };
         let Some(label) = u32::try_from(number).ok().filter(|label| (1..=USUAL_HIGHEST).contains(label)) else {
@@ -34,7 +34,7 @@ impl Entry {
     }
 }
 
-impl Dialogue for Entry {
+impl Dialogue for BoardDialogue {
     fn prompt(&self) -> Option<String> {
         let (board, label) = (self.boards.len() + 1, self.labels.len() + 1);
         let way_out = if board > 1 && label == 1 { " (Ctrl-D ends)" } else { "" };

@@ -1,0 +1,19 @@
+//! Reading 15-Files and Solution-Files.
+//!
+//! Both build their boards in [`assemble`]. A 15-File is held to its grammar and refused at the first
+//! fault. A Solution-File stands among a program's other output, so its boards are searched for.
+
+mod answer;
+mod assemble;
+mod clause;
+mod grids;
+mod opening;
+mod problem;
+mod program_runs;
+mod row;
+mod under_board;
+mod wording;
+
+pub use answer::solution_file;
+pub use opening::{Opening, is_reverse_count};
+pub use problem::boards;
