@@ -39,6 +39,7 @@ impl Budget {
     }
 
     /// A budget whose clock stands still.
+    #[cfg(test)]
     pub fn unlimited() -> Self {
         Self::new(|| Duration::ZERO)
     }

@@ -92,16 +92,9 @@ impl SetProblem {
         let solve = || {
             let mut written = vec![0; MOST_EXPECTED_BYTES];
             let mut room = written.as_mut_slice();
-            self.problem_file.problem.clone().solve(budget).ok()?.write(&mut room, false).ok()?;
+            self.problem_file.problem.clone().solve(budget).ok()?.write_repeatable(&mut room).ok()?;
             let length = MOST_EXPECTED_BYTES - room.len();
-            // The times of a library game would make the page differ at every grading.
-            Some(
-                str::from_utf8(&written[..length])
-                    .ok()?
-                    .split_inclusive('\n')
-                    .filter(|line| !line.starts_with("Time:"))
-                    .collect(),
-            )
+            str::from_utf8(&written[..length]).ok().map(str::to_owned)
         };
         self.expected.get_or_init(solve).as_deref()
     }

@@ -155,17 +155,6 @@ impl Judgement {
         Self { score: None, summary: why.message.clone(), findings: vec![why], ..Self::new() }
     }
 
-    /// The verdict on an answer that says that there is no solution.
-    pub fn on_giving_up(is_solvable: bool) -> Self {
-        let mut judgement = Self::new();
-        if is_solvable {
-            judgement.find(|| {
-                Finding::new("solution-exists", "the answer says that there is no solution, but there is one")
-            });
-        }
-        judgement.all_or_nothing("there is indeed no solution".to_owned())
-    }
-
     /// Adds a finding. Past the cap it is only counted, and costs nothing to word.
     pub fn find(&mut self, finding: impl FnOnce() -> Finding) {
         if self.findings.len() < MAX_FINDINGS {

@@ -10,7 +10,6 @@ mod judgement;
 mod no_solution;
 mod reading;
 mod shape;
-pub mod whole;
 
 use std::io::{self, Write};
 
@@ -122,6 +121,11 @@ pub trait Solution: Send {
     }
 
     fn write(&self, out: &mut dyn Write, colour: bool) -> io::Result<()>;
+
+    /// Like [`Solution::write`], but without what differs from one run to the next, such as timings.
+    fn write_repeatable(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(out, false)
+    }
 
     /// `None` for a kind that has no picture.
     fn scene(&self) -> Option<Result<Scene, TooLarge>>;

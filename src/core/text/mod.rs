@@ -17,11 +17,11 @@ pub use finding::{Finding, Span};
 pub use printable::{counted, excerpt, listed, printable};
 use rayon::prelude::*;
 pub use rows::{Row, Rows, Token};
-pub use segment::{Segment, Sort};
+pub use segment::{Segment, Sort, is_rule};
 pub use statement::{Certainty, Statement, Vocabulary, is_error_message};
 
-/// How much of a file detection looks at: enough for the largest 15-puzzle board and its counts.
-const SAMPLE_BYTES: usize = 256 << 10;
+/// A `kind:` header is sought within so many bytes.
+const HEADER_BYTES: usize = 64 << 10;
 /// Tiny in the unit tests, so that every one of them reads across seams.
 const PIECE_BYTES: usize = if cfg!(test) { 24 } else { 256 << 10 };
 const LINE_INDEX_BLOCK: usize = 16 << 10;
@@ -136,18 +136,8 @@ impl Text {
         Span::new(self.body, self.content.len())
     }
 
-    /// The first lines only, which bounds the cost of telling what a file is.
-    pub fn sample_lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
-        lines(self.head(), self.body)
-    }
-
-    /// Likewise, as rows.
-    pub fn sample_rows(&self) -> Rows<'_> {
-        Rows::new(self.head(), self.body)
-    }
-
     fn head(&self) -> &str {
-        &self.content[..self.content.floor_char_boundary(SAMPLE_BYTES)]
+        &self.content[..self.content.floor_char_boundary(HEADER_BYTES)]
     }
 
     /// The place just after the last visible character, for what a file lacks at its end.

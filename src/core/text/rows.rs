@@ -84,16 +84,6 @@ impl<'r> Row<'r> {
     pub fn is_numbers(&self) -> bool {
         self.words == 0
     }
-
-    /// A word and a few numbers, as in `Board 1 (4, 4)`.
-    pub fn is_heading(&self) -> bool {
-        self.tokens.len() <= 6 && self.word(&self.tokens[0]).chars().take(8).filter(|c| c.is_alphabetic()).count() >= 3
-    }
-
-    /// A title or a remark. A row of numbers with a slip of the finger in it is not prose.
-    pub fn is_prose(&self) -> bool {
-        self.words > 0 && (self.tokens.len() - self.words < 3 * self.words || self.is_heading())
-    }
 }
 
 pub struct Rows<'t> {

@@ -178,6 +178,13 @@ impl Solution for Games {
         })
     }
 
+    fn write_repeatable(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.0.iter().try_for_each(|game| {
+            let report = write::Report { game, colour: false }.to_string();
+            report.lines().filter(|line| !line.starts_with("Time:")).try_for_each(|line| writeln!(out, "{line}"))
+        })
+    }
+
     fn scene(&self) -> Option<Result<Scene, TooLarge>> {
         let panels = self.0.iter().flat_map(|game| {
             game.runs.iter().map(|(algorithm, run, _)| draw::Panel {

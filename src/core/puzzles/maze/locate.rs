@@ -1,8 +1,9 @@
 //! Finding the lines of each maze among titles, prompts and remarks.
 
 use super::block::{Block, MAX_SIDE, is_blank, width};
-use super::walls::{WallStyle, has_words, is_corner, is_rule};
+use super::walls::{WallStyle, has_words, is_corner};
 use crate::core::budget::{Budget, OutOfTime};
+use crate::core::text::is_rule;
 use crate::core::text::{Line, Span, Text};
 
 /// A top border may follow a prompt, which may itself hold a few corners, as `C++ maze #2:` does.

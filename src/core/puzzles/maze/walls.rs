@@ -1,5 +1,7 @@
 //! The characters that walls are drawn with, and what a border of them looks like.
 
+use crate::core::text::is_rule;
+
 use crate::core::text::{Line, Sort};
 
 /// So many characters decide whether a line is a border, however long it is.
@@ -72,11 +74,6 @@ pub fn has_words(text: &str) -> bool {
     let text = &text[..text.floor_char_boundary(SAMPLED_CHARS)];
     text.contains(char::is_alphabetic)
         && Line { start: 0, text }.segments().any(|segment| matches!(segment.sort, Sort::Label | Sort::Prose))
-}
-
-/// Whether `text` is an underline or a code fence.
-pub fn is_rule(text: &str) -> bool {
-    sample(text.trim()).all(|c| "-=_~`─═".contains(c))
 }
 
 fn has_corners(text: &str) -> bool {
