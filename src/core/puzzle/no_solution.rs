@@ -120,6 +120,7 @@ mod tests {
             "No more solutions",
             "Error: no path given",
             "File not found",
+            "Path not found: maze.txt",
             "Solution:",
         ] {
             assert!(!denies(line), "{line}");

@@ -87,7 +87,12 @@ impl Vocabulary {
         while let Some(segment) = segments.next() {
             if matches!(segment.sort, Sort::Label | Sort::Prose) && segment.text.len() <= LONGEST_SEGMENT {
                 let flag = segments.peek().filter(|_| segment.sort == Sort::Label).and_then(boolean);
+                let before = found.len();
                 self.read_segment(segment, label, flag, &mut found);
+                // `Path not found: maze.txt` is about a file.
+                if segment.sort == Sort::Label && segments.peek().is_some_and(is_file_name) {
+                    found[before..].iter_mut().for_each(|statement| statement.certainty = Certainty::Mentioned);
+                }
             }
             label = if segment.sort == Sort::Label { segment.text } else { "" };
         }
@@ -142,6 +147,11 @@ impl Vocabulary {
         };
         Some((names_success ^ is_negated ^ (flag == Some(false)), is_negated, certainty))
     }
+}
+
+fn is_file_name(segment: &Segment) -> bool {
+    let name = segment.text.trim_end_matches('.');
+    segment.sort == Sort::Prose && !name.contains(' ') && name.contains(['.', '/', '\\'])
 }
 
 /// The value of a segment that begins with a boolean and says no more about it.

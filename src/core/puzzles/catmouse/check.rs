@@ -6,14 +6,17 @@ use serde_json::json;
 
 use super::draw::{self, Floor};
 use super::letters::{Letters, is_decision};
+use super::list::LetterList;
 use super::referee::Referee;
 use super::wall::{Proposals, Wall};
 use crate::core::budget::OutOfTime;
 use crate::core::puzzle::{Conflict, Judgement, Terms};
 use crate::core::text::{Finding, Text, counted};
 
-pub fn judge(proposals: &Proposals, answer: &Letters, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+pub fn judge(proposals: &Proposals, letters: &Letters, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
     let (side, asked) = (proposals.side, proposals.walls.len());
+    let (completed, unclear) = letters.completed(asked).unzip();
+    let answer = completed.as_ref().unwrap_or(&letters.list);
     if asked > 0 && !answer.all.iter().any(|&letter| is_decision(letter)) {
         let why = Finding::new("no-data", "no decision was found");
         return Ok(Judgement::unreadable(why.mend("write one of C, X, D, K for each proposal")));
@@ -55,6 +58,11 @@ pub fn judge(proposals: &Proposals, answer: &Letters, text: &Text, terms: &Terms
         judgement.find(|| Finding::new("surplus-decision", message).at(answer.span(given.start + asked)));
         judgement.conflicts.extend(right_among_others(answer, &expected));
     }
+    if let Some(span) = unclear.flatten().filter(|_| first_wrong.is_none()) {
+        let why =
+            Finding::new("unread-data", "the answer is right if this letter is a decision, but that is not certain");
+        judgement.conflicts.push(Conflict::Possible(why.at(span).mend("end each decision with a line break")));
+    }
     let mut judgement = judgement.all_or_nothing(format!("all {} right", counted(asked, "decision")));
     judgement.details = json!({ "right": right, "of": asked, "first_wrong": first_wrong.map(|index| index + 1) });
     let title = first_wrong
@@ -73,7 +81,7 @@ fn describe(index: usize, asked: usize, wall: Wall, side: usize) -> String {
 }
 
 /// The right decisions, set apart from further letters, may be the answer or one of two.
-fn right_among_others(answer: &Letters, expected: &[u8]) -> Option<Conflict> {
+fn right_among_others(answer: &LetterList, expected: &[u8]) -> Option<Conflict> {
     let is_right = |list: &Range<usize>| answer.all[list.clone()].eq_ignore_ascii_case(expected);
     let list = answer.lists_of(expected.len()).find(is_right)?;
     let other = if list.end < answer.all.len() { list.end } else { 0 };

@@ -1,13 +1,9 @@
-//! The letters of an answer, and which of them are its decisions.
+//! Finding the letters of an answer among its other lines.
 
-use std::ops::Range;
-
+use super::list::LetterList;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::{Account, Answer, Likeness, MAX_TITLE_LINES, Shape};
 use crate::core::text::{Finding, Line, Sort, Span, Text};
-
-/// So many ways to cut the right number of decisions out of too many letters are tried.
-const MOST_LISTS: usize = 8;
 
 pub fn is_decision(letter: u8) -> bool {
     matches!(letter.to_ascii_uppercase(), b'C' | b'X' | b'D' | b'K')
@@ -51,18 +47,43 @@ fn after_labels(line: Line<'_>) -> Option<(Line<'_>, bool)> {
         return Some((last.as_line(), last.start > line.trimmed().start));
     }
     // `3 K` and `0 1 S K` have no colon to end their label.
-    let (before, letter) = last.text.rsplit_once([' ', '\t', ',', ';']).filter(|_| last.sort == Sort::Values)?;
+    let is_whole_line = last.sort == Sort::Values && last.start == line.trimmed().start;
+    let (before, letter) = last.text.rsplit_once([' ', '\t', ',', ';']).filter(|_| is_whole_line)?;
     let part = Line { start: last.start + before.len() + 1, text: letter };
     (is_lone_letter(letter) && before.contains(|c: char| c.is_ascii_digit())).then_some((part, true))
 }
 
+/// A capital at either end of a line of other text. It counts only where a decision would be missing without it.
+#[derive(Debug, Clone, Copy)]
+struct LooseLetter {
+    letter: u8,
+    offset: usize,
+    /// False where it may as well begin a word, as in `Done`, or be no decision, as in `Bye :D`.
+    is_clear: bool,
+}
+
+impl LooseLetter {
+    /// `follows_letters` says whether the line comes directly after a line of decisions.
+    fn of(line: Line, follows_letters: bool) -> Option<Self> {
+        let (line, is_capital) = (line.trimmed(), |&letter: &u8| letter.is_ascii_uppercase() && is_decision(letter));
+        let first = |is_clear| Some(Self { letter: line.text.as_bytes()[0], offset: line.start, is_clear });
+        match line.text.as_bytes() {
+            [letter, b' ' | b'\t' | b':', ..] if is_capital(letter) && !line.text.contains(":\\") => first(true),
+            [.., before, letter] if is_capital(letter) && !before.is_ascii_uppercase() && !b"|+-".contains(before) => {
+                Some(Self { letter: *letter, offset: line.span().end - 1, is_clear: true })
+            }
+            [letter, after, ..] if is_capital(letter) && follows_letters => {
+                first(!after.is_ascii_lowercase() && *after != b':')
+            }
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Letters {
-    /// Every letter that could be a decision, as it was written.
-    pub all: Vec<u8>,
-    offsets: Vec<u32>,
-    /// Where in `all` each group begins: lines of one form, with no other line between them.
-    groups: Vec<usize>,
+    pub list: LetterList,
+    loose: Vec<LooseLetter>,
     /// How many other lines there are that are not blank.
     other_lines: usize,
     account: Account,
@@ -71,19 +92,30 @@ pub struct Letters {
 impl Letters {
     /// Unless the text `is_expected` to be an answer, it gives up where the first lines hold no letter.
     pub fn read(text: &Text, is_expected: bool, budget: &Budget) -> Result<Self, OutOfTime> {
-        let (mut letters, mut open_form, mut follows_question) = (Self::default(), None, false);
+        let (mut letters, mut follows_question) = (Self::default(), false);
+        let (mut open_form, mut has_bare_letters) = (None, false);
         for (round, line) in text.lines().enumerate() {
             budget.check_at(round)?;
             match letters_of(line).filter(|(_, form)| form.has_decision || !follows_question) {
+                // After bare decisions, a letter behind a label is more likely a menu's than one more of them.
+                Some((part, form)) if form.is_labelled && has_bare_letters && part.text.len() == 1 => {
+                    letters.loose.push(LooseLetter {
+                        letter: part.text.as_bytes()[0],
+                        offset: part.start,
+                        is_clear: false,
+                    });
+                    open_form = None;
+                }
                 Some((part, form)) => {
                     if open_form.replace(form) != Some(form) {
-                        letters.groups.push(letters.all.len());
+                        letters.list.begin_group();
                     }
+                    has_bare_letters |= form.has_decision && !form.is_labelled && !form.is_lower_case;
                     letters.add(part);
                 }
-                None if !is_expected && letters.all.is_empty() && letters.other_lines > MAX_TITLE_LINES => break,
+                None if !is_expected && letters.list.all.is_empty() && letters.other_lines > MAX_TITLE_LINES => break,
                 None => {
-                    open_form = None;
+                    letters.loose.extend(LooseLetter::of(line, open_form.take().is_some()));
                     letters.other_lines += usize::from(!line.text.trim().is_empty());
                 }
             }
@@ -94,58 +126,42 @@ impl Letters {
 
     fn add(&mut self, part: Line) {
         for (letter, offset) in part.text.bytes().zip(part.start..).filter(|(byte, _)| byte.is_ascii_alphabetic()) {
-            self.all.push(letter);
-            self.offsets.push(offset as u32);
+            self.list.push(letter, offset);
         }
         self.account.mark_used(part.span());
     }
 
-    pub fn span(&self, index: usize) -> Span {
-        let offset = self.offsets[index] as usize;
-        Span::new(offset, offset + 1)
+    /// The decisions and the loose letters together, if just that makes `asked` of them. With it comes the
+    /// place of a letter that may be no decision after all.
+    pub fn completed(&self, asked: usize) -> Option<(LetterList, Option<Span>)> {
+        let firm = self.list.first_to_last_decision();
+        let missing = asked.checked_sub(firm.len()).filter(|&missing| missing > 0)?;
+        let clear: Vec<&LooseLetter> = self.loose.iter().filter(|loose| loose.is_clear).collect();
+        let added = [clear, self.loose.iter().collect()].into_iter().find(|added| added.len() == missing)?;
+        let firm = firm.map(|index| (self.list.span(index).start, self.list.all[index]));
+        let mut letters: Vec<(usize, u8)> =
+            firm.chain(added.iter().map(|loose| (loose.offset, loose.letter))).collect();
+        letters.sort_unstable();
+        let mut list = LetterList::default();
+        letters.into_iter().for_each(|(offset, letter)| list.push(letter, offset));
+        let unclear = added.iter().find(|loose| !loose.is_clear);
+        Some((list, unclear.map(|loose| Span::new(loose.offset, loose.offset + 1))))
     }
 
     /// Other puzzles write an `x` too, and a list of decisions hardly ever has nothing else.
     pub fn likeness(&self) -> Likeness {
-        let decisions = self.all.iter().filter(|&&letter| is_decision(letter)).count();
-        let has_more_than_x = self.all.iter().any(|&letter| is_decision(letter) && !letter.eq_ignore_ascii_case(&b'X'));
+        let decisions = self.list.all.iter().filter(|&&letter| is_decision(letter)).count();
+        let has_more_than_x =
+            self.list.all.iter().any(|&letter| is_decision(letter) && !letter.eq_ignore_ascii_case(&b'X'));
         let stands_out = decisions >= 3 || decisions >= self.other_lines;
-        let is_answer = has_more_than_x && stands_out && decisions * 3 >= self.all.len() * 2;
+        let is_answer = has_more_than_x && stands_out && decisions * 3 >= self.list.all.len() * 2;
         if is_answer { Likeness::Evident } else { Likeness::None }
-    }
-
-    /// Which letters answer `asked` proposals. Letters that are set apart and can be no decisions are left
-    /// out, and so is a second print of the same list.
-    pub fn decisions_for(&self, asked: usize) -> Range<usize> {
-        let is_alone = |list: &Range<usize>| {
-            let (own, others) = (&self.all[list.clone()], [&self.all[..list.start], &self.all[list.end..]]);
-            let is_upper_case = own.iter().all(u8::is_ascii_uppercase);
-            let is_noise = |&letter: &u8| !is_decision(letter) || (is_upper_case && letter.is_ascii_lowercase());
-            let is_repeat = |others: &[u8]| asked > 1 && others.chunks(asked).all(|chunk| chunk == own);
-            others.into_iter().all(|others| others.iter().all(is_noise) || is_repeat(others))
-        };
-        self.lists_of(asked).find(is_alone).unwrap_or_else(|| self.first_to_last_decision())
-    }
-
-    /// The first few stretches of whole groups that have just `length` letters.
-    pub fn lists_of(&self, length: usize) -> impl Iterator<Item = Range<usize>> {
-        let ends_group = |end: usize| end == self.all.len() || self.groups.binary_search(&end).is_ok();
-        self.groups
-            .iter()
-            .map(move |&start| start..start + length)
-            .filter(move |list| ends_group(list.end))
-            .take(MOST_LISTS)
-    }
-
-    fn first_to_last_decision(&self) -> Range<usize> {
-        let first = self.all.iter().position(|&letter| is_decision(letter)).unwrap_or(0);
-        first..self.all.iter().rposition(|&letter| is_decision(letter)).map_or(0, |last| last + 1)
     }
 }
 
 impl Answer for Letters {
     fn shape(&self) -> Shape {
-        Shape::of_size(self.first_to_last_decision().len())
+        Shape::of_size(self.list.first_to_last_decision().len())
     }
 
     fn account(&self) -> &Account {
@@ -153,7 +169,7 @@ impl Answer for Letters {
     }
 
     fn is_attempt(&self) -> bool {
-        !self.all.is_empty()
+        !self.list.all.is_empty()
     }
 
     /// A decision that is missing may stand in a sentence, or have run into what was printed next.
@@ -166,7 +182,9 @@ impl Answer for Letters {
                 _ => false,
             })
         };
+        let is_in_sentence =
+            || unused.segments().any(|segment| segment.sort != Sort::Drawing && holds_decision(segment.text));
         faults.iter().any(|fault| fault.code == "missing-decision")
-            && unused.segments().any(|segment| segment.sort != Sort::Drawing && holds_decision(segment.text))
+            && (LooseLetter::of(unused, false).is_some() || is_in_sentence())
     }
 }

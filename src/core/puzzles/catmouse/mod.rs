@@ -4,6 +4,7 @@ mod check;
 mod draw;
 mod generate;
 mod letters;
+mod list;
 mod parse;
 mod referee;
 mod solve;
@@ -60,7 +61,7 @@ impl Puzzle for CatMouse {
             }
         }
         let letters = Letters::read(text, role.is_some() || opening.is_found(), budget)?;
-        if role.is_none() && letters.all.is_empty() {
+        if role.is_none() && letters.list.all.is_empty() {
             return Ok(Reading::problem(opening.likeness, Stop::split(parse::proposals(text, &opening, budget).0)?));
         }
         Ok(Reading::answer(letters.likeness().max(opening.likeness), letters))

@@ -25,8 +25,12 @@ pub fn judge(board: &Board, answer: &PaintedGrids, text: &Text, terms: &Terms) -
     };
     // A `.` in an answer may stand for a colour as well as for an empty cell.
     let is_unclear = |cell: &&Cell| !matches!(cell.value, Value::Number(_));
-    if let Some(cell) = chosen.cells().find(is_unclear).or(chosen.stray_word.as_ref()) {
+    if let Some(cell) = chosen.cells().find(is_unclear) {
         return Ok(Judgement::unreadable(cell.refusal(text)));
+    }
+    if let Some(row) = chosen.unclear_row {
+        let why = Finding::new("unread-data", "this row shares its line with other text, so its cells are not certain");
+        return Ok(Judgement::unreadable(why.at(row).mend("print each row on a line of its own")));
     }
     let mut judgement = judge_block(board, chosen, terms);
     let is_right = judgement.verdict().is_right();

@@ -107,6 +107,7 @@ fn grids_of_numbers_are_told_apart() {
         ("3\n1 2 3\n4 0 5\n6 7 8\n", OhNo, Problem),
         ("1\n0\n", OhNo, Problem),
         ("4\n0 0\n", OhNo, Problem),
+        ("3\n,-1,\n,4,2\n,,3\n", OhNo, Problem),
         ("-1\n", OhNo, Answer),
         ("2 2\n2 2\n", OhNo, Answer),
         ("2\n2 1\n1 -1\n", OhNo, Answer),
@@ -127,6 +128,8 @@ fn other_writing_is_no_puzzle() {
         "Notes\n-----\n\n+-------+------+\n| name  | mark |\n+-------+------+\n",
         "I tried backtracking first, and it failed, so I lost a day on this assignment.\n",
         "a\n",
+        "q1,q2,q3\n1,2,3\n2,0,1\n3,3,2\n",
+        "int g[2][2] = {\n{0,0},\n{0,2}};\n",
         "#include <stdio.h>\nint main() { return 0; }\n",
     ] {
         assert_eq!(identified(saved), (None, None), "{saved}");

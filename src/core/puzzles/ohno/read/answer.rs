@@ -8,15 +8,16 @@ use crate::core::text::{Finding, Line, Sort, Span, Text};
 #[derive(Debug, Clone)]
 pub struct Block {
     pub rows: Vec<Vec<Cell>>,
-    /// A word that cuts one of the rows short.
-    pub stray_word: Option<Cell>,
+    /// A row of the wrong length that shares its line with other text, which may have taken or added a cell.
+    pub unclear_row: Option<Span>,
 }
 
 impl Block {
     fn new(rows: &[CellRow]) -> Self {
-        let widest = rows.iter().map(CellRow::width).max().unwrap_or(0);
-        let stray_word = rows.iter().filter(|row| row.width() < widest).find_map(|row| row.trailer);
-        Self { rows: rows.iter().map(|row| row.cells.clone()).collect(), stray_word }
+        let is_unclear = |row: &&CellRow| row.width() != rows.len() && (row.is_labelled || row.trailer.is_some());
+        let is_ragged = rows.iter().any(|row| row.width() != rows[0].width());
+        let unclear_row = rows.iter().find(is_unclear).filter(|_| is_ragged).map(|row| row.span);
+        Self { rows: rows.iter().map(|row| row.cells.clone()).collect(), unclear_row }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {

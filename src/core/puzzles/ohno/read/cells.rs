@@ -159,7 +159,9 @@ fn row_of_line(line: Line, text: &Text) -> Option<CellRow> {
         let span = Span::new(whole.start, leading[known - 1].span.end);
         return Some(CellRow { trailer, ..new_row(leading, span) });
     }
-    let cells = if last.sort == Sort::Values { cells_in(last.span(), text) } else { Vec::new() };
+    let mut cells = if last.sort == Sort::Values { cells_in(last.span(), text) } else { Vec::new() };
+    // The end of a prompt, such as `(1-3)`, may have no word in it.
+    cells.drain(..cells.iter().take_while(|cell| !is_known(cell)).count());
     let is_row = !cells.is_empty() && cells.iter().all(is_known);
     is_row.then(|| CellRow { is_labelled: true, ..new_row(cells, last.span()) })
 }

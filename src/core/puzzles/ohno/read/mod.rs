@@ -53,9 +53,19 @@ fn likeness(rows: &[CellRow], start: problem::Start, text: &Text) -> Likeness {
     let has_small_grades = cells.iter().filter(|cell| cell.fits(width)).count() * 4 >= cells.len() * 3;
     let has_reds = grid.len() > 1 && cells.iter().any(|cell| cell.is_red());
 
+    // Under a line of words, with no size line and no red cell, zeros make a table of marks or an array in a program.
+    let has_zeros = cells.iter().any(|cell| cell.value == Value::Number(0));
+    if !is_declared && !has_reds && has_zeros && first.gap == Gap::Words && !first.is_in_list {
+        return Likeness::None;
+    }
     let is_declared_board = is_declared && has_red_or_empty && width == side && grid.len() <= side;
     let is_graded = has_small_grades && (is_square || has_reds || (is_declared && has_red_or_empty));
     let has_numbers =
         is_declared || cells.iter().any(|cell| text.slice(cell.span).contains(|c: char| c.is_ascii_digit()));
-    if has_numbers && (is_declared_board || is_graded) { Likeness::Sound } else { Likeness::None }
+    match (has_numbers && (is_declared_board || is_graded), start.is_sheet) {
+        // Without its empty cells, the rest of a sheet could pass for something else.
+        (true, true) if is_declared_board && is_graded => Likeness::Evident,
+        (true, _) => Likeness::Sound,
+        (false, _) => Likeness::None,
+    }
 }

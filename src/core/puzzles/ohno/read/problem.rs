@@ -16,7 +16,7 @@ pub struct Start {
     /// As the size line says, or else as the first row is wide.
     pub side: usize,
     /// Whether empty cells are left empty between separators, as a spreadsheet saves them.
-    is_sheet: bool,
+    pub is_sheet: bool,
 }
 
 impl Start {
