@@ -4,11 +4,15 @@
 
 use memchr::memmem;
 
-use crate::core::text::{Finding, Line, Text};
+use crate::core::text::{Finding, Line, Text, read_pieces};
 
 /// All three markers must be there in order, because a title's underline or a row of arrows can look like one.
 pub fn find(text: &Text) -> Option<Finding> {
-    let opening = marker_line(text, text.body_span().start, "<<<<<<< ")?;
+    // Nearly no file has a `<` at all, and that is seen at the speed of memory.
+    let pieces = text.pieces(text.body_span().start, "\n");
+    let suspects =
+        read_pieces(&pieces, |piece| memchr::memchr(b'<', text.slice(piece).as_bytes()).map(|_| piece.start));
+    let opening = marker_line(text, suspects.into_iter().flatten().next()?, "<<<<<<< ")?;
     let divider = marker_line(text, opening.span().end, "=======")?;
     marker_line(text, divider.span().end, ">>>>>>> ")?;
     let finding = Finding::new("merge-conflict", "this file holds an unresolved merge conflict").at(opening.span());

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use anstyle_parse::state::{State, state_change};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use rayon::prelude::*;
 
 use super::{Binary, Text};
 
@@ -14,6 +15,8 @@ const DETECTED_BYTES: usize = 64 << 10;
 const WESTERN_DOMAIN: &[u8] = b"edu";
 /// How many characters are looked at to tell text from a binary file.
 const SNIFFED_CHARS: usize = 4096;
+/// A larger text is looked through on every core.
+const PARALLEL_BYTES: usize = 512 << 10;
 const NUL: char = '\0';
 const BELL: char = '\x07';
 const CTRL_Z: char = '\x1a';
@@ -77,7 +80,11 @@ fn is_binary(text: &str) -> bool {
 /// Written without an early exit within a block, so that it compiles to vector instructions.
 fn is_clean(text: &str) -> bool {
     let plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\t');
-    text.as_bytes().chunks(4096).all(|block| block.iter().fold(true, |all, &byte| all & plain(byte)))
+    let is_plain = |part: &[u8]| part.chunks(4096).all(|block| block.iter().fold(true, |all, &byte| all & plain(byte)));
+    match text.as_bytes() {
+        small if small.len() <= PARALLEL_BYTES => is_plain(small),
+        large => large.par_chunks(PARALLEL_BYTES).all(is_plain),
+    }
 }
 
 fn clean(text: &str) -> (String, Vec<Dropped>) {

@@ -160,12 +160,19 @@ impl Stretch {
     fn read(text: &Text, piece: Span, side: usize, budget: &Budget) -> Self {
         let (mut rows, walls) = (text.rows_in(piece), Vec::with_capacity((piece.end - piece.start) / 9));
         let mut stretch = Self { walls, fault: budget.check().err().map(Stop::from), has_decisions: false };
-        while stretch.fault.is_none()
-            && let Some(row) = rows.next_row()
-        {
+        if stretch.fault.is_some() {
+            return stretch;
+        }
+        while let Some(row) = rows.next_row() {
             match wall(&row, side) {
                 Some(wall) => stretch.walls.push(wall),
-                None => stretch.take_other_line(&row, text, side),
+                None => {
+                    // Passing the row itself would make every round of this loop put it in memory.
+                    stretch.take_other_line(row.line(), text, side);
+                    if stretch.fault.is_some() {
+                        break;
+                    }
+                }
             }
         }
         stretch
@@ -173,8 +180,9 @@ impl Stretch {
 
     /// The count in the header vouches that a remark is no lost proposal.
     #[cold]
-    fn take_other_line(&mut self, row: &Row, text: &Text, side: usize) {
-        let mut values = text.rows_in(row.line().span());
+    fn take_other_line(&mut self, line: Line, text: &Text, side: usize) {
+        let (mut whole, mut values) = (text.rows_in(line.span()), text.rows_in(line.span()));
+        let Some(row) = &whole.next_row() else { return };
         let labelled = values.next_values().filter(|values| values.label().is_some() && is_proposal(values));
         self.has_decisions |= labelled.is_none() && holds_decision(row.line());
         let is_broken_proposal = row.tokens.len() > 1 && row.tokens[..2].iter().all(|token| token.number.is_some());
