@@ -34,12 +34,12 @@ fn data_on_the_line_of_a_prompt_is_read() {
 #[test]
 fn the_report_names_the_reading_the_slip_and_the_place() {
     let scratch = Scratch::new();
-    let answer = solution_file(2 * 598_752_000).replace("\nreverse row", "\n\x1b[1mreverse row");
+    let answer = solution_file(2 * 598_752_000).replace("\nrow", "\n\x1b[1mrow");
     insta::assert_snapshot!(scratch.feed("check -", &answer, 1).out);
-    let finding = &scratch.feed("check - --json", &answer, 1).json()["findings"][2];
+    let finding = &scratch.feed("check - --json", &answer, 1).json()["findings"][0];
     assert_eq!(
         (&finding["code"], &finding["line"], &finding["column"]),
-        (&json!("wrong-count"), &json!(8), &json!(19))
+        (&json!("wrong-count"), &json!(6), &json!(11))
     );
     assert_eq!(scratch.feed("check - --json", PAINTED, 2).json()["status"], "unpaired");
 }

@@ -12,6 +12,11 @@ use crate::core::text::{Finding, Line, Span, Text};
 /// A shorter number turns up in any output by chance.
 const TELLING_DIGITS: usize = 3;
 
+/// The runs of digits that are long enough to be taken for counts.
+pub fn telling_numbers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|digits| digits.len() >= TELLING_DIGITS)
+}
+
 pub struct SolutionFile {
     /// The boards of the last run of the program.
     pub boards: Vec<PrintedBoard>,
@@ -76,7 +81,7 @@ impl PrintedBoard {
     fn is_completed_by(&self, line: Line) -> bool {
         let Some(board) = self.board().ok().filter(|_| self.counts.contains(&None)) else { return false };
         let written = line.text.replace(',', "");
-        let numbers = || written.split(|c: char| !c.is_ascii_digit()).filter(|digits| digits.len() >= TELLING_DIGITS);
+        let numbers = || telling_numbers(&written);
         let is_written = |full_lines_only| {
             let mut right = Vec::new();
             Counter::new(board).lines(full_lines_only)[0].write(&mut Factorials::default(), &mut right);

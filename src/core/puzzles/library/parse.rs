@@ -8,6 +8,7 @@ use crate::core::text::{Finding, Row, Rows, Sort, Span, Text, Token, counted};
 
 pub const MAX_MAPS: usize = 100_000;
 const NAMES: [&str; 6] = ["Harry", "Filch", "Mrs Norris", "the book", "the cloak", "the exit"];
+const LABELS: [&str; 6] = ["harry", "filch", "norris", "book", "cloak", "exit"];
 const COORDINATES: usize = 2 * NAMES.len();
 const EXAMPLE: &str =
     "write Harry, Filch, Mrs Norris, the book, the cloak and the exit, as in [0,0] [4,2] [2,7] [7,4] [0,8] [1,4]";
@@ -105,6 +106,9 @@ fn scenario_below(rows: &mut Rows, tokens: &mut Vec<Token>) -> Option<Result<Sce
 fn content(row: &Row, values: &mut Vec<Token>) -> Content {
     let line = row.line();
     values.clear();
+    if is_comment(line.text) {
+        return Content::Remark;
+    }
     if row.is_numbers() {
         values.extend(row.tokens);
         return match row.tokens {
@@ -145,6 +149,43 @@ fn content(row: &Row, values: &mut Vec<Token>) -> Content {
     named_scenario.or(only_number.filter(is_value)).map_or(Content::Remark, Content::Number)
 }
 
+/// Whether a line is commented out. In `#2` the sign only numbers a map.
+fn is_comment(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with("//") || line.strip_prefix('#').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// The index in [`NAMES`] of the one thing that a label names.
+fn named_by(label: &str) -> Option<usize> {
+    let label = label.to_lowercase();
+    let mut named = (0..LABELS.len()).filter(|&which| label.contains(LABELS[which]));
+    named.next().filter(|_| named.next().is_none())
+}
+
+/// Twelve coordinates in the order of [`NAMES`], where the line's labels give them in another.
+fn in_usual_order(row: &Row, coordinates: &[Token]) -> Result<Vec<Token>, Finding> {
+    let (line, pairs) = (row.line(), coordinates.as_chunks::<2>().0);
+    let starts = std::iter::once(line.start).chain(pairs.iter().map(|[_, y]| y.span().end));
+    let ends = pairs.iter().map(|[x, _]| x.span().start).chain([line.span().end]);
+    let gaps = starts.zip(ends).map(|(start, end)| line.text.get(start - line.start..end - line.start));
+    let named: Vec<_> = gaps.map(|gap| gap.and_then(named_by)).collect();
+    let labels = match named.as_slice() {
+        [None, after @ ..] if after.last().is_some_and(Option::is_some) => after,
+        before => &before[..pairs.len()],
+    };
+    // One name alone may be part of a title.
+    let is_titled = labels[1..].iter().all(Option::is_none);
+    if is_titled || labels.iter().enumerate().all(|(place, label)| label.is_none_or(|which| which == place)) {
+        return Ok(coordinates.to_vec());
+    }
+    let pair_of = |which| labels.iter().position(|&label| label == Some(which)).map(|place| pairs[place]);
+    let ordered: Option<Vec<_>> = (0..NAMES.len()).map(pair_of).collect();
+    ordered.map(|pairs| pairs.concat()).ok_or_else(|| {
+        let message = "the labels are not in the usual order, and do not name each of the six positions";
+        Finding::new("bad-map", message).at(row.span()).mend(EXAMPLE)
+    })
+}
+
 fn no_scenario(map: Span) -> Finding {
     Finding::new("bad-scenario", "this map has no scenario").at(map).mend("write 1 or 2 on the line below it")
 }
@@ -167,6 +208,7 @@ pub fn positions(row: &Row, coordinates: &[Token]) -> Result<[Cell; 6], Finding>
         let message = format!("a map has six positions, but this line has {}", counted(coordinates.len(), "number"));
         return Err(Finding::new("bad-map", message).at(row.span()).mend(EXAMPLE));
     }
+    let coordinates = in_usual_order(row, coordinates)?;
     let span = |which: usize| Span::new(coordinates[2 * which].span().start, coordinates[2 * which + 1].span().end);
     let mut cells = [Cell::ORIGIN; 6];
     for (which, [x, y]) in coordinates.as_chunks().0.iter().enumerate() {

@@ -176,3 +176,18 @@ fn a_study_depends_on_its_seed_alone() {
     };
     assert_eq!(figures(1), figures(3));
 }
+
+#[test]
+fn labels_say_which_position_is_which() {
+    let labelled = "Harry [0,0] Filch [4,2] Norris [2,7] Cloak [0,8] Book [0,3] Exit [1,4]\n1\n";
+    assert_eq!(solved(&Library, labelled), solved(&Library, &problem(1)));
+    assert_eq!(refused(&Library, &labelled.replace("Filch", "Guard")), ("bad-map", 1));
+}
+
+#[test]
+fn a_map_that_is_commented_out_is_no_map() {
+    for sign in ["#", "//"] {
+        let saved = format!("{sign} {POSITIONS} 2\n{}", problem(1));
+        assert_eq!(solved(&Library, &saved), solved(&Library, &problem(1)));
+    }
+}

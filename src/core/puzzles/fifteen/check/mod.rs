@@ -25,10 +25,10 @@ use super::board::{Board, Boards, Direction};
 use super::count::Factorials;
 use super::quantity::{Family, Quantity, Section};
 use super::solution_file::SolutionFile;
-use super::value::{Value, abbreviated};
+use super::value::{Expression, Value, abbreviated};
 use super::write::LONGEST_PARTIAL;
 use crate::core::budget::OutOfTime;
-use crate::core::puzzle::{Answer, Judgement, MAX_PART_RESULTS, PartResult, Score, Terms};
+use crate::core::puzzle::{Answer, Conflict, Judgement, MAX_PART_RESULTS, PartResult, Score, Terms};
 use crate::core::text::{Finding, Text, counted, excerpt, listed};
 
 /// Judges an answer against the boards of a 15-File, or with none against its own.
@@ -56,6 +56,7 @@ pub fn judge(
     let rule = marking.comparer.counting_rule(&matched.asked, &others)?;
     let faulty = marking.score_boards(&matched.asked, rule)?;
     marking.explain(&matched.asked, &faulty, rule)?;
+    marking.find_glued_value(&faulty, rule)?;
     marking.find_two_answers(&matched, rule)?;
     marking.note_unscored_partials(&matched.asked, rule)?;
     marking.note_extra_boards(&matched.extra, rule)?;
@@ -128,6 +129,28 @@ impl Marking<'_> {
         let slips: BTreeSet<Slip> = causes.iter().flat_map(|cause| cause.slips).copied().collect();
         self.judgement.slips = slips.into_iter().map(Slip::described).collect();
         self.find_faults(faulty, &mut causes, rule)
+    }
+
+    /// In `191600640012ms`, a timing may be glued to a right value. Only a person can tell.
+    fn find_glued_value(&mut self, faulty: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
+        let (options, text, mut glued) = (self.options, self.text, None);
+        for &answered in faulty {
+            let board = self.comparer.evaluate(answered, |quantity| is_scored(options, answered.board, quantity))?;
+            self.comparer.for_each_value(&board, rule, &[], |given, expected| {
+                let written = text.slice(given.span);
+                let runs_into_letters = Expression::read(written)
+                    .is_some_and(|(_, rest)| rest.trim_start().starts_with(char::is_alphabetic));
+                if runs_into_letters && !given.value.is(expected) && written.starts_with(&expected.to_string()) {
+                    glued.get_or_insert(given.span);
+                }
+            });
+        }
+        if let Some(span) = glued {
+            let message = "this value begins with the right digits, but runs into other output";
+            let doubt = Finding::new("unread-data", message).at(span).mend("end the line after each value");
+            self.judgement.conflicts.push(Conflict::Possible(doubt));
+        }
+        Ok(())
     }
 
     /// A board's four counts, for comparing answers with each other.

@@ -2,7 +2,9 @@
 
 use super::clause::clauses;
 use super::grids::GridFinder;
+use super::nameless::take_nameless_counts;
 use super::program_runs::last_run;
+use super::rival_runs::rival_run;
 use super::row::is_board_row;
 use super::under_board::{UnclearValue, UnderBoard, add_partial};
 use super::wording::{Meaning, NamedCount, meaning, usual_count};
@@ -19,8 +21,11 @@ pub fn solution_file(text: &Text, options: Fifteen, budget: &Budget) -> Result<S
     while let Some(row) = rows.next_row() {
         reader.take(&row)?;
     }
-    let (boards, account) = reader.finish();
-    Ok(last_run(boards, account, options))
+    let (mut boards, mut account) = reader.finish();
+    take_nameless_counts(&mut boards, &mut account, text);
+    let mut file = last_run(boards, account, options);
+    file.account.conflicts.extend(rival_run(&file, text));
+    Ok(file)
 }
 
 pub struct AnswerReader<'t> {
@@ -170,7 +175,7 @@ impl<'t> AnswerReader<'t> {
 
     fn close_board(&mut self) {
         if let Some(index) = self.open_board.take() {
-            self.under_board.close(&mut self.grids.boards[index], &mut self.grids.account);
+            self.under_board.close(&mut self.grids.boards[index], &mut self.grids.account, self.text);
         }
     }
 }

@@ -52,8 +52,10 @@ fn end_of_heading(name: &str) -> Option<usize> {
 fn end_of_pair(text: &str, sign: usize) -> Option<usize> {
     let (_, after) = Expression::read(&text[sign + 1..])?;
     let next = after.trim_start_matches(SEPARATORS);
-    let is_pair = next.len() < after.len()
-        && next.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '(' | '"'))
+    // A program that prints no line ends glues the next name to the value.
+    let opens_with_word = next.chars().take_while(|c| c.is_alphabetic()).nth(2).is_some();
+    let is_pair = (next.len() < after.len() || opens_with_word)
+        && next.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '(' | '"' | '\''))
         && next.chars().take(LONGEST_NAME).any(|c| SIGNS.contains(&c));
     is_pair.then_some(text.len() - next.len())
 }

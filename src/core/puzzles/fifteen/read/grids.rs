@@ -64,6 +64,10 @@ impl<'t> GridFinder<'t> {
         let (mut first_stray, mut next) = (0, 0);
         while next < count {
             match self.assemble(next..self.rows.len()) {
+                Ok((end, _)) if end == next + 1 && self.lists_labels_above() => {
+                    self.account.set_aside(span_of(self.row(next)), "a list of the board's labels");
+                    (first_stray, next) = (end, end);
+                }
                 Ok((end, number)) if self.is_believable(next..end) => {
                     let side = self.assembler.board().side;
                     let (labels, first_row) = (self.assembler.board().labels.into(), self.assembler.first_row());
@@ -99,6 +103,18 @@ impl<'t> GridFinder<'t> {
             }
         }
         Err(self.assembler.close().err())
+    }
+
+    /// Whether the one-line board just built only reorders the labels of a board that still awaits its values.
+    fn lists_labels_above(&self) -> bool {
+        let list = self.assembler.board();
+        let Some(above) = self.boards.last().filter(|above| !above.has_values()) else { return false };
+        let Ok(board) = above.board() else { return false };
+        let has_same_labels = board.side == list.side && list.labels.iter().all(|label| board.labels.contains(label));
+        // After a copy of the problem, the answer begins with the first board again.
+        let is_printed_again = board == list || self.boards[0].board() == Ok(list);
+        let differs_in_form = above.extent != above.first_row || list.labels.is_sorted();
+        has_same_labels && differs_in_form && !is_printed_again
     }
 
     /// Any three numbers make a 2×2 board, as `Time: 1,5` and `Choice: 2` would.

@@ -17,6 +17,8 @@ const MOST_LINES_ABOVE: usize = MAX_TITLE_LINES + 3;
 /// The first count may follow a copy of the whole problem. It is sought this far.
 const SEARCHED_BYTES: usize = 256 << 10;
 const SEARCHED_WORDED_LINES: usize = 1000;
+const DAYS_IN_WEEK: usize = 7;
+const MOST_DAYS_IN_MONTH: i64 = 31;
 
 pub struct Opening {
     pub likeness: Likeness,
@@ -75,6 +77,7 @@ fn likeness(printed: &PrintedBoard, text: &Text) -> Likeness {
         // Any three numbers make a 2×2 board, so it must stand by itself.
         Ok(board) if board.side == 2 && !has_count_line && !grid.opens_text => Likeness::None,
         Ok(_) => Likeness::Sound,
+        Err(_) if grid.is_calendar => Likeness::None,
         Err(_) if grid.has_outline || (grid.has_usual_labels && !grid.runs_on) => Likeness::Outline,
         Err(_) => Likeness::None,
     }
@@ -90,6 +93,8 @@ struct Grid {
     has_usual_labels: bool,
     /// Whether full rows go on past the end of a board.
     runs_on: bool,
+    /// Whether its rows are weeks: seven wide, and counting up through the days of a month.
+    is_calendar: bool,
 }
 
 impl Grid {
@@ -116,6 +121,9 @@ impl Grid {
             has_outline: full_rows + 1 == side && lengths.get(full_rows) == Some(&full_rows),
             has_usual_labels: 4 * usual.len() >= 3 * labels.len() && 4 * labels.len() >= side * side.min(MAX_SIDE / 2),
             runs_on: full_rows > side,
+            is_calendar: side == DAYS_IN_WEEK
+                && labels.iter().all(|&day| day <= MOST_DAYS_IN_MONTH)
+                && labels.windows(2).all(|days| days[1] == days[0] + 1 || days[1] == 1),
         }
     }
 }
@@ -151,4 +159,16 @@ fn is_source_code(line: Line) -> bool {
     let code = line.text.trim_end();
     let opens_array = code.trim_end_matches(['[', '{', ' ']).ends_with('=') && code.ends_with(['[', '{']);
     code.contains(char::is_alphabetic) && (opens_array || code.ends_with(") {") || code.ends_with(");"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_calendar_is_no_board_cut_short() {
+        let likeness = |saved: &str| Opening::of(&Text::from(saved), &Budget::unlimited()).unwrap().likeness;
+        assert_eq!(likeness("May\n3 4 5 6 7 8 9\n10 11 12 13 14 15 16\n17 18 19 20 21 22 23\n"), Likeness::None);
+        assert_eq!(likeness("1 2 3 4\n5 6 7 8\n9 10 11 12\n"), Likeness::Outline);
+    }
 }

@@ -4,7 +4,8 @@ use super::wording::{NamedCount, Sign};
 use crate::core::puzzle::Account;
 use crate::core::puzzles::fifteen::board::MAX_SIDE;
 use crate::core::puzzles::fifteen::quantity::{Quantity, Section};
-use crate::core::puzzles::fifteen::solution_file::PrintedBoard;
+use crate::core::puzzles::fifteen::solution_file::{PrintedBoard, telling_numbers};
+use crate::core::puzzles::fifteen::value::Expression;
 use crate::core::text::{Span, Text};
 
 /// How surely a line gives a count. The fields are compared in their order.
@@ -100,7 +101,7 @@ impl UnderBoard {
     }
 
     /// Gives the board its fourth count, if an unclear one stands beside three clear ones.
-    pub fn close(&self, board: &mut PrintedBoard, account: &mut Account) {
+    pub fn close(&self, board: &mut PrintedBoard, account: &mut Account, text: &Text) {
         let clear = &self.best;
         let length = |span: Span| span.end - span.start;
         // A timing also follows the counts and has a name, but it does not look like them.
@@ -121,8 +122,21 @@ impl UnderBoard {
         }
         let last_end = clauses.iter().flatten().map(|clause| clause.end).max();
         board.extent.end = board.extent.end.max(last_end.unwrap_or(0));
-        clauses.into_iter().flatten().for_each(|clause| account.mark_used(clause));
+        for (clause, value) in clauses.into_iter().zip(board.counts).filter_map(|(clause, value)| clause.zip(value)) {
+            account.mark_used(understood_part(clause, value, text));
+        }
     }
+}
+
+/// A clause without the other numbers before or after its value, which may be counts that were not read.
+fn understood_part(clause: Span, value: Span, text: &Text) -> Span {
+    let holds_number = |part: &str| telling_numbers(part).next().is_some();
+    let before = text.slice(Span::new(clause.start, value.start));
+    let written = text.slice(value);
+    let is_digits = written.bytes().all(|byte| byte.is_ascii_digit());
+    let after = if is_digits { "" } else { Expression::read(written).map_or(written, |(_, after)| after) };
+    let start = if holds_number(before) { value.start } else { clause.start };
+    Span::new(start, if holds_number(after) { value.end - after.len() } else { clause.end })
 }
 
 /// Adds a partial to the board, unless it has that one already. Without headings, the board's own come first.
