@@ -105,7 +105,7 @@ impl<'t> GridFinder<'t> {
         Err(self.assembler.close().err())
     }
 
-    /// Whether the one-line board just built only reorders the labels of a board that still awaits its values.
+    /// Whether the one-line board just built is only a list of labels, below a board that awaits its values.
     fn lists_labels_above(&self) -> bool {
         let list = self.assembler.board();
         let Some(above) = self.boards.last().filter(|above| !above.has_values()) else { return false };
@@ -113,8 +113,9 @@ impl<'t> GridFinder<'t> {
         let has_same_labels = board.side == list.side && list.labels.iter().all(|label| board.labels.contains(label));
         // After a copy of the problem, the answer begins with the first board again.
         let is_printed_again = board == list || self.boards[0].board() == Ok(list);
-        let differs_in_form = above.extent != above.first_row || list.labels.is_sorted();
-        has_same_labels && differs_in_form && !is_printed_again
+        let signs = [has_same_labels, list.labels.is_sorted(), above.extent != above.first_row];
+        // Any one sign alone fits a real board too: the same labels, sorted labels, or a line below a grid.
+        signs.into_iter().filter(|&sign| sign).count() >= 2 && !is_printed_again
     }
 
     /// Any three numbers make a 2×2 board, as `Time: 1,5` and `Choice: 2` would.
