@@ -12,6 +12,7 @@ mod matching;
 mod names;
 mod overrides;
 mod points;
+mod policy;
 mod review;
 mod roster;
 mod sheet;
@@ -25,9 +26,10 @@ pub use assignment::{Assignment, SETTINGS_FILE, Task};
 pub use gradebook::{Gradebook, PreviousGrades};
 pub use points::Points;
 use rayon::prelude::*;
-pub use student::{JudgedAnswer, Mark, Student, StudentStatus};
+pub use student::{FileUse, JudgedAnswer, Mark, Student, StudentStatus};
 
 use self::overrides::Overrides;
+use self::policy::Policy;
 use self::roster::Roster;
 use crate::core::budget::Budget;
 use crate::core::job::Located;
@@ -134,16 +136,16 @@ pub fn grade(
         Some((path, bytes)) => Overrides::parse(&path, bytes, &assignment, &handed_in.submissions)?,
         None => Overrides::default(),
     };
-    let marker = marking::Marker {
-        inbox: folder.inbox,
+    let marker = marking::Marker { inbox: folder.inbox, assignment: &assignment, budget };
+    let policy = Policy {
+        marker: &marker,
         assignment: &assignment,
         overrides: &overrides,
         earlier,
         has_roster: roster.is_some(),
-        budget,
     };
     let (settings, count) = (&assignment.settings, handed_in.submissions.len());
-    let mark = |submission| marker.student(submission).inspect(|_| graded(count));
+    let mark = |submission| policy.student(submission).inspect(|_| graded(count));
     let students = on_threads(settings.workers(), || {
         handed_in.submissions.par_iter().with_max_len(1).map(mark).collect::<Result<Vec<_>, _>>()
     });

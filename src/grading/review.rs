@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 
+use super::submissions::SubmissionDoubt;
 use crate::core::text::listed;
 
 const MOST_NAMED_FILES: usize = 4;
@@ -12,8 +13,7 @@ const MOST_NAMED_FILES: usize = 4;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ReviewReason {
     NotOnRoster,
-    /// There are several attempts, and it is not known which is the latest.
-    UnknownLatestAttempt,
+    Submission(SubmissionDoubt),
     NoAnswerFound {
         files: Vec<String>,
     },
@@ -63,7 +63,7 @@ impl Display for ReviewReason {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotOnRoster => write!(f, "not on the roster"),
-            Self::UnknownLatestAttempt => write!(f, "the dates of the attempts cannot be read"),
+            Self::Submission(doubt) => doubt.fmt(f),
             Self::NoAnswerFound { files } if files.is_empty() => write!(f, "no answer was found among the files"),
             Self::NoAnswerFound { files } => write!(f, "no answer was found in {}", first_few(files)),
             Self::UnsupportedArchive { file } => write!(f, "{file} cannot be opened: only zips can"),

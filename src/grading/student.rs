@@ -28,7 +28,14 @@ pub struct Student {
     pub reviews: Vec<Review>,
     pub notes: Vec<String>,
     /// Each file's name, and what the grading did with it.
-    pub files: Vec<(String, String)>,
+    pub files: Vec<FileUse>,
+}
+
+/// One file of a submission, and what became of it.
+pub struct FileUse {
+    pub name: String,
+    pub item: crate::inbox::Item,
+    pub outcome: String,
 }
 
 #[derive(Default)]

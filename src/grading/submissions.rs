@@ -19,10 +19,17 @@ pub struct Submission {
     pub name: String,
     pub is_on_roster: bool,
     pub notes: Vec<String>,
-    /// False where there are several attempts and a date that cannot be read.
-    pub is_latest_known: bool,
+    /// Each of these holds up every mark.
+    pub doubts: Vec<SubmissionDoubt>,
     /// The files of the latest attempt. Zips among them have not been opened yet.
     pub files: Vec<SubmittedFile>,
+}
+
+/// Why it is not certain what a student handed in.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum SubmissionDoubt {
+    #[error("the dates of the attempts cannot be read")]
+    UnknownLatestAttempt,
 }
 
 pub struct SubmittedFile {
@@ -292,7 +299,7 @@ impl Submission {
             id,
             name,
             is_on_roster: member.is_some(),
-            is_latest_known,
+            doubts: (!is_latest_known).then_some(SubmissionDoubt::UnknownLatestAttempt).into_iter().collect(),
             notes: late.into_iter().chain(repeated).collect(),
             files,
         }

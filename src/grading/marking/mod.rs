@@ -7,12 +7,10 @@ mod scoring;
 use std::collections::HashSet;
 
 use self::files::{File, find, names};
-use super::id::Id;
 use super::matching::Match;
-use super::overrides::{Decision, Override, Overrides};
-use super::review::{Review, ReviewReason};
+use super::review::ReviewReason;
 use super::submissions::Submission;
-use super::{Assignment, Mark, Points, PreviousGrades, Student, StudentStatus, Task};
+use super::{Assignment, FileUse, Mark, Points, Task};
 use crate::core::budget::Budget;
 use crate::core::job::{Document, OtherFile};
 use crate::core::puzzle::{Account, Claims};
@@ -22,10 +20,22 @@ use crate::inbox::{Inbox, ReadError};
 pub struct Marker<'m> {
     pub inbox: &'m Inbox,
     pub assignment: &'m Assignment,
-    pub overrides: &'m Overrides,
-    pub earlier: &'m PreviousGrades,
-    pub has_roster: bool,
     pub budget: &'m Budget,
+}
+
+/// One student's files, each matched with the problems.
+pub struct Examined {
+    files: Vec<File>,
+    /// Whether nothing at all was handed in.
+    is_empty: bool,
+}
+
+impl Examined {
+    /// Changes just when the files that may answer the problem at `index` do.
+    pub fn fingerprint(&self, index: usize) -> String {
+        let relevant = self.files.iter().filter(|file| file.may_answer(index));
+        sha256(relevant.map(|file| file.content_hash.as_str()).collect::<String>().as_bytes())
+    }
 }
 
 /// Whether a file that answers one problem is worth checking against `task` as well.
@@ -42,62 +52,42 @@ fn no_answer() -> Mark {
 }
 
 impl Marker<'_> {
-    pub fn student(&self, submission: &Submission) -> Result<Student, ReadError> {
-        let files = self.files_of(submission)?;
+    pub fn examine_all(&self, submission: &Submission) -> Result<Examined, ReadError> {
+        Ok(Examined { files: self.files_of(submission)?, is_empty: submission.files.is_empty() })
+    }
+
+    /// The mark for the problem at `index`, before any override or penalty.
+    pub fn mark_task(&self, index: usize, examined: &Examined) -> Result<Mark, ReadError> {
+        let files = &examined.files;
         let has_an_answer = files
             .iter()
             .any(|file| matches!(file.matched, Ok(Match::Chosen(_) | Match::Answer(_) | Match::Ambiguous(_))));
-        let (mut marks, mut notes) = (Vec::new(), submission.notes.clone());
-        for (index, task) in self.assignment.tasks.iter().enumerate() {
-            let relevant: Vec<&File> = files.iter().filter(|file| file.may_answer(index)).collect();
-            let mut mark = match relevant[..] {
-                _ if !submission.is_latest_known => Mark::for_review(ReviewReason::UnknownLatestAttempt),
-                [] if has_an_answer => self.unanswered(task, &files)?,
-                [] if submission.files.is_empty() => no_answer(),
-                [] => Mark::for_review(ReviewReason::NoAnswerFound { files: names(&files) }),
-                _ => self.mark(index, &relevant)?,
-            };
-            let is_report_on_it =
-                |file: &&File| file.named.contains(&index) && file.name.to_lowercase().ends_with(".pdf");
-            for report in files.iter().filter(is_report_on_it).filter(|_| relevant.is_empty()) {
-                notes.push(format!("{}: no answer, and {} was passed over", task.name, report.name));
-            }
-            if let Some(ruled) = self.overrides.get(&submission.key, index) {
-                mark = self.overrule(mark, ruled, task, &files)?;
-                notes.push(self.note_override(&mut mark, ruled, &submission.key, task, &relevant));
-            }
-            marks.push(mark);
+        let relevant: Vec<&File> = files.iter().filter(|file| file.may_answer(index)).collect();
+        match relevant[..] {
+            [] if has_an_answer => self.unanswered(&self.assignment.tasks[index], files),
+            [] if examined.is_empty => Ok(no_answer()),
+            [] => Ok(Mark::for_review(ReviewReason::NoAnswerFound { files: names(files) })),
+            _ => self.mark(index, &relevant),
         }
-        let is_ruled_on = marks.iter().any(|mark| mark.comment.is_some());
-        let mut reviews = self.reviews(&marks);
-        if self.has_roster && !submission.is_on_roster {
-            let review = Review { reason: ReviewReason::NotOnRoster, problems: Vec::new() };
-            if is_ruled_on {
-                notes.push(review.to_string());
-            } else {
-                reviews.push(review);
-            }
-        }
-        let status = match (reviews.is_empty(), submission.files.is_empty() && !is_ruled_on) {
-            (false, _) => StudentStatus::Review,
-            (true, true) => StudentStatus::Missing,
-            (true, false) => StudentStatus::Graded,
-        };
-        let files = files.iter().map(|file| (file.name.clone(), self.use_of(file, &marks))).collect();
-        Ok(Student { id: submission.id.clone(), name: submission.name.clone(), status, marks, reviews, notes, files })
     }
 
-    /// Lists each reason once, with all the problems that it holds up.
-    fn reviews(&self, marks: &[Mark]) -> Vec<Review> {
-        let mut reviews: Vec<Review> = Vec::new();
-        for (mark, task) in marks.iter().zip(&self.assignment.tasks) {
-            let Some(reason) = &mark.review else { continue };
-            match reviews.iter_mut().find(|review| review.reason == *reason) {
-                Some(review) => review.problems.push(task.name.clone()),
-                None => reviews.push(Review { reason: reason.clone(), problems: vec![task.name.clone()] }),
-            }
-        }
-        reviews
+    /// The mark for the file that the grader picked by its name.
+    pub fn mark_picked(&self, index: usize, wanted: &str, examined: &Examined) -> Result<Mark, ReadError> {
+        let Some(file) = find(&examined.files, wanted) else {
+            return Ok(Mark::for_review(ReviewReason::UnclearOverride { name: wanted.to_owned() }));
+        };
+        let mark = self.judge(&self.assignment.tasks[index], file)?;
+        Ok(Mark { working: format!("the grader picked this file: {}", mark.working), ..mark })
+    }
+
+    /// Every file, and what became of it.
+    pub fn file_uses(&self, examined: &Examined, marks: &[Mark]) -> Vec<FileUse> {
+        let file_use = |file: &File| FileUse {
+            name: file.name.clone(),
+            item: file.item.clone(),
+            outcome: self.use_of(file, marks),
+        };
+        examined.files.iter().map(file_use).collect()
     }
 
     /// A zero, unless a file that went to another problem holds a right answer to this one as well.
@@ -162,38 +152,5 @@ impl Marker<'_> {
                 })
             }
         })
-    }
-
-    /// Remembers what had been handed in when an override was first seen, and says if that has changed.
-    fn note_override(&self, mark: &mut Mark, ruled: &Override, student: &Id, task: &Task, files: &[&File]) -> String {
-        let handed_in = sha256(files.iter().map(|file| file.content_hash.as_str()).collect::<String>().as_bytes());
-        let ruling = sha256(format!("{}\n{}", ruled.ruling, ruled.comment).as_bytes());
-        let first_seen = self.earlier.overridden_at(student, &task.name).filter(|[earlier, _]| *earlier == ruling);
-        let has_changed = first_seen.is_some_and(|[_, then]| *then != handed_in);
-        mark.overridden_at = Some(first_seen.cloned().unwrap_or([ruling, handed_in]));
-        let above = if mark.points > Some(task.points) { " above the maximum" } else { "" };
-        let changed = if has_changed { ", and the submission has changed since" } else { "" };
-        format!("{}: overridden{above}{changed}", task.name)
-    }
-
-    fn overrule(&self, ours: Mark, ruled: &Override, task: &Task, files: &[File]) -> Result<Mark, ReadError> {
-        let mark = match &ruled.ruling {
-            Decision::Points(points) => {
-                let before = ours.points.map_or(String::new(), |_| format!(" (before that: {})", ours.working));
-                Mark {
-                    points: Some(*points),
-                    review: None,
-                    working: format!("set to {points} by the grader{before}"),
-                    ..ours
-                }
-            }
-            Decision::File(wanted) => match find(files, wanted) {
-                Some(file) => self
-                    .judge(task, file)
-                    .map(|mark| Mark { working: format!("the grader picked this file: {}", mark.working), ..mark })?,
-                None => Mark::for_review(ReviewReason::UnclearOverride { name: wanted.clone() }),
-            },
-        };
-        Ok(Mark { comment: Some(ruled.comment.clone()), ..mark })
     }
 }
