@@ -12,7 +12,7 @@ use crate::config::{Glob, Settings};
 use crate::core::budget::Budget;
 use crate::core::job::pairing::{Problems, could_answer, natural_order, stem};
 use crate::core::job::{JobOptions, OtherFile, ProblemFile};
-use crate::core::puzzle::{Choice, Convention, MAX_PART_RESULTS, Role};
+use crate::core::puzzle::{Choice, Convention, MAX_PART_RESULTS, Role, Score};
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Span, Text, listed, to_string};
 use crate::core::toml_file::{nearest, parse_toml_with_options};
@@ -100,8 +100,31 @@ impl SetProblem {
     }
 }
 
+/// A part of the assignment that a person marks.
+pub struct ManualPart {
+    pub name: String,
+    pub points: Points,
+}
+
+/// Something for which every student gets a mark.
+#[derive(Debug, Clone, Copy)]
+pub struct Column<'a> {
+    pub name: &'a str,
+    pub points: Points,
+    /// `None` for a part that is marked by hand.
+    pub kind: Option<Kind>,
+}
+
 pub struct Assignment {
     pub title: String,
+    /// The column of the course site's sheet, if it is not named by the title.
+    pub column: Option<String>,
+    /// By finding code, the share of the points that a wrong answer keeps.
+    pub credit: BTreeMap<String, Score>,
+    /// Sorted by name.
+    pub manual: Vec<ManualPart>,
+    /// The files of the assignment's folder that students may have been given.
+    pub handouts: Vec<Item>,
     pub partial_credit: bool,
     /// The conventions that earn credit.
     pub conventions: Vec<Convention>,
@@ -149,7 +172,21 @@ impl Assignment {
         }
         let AssignmentToml { title, partial_credit, conventions, show_expected, .. } = written;
         let title = title.unwrap_or_else(|| folder.name.to_owned());
-        Ok(Self { title, partial_credit, conventions, show_expected, settings, tasks, problems, notes, options })
+        Ok(Self {
+            title,
+            column: None,
+            credit: BTreeMap::new(),
+            manual: Vec::new(),
+            handouts: folder.handouts().cloned().collect(),
+            partial_credit,
+            conventions,
+            show_expected,
+            settings,
+            tasks,
+            problems,
+            notes,
+            options,
+        })
     }
 
     /// How the options affect the marks, for each kind of puzzle in the assignment.
@@ -158,8 +195,16 @@ impl Assignment {
         kinds.filter_map(|kind| self.options.puzzles.get(kind).marking_rules()).collect()
     }
 
+    /// What is marked, in the order of a student's marks. The tasks come first, so a task's index is also its column's.
+    pub fn columns(&self) -> Vec<Column<'_>> {
+        let tasks =
+            self.tasks.iter().map(|task| Column { name: &task.name, points: task.points, kind: Some(task.kind) });
+        let manual = self.manual.iter().map(|part| Column { name: &part.name, points: part.points, kind: None });
+        tasks.chain(manual).collect()
+    }
+
     pub fn max(&self) -> Points {
-        self.tasks.iter().map(|task| task.points).sum()
+        self.columns().iter().map(|column| column.points).sum()
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::id::Id;
 use super::roster::Roster;
 use super::sheet::{self, as_text};
-use super::{Assignment, Mark, Points, Student, StudentStatus};
+use super::{Assignment, Mark, OverrideRow, Points, Student, StudentStatus};
 use crate::core::job::Summary;
 use crate::core::puzzle::Score;
 use crate::core::text::counted;
@@ -24,7 +24,27 @@ pub struct Gradebook {
     pub students: Vec<Student>,
     /// For the grader, on the assignment as a whole.
     pub notes: Vec<String>,
+    pub warnings: Vec<Warning>,
+    /// The grader's decisions that still hold, for `review.csv` to carry along.
+    pub overrides: Vec<OverrideRow>,
     pub upload: Option<Vec<u8>>,
+}
+
+/// Something odd about the assignment as a whole.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Warning {
+    pub message: String,
+    /// Whether the marks may be wrong until somebody has looked.
+    pub needs_a_person: bool,
+}
+
+/// A question that one row of the overrides settles.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct OpenQuestion {
+    pub id: String,
+    /// A column's name, or `*` for the student's total.
+    pub problem: String,
+    pub why: String,
 }
 
 /// What the grading before this one left in `grades.json`.
@@ -80,7 +100,20 @@ impl Gradebook {
             ));
         }
         let upload = roster.and_then(|roster| roster.upload(&students, &assignment.title, max));
-        Self { assignment, students, notes, upload }
+        Self { assignment, students, notes, warnings: Vec::new(), overrides: Vec::new(), upload }
+    }
+
+    pub fn open_questions(&self) -> Vec<OpenQuestion> {
+        let mut questions = Vec::new();
+        for student in &self.students {
+            for review in &student.reviews {
+                let whole = review.problems.is_empty().then(|| "*".to_owned());
+                for problem in review.problems.iter().cloned().chain(whole) {
+                    questions.push(OpenQuestion { id: student.id.clone(), problem, why: review.reason.to_string() });
+                }
+            }
+        }
+        questions
     }
 
     pub fn count(&self, status: StudentStatus) -> usize {

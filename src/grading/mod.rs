@@ -22,8 +22,9 @@ mod submissions;
 #[cfg(test)]
 mod tests;
 
-pub use assignment::{Assignment, SETTINGS_FILE, Task};
-pub use gradebook::{Gradebook, PreviousGrades};
+pub use assignment::{Assignment, Column, SETTINGS_FILE, Task};
+pub use gradebook::{Gradebook, OpenQuestion, PreviousGrades, Warning};
+pub use overrides::OverrideRow;
 pub use points::Points;
 use rayon::prelude::*;
 pub use student::{FileUse, JudgedAnswer, Mark, Student, StudentStatus};
@@ -40,6 +41,7 @@ use crate::inbox::{Inbox, Item, ReadError, RelPath};
 pub const PROBLEMS: &str = "problems";
 const SUBMISSIONS: &str = "submissions";
 const SUBMISSIONS_ZIP: &str = "submissions.zip";
+const MENDED: &str = "mended";
 const ROSTER: &str = "roster.csv";
 const OVERRIDES: &str = "overrides.csv";
 const USED: [&str; 6] = [PROBLEMS, SUBMISSIONS, SUBMISSIONS_ZIP, SETTINGS_FILE, ROSTER, OVERRIDES];
@@ -112,6 +114,14 @@ impl Folder<'_> {
             .iter()
             .map(|item| &item.path)
             .filter(move |path| *path != self.path && path.is_directly_in(self.path) && !is_used(path))
+    }
+
+    /// Every file that is not a student's.
+    fn handouts(&self) -> impl Iterator<Item = &Item> {
+        let students = [SUBMISSIONS, SUBMISSIONS_ZIP, MENDED].map(|name| self.path.join(name));
+        self.items
+            .iter()
+            .filter(move |item| !item.is_folder() && students.iter().all(|place| item.path.strip(place).is_none()))
     }
 
     /// The folder `name` and all that is in it.

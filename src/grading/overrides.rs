@@ -33,6 +33,16 @@ pub struct Override {
     pub comment: String,
 }
 
+/// A row of the overrides, as the grader gave it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct OverrideRow {
+    pub id: String,
+    pub problem: String,
+    pub points: String,
+    pub comment: String,
+    pub file: String,
+}
+
 /// By student, and by the problem's place in the assignment.
 #[derive(Default)]
 pub struct Overrides(HashMap<(Id, usize), Override>);

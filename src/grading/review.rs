@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 
+use super::policy::PolicyDoubt;
 use super::submissions::SubmissionDoubt;
 use crate::core::text::listed;
 
@@ -14,6 +15,7 @@ const MOST_NAMED_FILES: usize = 4;
 pub enum ReviewReason {
     NotOnRoster,
     Submission(SubmissionDoubt),
+    Policy(PolicyDoubt),
     NoAnswerFound {
         files: Vec<String>,
     },
@@ -64,6 +66,7 @@ impl Display for ReviewReason {
         match self {
             Self::NotOnRoster => write!(f, "not on the roster"),
             Self::Submission(doubt) => doubt.fmt(f),
+            Self::Policy(doubt) => doubt.fmt(f),
             Self::NoAnswerFound { files } if files.is_empty() => write!(f, "no answer was found among the files"),
             Self::NoAnswerFound { files } => write!(f, "no answer was found in {}", first_few(files)),
             Self::UnsupportedArchive { file } => write!(f, "{file} cannot be opened: only zips can"),

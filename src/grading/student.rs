@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Points;
+use super::names::Label;
 use super::review::{Review, ReviewReason};
 use crate::core::job::{Located, Summary};
 use crate::core::puzzle::Verdict;
@@ -14,6 +15,7 @@ pub enum StudentStatus {
     Graded,
     Missing,
     Review,
+    Excused,
 }
 
 crate::core::puzzle::display_as_serialized!(StudentStatus);
@@ -22,13 +24,20 @@ pub struct Student {
     pub id: String,
     pub name: String,
     pub status: StudentStatus,
-    /// One for each problem, in the assignment's order.
+    /// One for each of the assignment's columns.
     pub marks: Vec<Mark>,
     /// Why a person must look.
     pub reviews: Vec<Review>,
     pub notes: Vec<String>,
     /// Each file's name, and what the grading did with it.
     pub files: Vec<FileUse>,
+    /// How the course's rules lead from the marks to the total, a sentence for each step.
+    pub arithmetic: Vec<String>,
+    /// The grader's comments that belong to no overridden mark.
+    pub comments: Vec<String>,
+    /// What the course site's names for the student's files say.
+    pub labels: Vec<Label>,
+    pub group: Option<String>,
 }
 
 /// One file of a submission, and what became of it.

@@ -1,5 +1,8 @@
 //! A course's rules, applied to one student's marks.
 
+mod deadlines;
+
+pub use self::deadlines::Deadlines;
 use super::id::Id;
 use super::marking::{Examined, Marker};
 use super::overrides::{Decision, Override, Overrides};
@@ -8,6 +11,13 @@ use super::submissions::Submission;
 use super::{Assignment, Mark, PreviousGrades, Student, StudentStatus, Task};
 use crate::hash::sha256;
 use crate::inbox::ReadError;
+
+/// Why the course's rules give no mark without a person.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum PolicyDoubt {
+    #[error("this part is marked by hand")]
+    MarkedByHand,
+}
 
 pub struct Policy<'p> {
     pub marker: &'p Marker<'p>,
@@ -48,7 +58,19 @@ impl Policy<'_> {
             (true, false) => StudentStatus::Graded,
         };
         let files = self.marker.file_uses(&files, &marks);
-        Ok(Student { id: submission.id.clone(), name: submission.name.clone(), status, marks, reviews, notes, files })
+        Ok(Student {
+            id: submission.id.clone(),
+            name: submission.name.clone(),
+            status,
+            marks,
+            reviews,
+            notes,
+            files,
+            arithmetic: Vec::new(),
+            comments: Vec::new(),
+            labels: Vec::new(),
+            group: None,
+        })
     }
 
     /// Lists each reason once, with all the problems that it holds up.
