@@ -14,12 +14,12 @@ pub fn homework() -> Scratch {
     scratch
 }
 
-fn hand_in(scratch: &Scratch, files: &[(&str, &str)]) {
+pub fn hand_in(scratch: &Scratch, files: &[(&str, &str)]) {
     files.iter().for_each(|(name, content)| scratch.put(format!("inbox/hw/submissions/{name}"), content));
 }
 
 /// Each student's id, and total or status.
-fn marks(scratch: &Scratch) -> String {
+pub fn marks(scratch: &Scratch) -> String {
     let book: serde_json::Value = serde_json::from_str(&scratch.read("outbox/hw/grades.json")).unwrap_or_default();
     let mark = |student: &serde_json::Value| {
         let mark = if student["status"] == "graded" {
@@ -32,7 +32,7 @@ fn marks(scratch: &Scratch) -> String {
     book["students"].as_array().into_iter().flatten().map(mark).collect::<Vec<_>>().join(", ")
 }
 
-fn grade(scratch: &Scratch, code: i32) -> String {
+pub fn grade(scratch: &Scratch, code: i32) -> String {
     scratch.run("grade inbox/hw", code);
     marks(scratch)
 }
