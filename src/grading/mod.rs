@@ -141,7 +141,8 @@ pub fn grade(
 ) -> Result<Gradebook, GradingError> {
     let roster =
         folder.read(ROSTER)?.map(|(path, bytes)| Roster::parse(&path, bytes, &assignment.title)).transpose()?;
-    let handed_in = submissions::gather(folder, &assignment, roster.as_ref(), earlier, budget)?;
+    let deadlines = policy::Deadlines::read(folder, &assignment)?;
+    let handed_in = submissions::gather(folder, &assignment, roster.as_ref(), &deadlines, earlier, budget)?;
     let overrides = match folder.read(OVERRIDES)? {
         Some((path, bytes)) => Overrides::parse(&path, bytes, &assignment, &handed_in.submissions)?,
         None => Overrides::default(),

@@ -9,7 +9,7 @@ use crate::grading::Mark;
 use crate::grading::id::Id;
 use crate::grading::matching::{self, Match};
 use crate::grading::review::ReviewReason;
-use crate::grading::submissions::{Submission, SubmittedFile};
+use crate::grading::submissions::{Content, Submission, SubmittedFile};
 use crate::inbox::{Item, ReadError};
 
 /// Files up to this size stay in memory between matching and judging. Larger ones are read again.
@@ -59,7 +59,7 @@ impl Marker<'_> {
         let within = |name: &str| if inside.is_root() { name.to_owned() } else { format!("{name}/{inside}") };
         let name =
             Some(within(&submitted.name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "the folder".to_owned());
-        let matched_name = within(&self.assignment.matched_name(&submitted.label.rest, submitted.label.is_canvas));
+        let matched_name = within(&submitted.matched_name);
         let mut file = File {
             matched: Ok(Match::PassedOver("")),
             content_hash: format!("{name} {}", item.size),
@@ -69,8 +69,10 @@ impl Marker<'_> {
             name,
         };
         file.matched = match OtherFile::of(&file.name) {
-            _ if submitted.label.is_receipt => Ok(Match::PassedOver("the course site's receipt")),
-            _ if submitted.label.is_text_entry => Ok(Match::Doubtful((0..self.assignment.tasks.len()).collect())),
+            _ if submitted.content == Content::Receipt => Ok(Match::PassedOver("the course site's receipt")),
+            _ if submitted.content == Content::TypedPage => {
+                Ok(Match::Doubtful((0..self.assignment.tasks.len()).collect()))
+            }
             Some(OtherFile::Archive) => Err(ReviewReason::UnsupportedArchive { file: file.name.clone() }),
             Some(other_file) => Ok(self.assignment.match_other_file(&matched_name, other_file)),
             None => match job::contained(|| self.read_and_match(&mut file, &matched_name)) {

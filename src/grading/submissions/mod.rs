@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use jiff::civil::DateTime;
+
 use super::id::{Id, is_number};
 use super::names::{self, Label};
+use super::policy::Deadlines;
 use super::roster::Roster;
 use super::{Assignment, Folder, GradingError, PreviousGrades, SUBMISSIONS, SUBMISSIONS_ZIP};
 use crate::core::budget::Budget;
@@ -21,8 +24,45 @@ pub struct Submission {
     pub notes: Vec<String>,
     /// Each of these holds up every mark.
     pub doubts: Vec<SubmissionDoubt>,
-    /// The files of the latest attempt. Zips among them have not been opened yet.
+    /// Archives among them have not been opened yet.
     pub files: Vec<SubmittedFile>,
+    pub group: Option<String>,
+    /// When the work that counts was handed in.
+    pub time: SubmissionTime,
+    pub is_excused_on_site: bool,
+    /// The names in the download of the work that counts.
+    pub labels: Vec<Label>,
+    pub has_mended_files: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SubmissionTime {
+    Unknown,
+    At(DateTime),
+    LateByUnknownTime,
+}
+
+/// How a file ranks among the student's others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// The grader put it in `mended/`.
+    Mended,
+    Current,
+    /// From an earlier upload, where uploads add up. A higher number is older.
+    Superseded(usize),
+    /// It counts for nothing, but a problem that only it answers goes to review.
+    EarlierAttempt,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Content {
+    File,
+    /// The course site's note of an attempt.
+    Receipt,
+    /// What the student typed into the site's form, taken from the receipt that `item` is.
+    TypedText(String),
+    /// What the student typed into the site's form, saved as an HTML page. It may be only a link.
+    TypedPage,
 }
 
 /// Why it is not certain what a student handed in.
@@ -36,7 +76,23 @@ pub struct SubmittedFile {
     pub item: Item,
     /// The student's own name for it, with no trace of the download around it.
     pub name: String,
-    pub label: Label,
+    /// The name as it is compared with the problems' names.
+    pub matched_name: String,
+    pub origin: Origin,
+    pub content: Content,
+    label: Label,
+}
+
+impl SubmittedFile {
+    fn new(item: Item, name: String, label: Label, assignment: &Assignment) -> Self {
+        let content = match (label.is_receipt, label.is_text_entry) {
+            (true, _) => Content::Receipt,
+            (_, true) => Content::TypedPage,
+            _ => Content::File,
+        };
+        let matched_name = assignment.matched_name(&label.rest, label.is_canvas);
+        Self { item, name, matched_name, origin: Origin::Current, content, label }
+    }
 }
 
 pub struct Submissions {
@@ -66,6 +122,7 @@ pub fn gather(
     folder: &Folder,
     assignment: &Assignment,
     roster: Option<&Roster>,
+    _deadlines: &Deadlines,
     earlier: &PreviousGrades,
     budget: &Budget,
 ) -> Result<Submissions, GradingError> {
@@ -234,7 +291,7 @@ impl Gatherer<'_> {
     fn add_plain(&mut self, id: &str, name: &str, item: Item) {
         // The id is no part of the name that is matched with problems.
         let label = Label::plain(id, name[id.len()..].trim_start_matches(['_', '-', ' ']));
-        self.files.push(SubmittedFile { item, name: name.to_owned(), label });
+        self.files.push(SubmittedFile::new(item, name.to_owned(), label, self.assignment));
     }
 
     fn add(&mut self, label: &Label, members: Vec<(Vec<String>, Item)>) {
@@ -245,7 +302,12 @@ impl Gatherer<'_> {
                 .filter(|name| !name.is_empty())
                 .collect::<Vec<_>>()
                 .join("/");
-            self.files.push(SubmittedFile { item, name: own.clone(), label: Label { rest: own, ..label.clone() } });
+            self.files.push(SubmittedFile::new(
+                item,
+                own.clone(),
+                Label { rest: own, ..label.clone() },
+                self.assignment,
+            ));
         }
     }
 
@@ -300,6 +362,11 @@ impl Submission {
             name,
             is_on_roster: member.is_some(),
             doubts: (!is_latest_known).then_some(SubmissionDoubt::UnknownLatestAttempt).into_iter().collect(),
+            group: None,
+            time: if late.is_some() { SubmissionTime::LateByUnknownTime } else { SubmissionTime::Unknown },
+            is_excused_on_site: false,
+            labels: files.iter().map(|file| file.label.clone()).collect(),
+            has_mended_files: false,
             notes: late.into_iter().chain(repeated).collect(),
             files,
         }
