@@ -69,9 +69,13 @@ fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut
     };
     let (inbox, named) = (Inbox::new(root.to_owned(), settings)?, RelPath::below(root, &whole).unwrap_or_default());
     let mut listed: Vec<(Reason, Item)> = Vec::new();
-    if !named.is_root() && !named.is_zip() && looked_around.insert(root.to_owned()) {
+    if !named.is_root() && !named.is_archive() && looked_around.insert(root.to_owned()) {
         listed.extend(
-            inbox.items(&inbox.scan_top()).into_iter().filter(|item| !item.is_zip()).map(|item| (Reason::Beside, item)),
+            inbox
+                .items(&inbox.scan_top())
+                .into_iter()
+                .filter(|item| !item.is_archive())
+                .map(|item| (Reason::Beside, item)),
         );
     }
     for item in inbox.items(&inbox.scan(&named)) {
@@ -106,7 +110,7 @@ fn check_folder(
             _ if reason != Reason::Named && OtherFile::of(input).is_some() => continue,
             Ok(document) => document,
             Err(_) if reason == Reason::Beside => continue,
-            Err(ReadError::Refused(why)) if reason == Reason::Named || item.path.is_zip() => {
+            Err(ReadError::Refused(why)) if reason == Reason::Named || item.path.is_archive() => {
                 bail!("{input}: {}", why.message)
             }
             Err(ReadError::Refused(_)) => continue,

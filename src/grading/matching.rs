@@ -71,8 +71,12 @@ impl Assignment {
     /// For a file that is not read, since its name shows what it is.
     pub(super) fn match_other_file(&self, name: &str, other_file: OtherFile) -> Match {
         match (other_file, self.pointed_to(name)) {
-            (OtherFile::Markup | OtherFile::Document, named) if !named.is_empty() => Match::Doubtful(named),
-            (OtherFile::Document, _) => Match::Doubtful((0..self.tasks.len()).collect()),
+            (OtherFile::Markup | OtherFile::Json | OtherFile::ReadableDocument | OtherFile::OpaqueDocument, named)
+                if !named.is_empty() =>
+            {
+                Match::Doubtful(named)
+            }
+            (OtherFile::OpaqueDocument, _) => Match::Doubtful((0..self.tasks.len()).collect()),
             _ => Match::PassedOver(other_file.noun()),
         }
     }

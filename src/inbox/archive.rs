@@ -80,7 +80,7 @@ impl ZipEntry {
 
 impl Inbox {
     /// The entries of one zip, under its path. Zips among them stay closed.
-    pub fn open_zip(&self, zip: &Item) -> Result<Vec<Item>, ReadError> {
+    pub fn open_archive(&self, zip: &Item) -> Result<Vec<Item>, ReadError> {
         if zip.depth >= MAX_DEPTH {
             return Err(ReadError::Refused(past_limit(format!(
                 "zips inside zips are opened to a depth of {MAX_DEPTH}"
@@ -142,7 +142,7 @@ impl Inbox {
         let refused = |zip: &Item, why| Item { origin: Origin::Refused(Box::new(why)), size: 0, ..zip.clone() };
         let (mut closed, mut items, mut in_memory) = (vec![item.clone()], Vec::new(), 0);
         while let Some(next) = closed.pop() {
-            if !next.is_zip() {
+            if !next.is_archive() {
                 items.push(next);
                 continue;
             }
@@ -156,7 +156,7 @@ impl Inbox {
                 ));
                 return Ok(vec![refused(&item, why)]);
             }
-            match self.open_zip(&next) {
+            match self.open_archive(&next) {
                 Ok(entries) => closed.extend(entries.into_iter().rev()),
                 Err(ReadError::Refused(why)) => items.push(refused(&next, why)),
                 Err(other) => return Err(other),

@@ -99,8 +99,8 @@ impl Item {
         matches!(self.origin, Origin::Folder)
     }
 
-    pub fn is_zip(&self) -> bool {
-        self.path.is_zip() && matches!(self.origin, Origin::Disk | Origin::Zip(_))
+    pub fn is_archive(&self) -> bool {
+        self.path.is_archive() && matches!(self.origin, Origin::Disk | Origin::Zip(_))
     }
 
     /// Why it can never be read, where the scan showed that already.

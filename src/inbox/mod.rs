@@ -1,6 +1,7 @@
 //! The inbox, which is only ever read: scanning it, bounded reads, and zips as folders.
 
 mod archive;
+mod extract;
 mod item;
 mod path;
 
@@ -9,9 +10,10 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use extract::{Excerpt, Extracted};
 use globset::GlobSet;
 pub use item::{Item, ReadError, cannot_open, read_bounded};
-pub use path::{RelPath, escaped};
+pub use path::{RelPath, archive_stem, escaped};
 use walkdir::WalkDir;
 
 use crate::config::Settings;

@@ -92,8 +92,9 @@ impl RelPath {
         (Bound::Excluded(self.with_ending("/")), Bound::Excluded(self.with_ending("0")))
     }
 
-    pub fn is_zip(&self) -> bool {
-        self.0.last_chunk::<4>().is_some_and(|ending| ending.eq_ignore_ascii_case(b".zip"))
+    /// Whether its name is that of an archive that is read as a folder.
+    pub fn is_archive(&self) -> bool {
+        archive_ending(&self.0).is_some()
     }
 
     pub fn on_disk(&self, root: &Path) -> PathBuf {
@@ -105,6 +106,20 @@ impl RelPath {
         const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
         percent_encode(&self.0, ESCAPED).to_string()
     }
+}
+
+fn archive_ending(name: &[u8]) -> Option<&'static str> {
+    const ENDINGS: [&str; 13] = [
+        ".zip", ".7z", ".tar", ".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tbz", ".tbz2", ".txz", ".gz", ".bz2", ".xz",
+    ];
+    ENDINGS.into_iter().find(|ending| {
+        name.len() >= ending.len() && name[name.len() - ending.len()..].eq_ignore_ascii_case(ending.as_bytes())
+    })
+}
+
+/// An archive's name without its ending: `ana` for `ana.tar.gz`. Any other name comes back whole.
+pub fn archive_stem(name: &str) -> &str {
+    &name[..name.len() - archive_ending(name.as_bytes()).map_or(0, str::len)]
 }
 
 /// Any path, as a record names it.

@@ -51,7 +51,8 @@ pub fn partition(items: Vec<Item>) -> Partition {
 /// Lists a zip's entries. Any other file is listed as itself.
 pub fn contents(inbox: &Inbox, item: &Item, budget: &Budget) -> Result<Partition, ReadError> {
     // An assignment's own zips stay closed, for the grading to open.
-    let (assignments, rest) = partition(item.is_zip().then(|| inbox.open_zip(item).ok()).flatten().unwrap_or_default());
+    let (assignments, rest) =
+        partition(item.is_archive().then(|| inbox.open_archive(item).ok()).flatten().unwrap_or_default());
     let mut loose = Vec::new();
     for item in if assignments.is_empty() { vec![item.clone()] } else { rest } {
         loose.extend(inbox.unfold(item, budget)?);
@@ -65,7 +66,7 @@ impl Batch<'_> {
             contents(&self.executor.inbox, &zip, self.budget).map_err(|unread| TaskError::of(&unread, &zip.path))?;
         // A zip that could not be opened earlier got a record of its own, which must go once it opens.
         let is_opened = loose.first().is_none_or(|item| item.path != zip.path);
-        for path in folders(&loose).into_iter().chain(is_opened.then(|| zip.path.clone())).filter(RelPath::is_zip) {
+        for path in folders(&loose).into_iter().chain(is_opened.then(|| zip.path.clone())).filter(RelPath::is_archive) {
             self.executor.outbox.withdraw_input(&path)?;
         }
         let mut results = Results::default();

@@ -139,7 +139,7 @@ impl Snapshot {
     pub fn info(&self, path: &RelPath) -> Option<UnitInfo> {
         let kind = match (self.assignment_of(path), self.node(path)?) {
             (Some(assignment), _) => (assignment == *path).then_some(UnitKind::Assignment)?,
-            (None, Node::File(_)) if path.is_zip() => UnitKind::Archive,
+            (None, Node::File(_)) if path.is_archive() => UnitKind::Archive,
             (None, Node::File(_)) => UnitKind::File,
             (None, _) => return None,
         };

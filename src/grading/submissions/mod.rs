@@ -138,7 +138,7 @@ pub fn gather(
         notes: vec![],
     };
     if let Some(zip) = folder.file(SUBMISSIONS_ZIP) {
-        let entries = folder.inbox.open_zip(zip).map_err(|unread| GradingError::unread(&zip.path, unread))?;
+        let entries = folder.inbox.open_archive(zip).map_err(|unread| GradingError::unread(&zip.path, unread))?;
         gatherer.sort(&zip.path, entries, earlier)?;
     }
     gatherer.sort(&folder.path.join(SUBMISSIONS), folder.below(SUBMISSIONS).cloned().collect(), earlier)?;
@@ -172,7 +172,7 @@ impl Gatherer<'_> {
         let groups = groups(root, items)?;
         self.read_receipts(&groups);
         let has_site_names = groups.iter().any(|(top, _)| Label::of_site(top, &self.known).is_some());
-        let is_alone = groups.len() == 1 && root.is_zip();
+        let is_alone = groups.len() == 1 && root.is_archive();
         for (top, members) in groups {
             let is_file = matches!(&members[..], [(rest, item)] if rest.is_empty() && !item.is_folder());
             if let Some(label) = Label::of_site(&top, &self.known) {
@@ -199,7 +199,7 @@ impl Gatherer<'_> {
         let inner: HashSet<(&str, bool)> = members
             .iter()
             .filter_map(|(names, item)| {
-                Some((names.first()?.as_str(), names.len() > 1 || item.is_folder() || item.is_zip()))
+                Some((names.first()?.as_str(), names.len() > 1 || item.is_folder() || item.is_archive()))
             })
             .collect();
         // A folder or a zip that is not named for a problem, or a file with something before a problem's name.
@@ -226,7 +226,7 @@ impl Gatherer<'_> {
     fn sort_file(&mut self, name: String, item: Item, earlier: &PreviousGrades) -> Result<(), GradingError> {
         let is_somebodys = self.known_prefix(&name).is_some() || prefixes(&name).any(|id| earlier.knows(&Id::new(id)));
         let opened = match OtherFile::of(&name) {
-            _ if item.is_zip() && self.known_prefix(&name).is_none() => self.folder.inbox.open_zip(&item),
+            _ if item.is_archive() && self.known_prefix(&name).is_none() => self.folder.inbox.open_archive(&item),
             Some(OtherFile::Archive) => {
                 Err(ReadError::Refused(Finding::new("bad-archive", "only zips are opened").mend("make it a zip")))
             }

@@ -2,11 +2,12 @@
 
 use encoding_rs::Encoding;
 
-use super::GradingError;
 use super::id::is_number;
+use super::{Folder, GradingError};
 use crate::core::text::{Finding, Text, listed, printable, to_string};
-use crate::inbox::RelPath;
+use crate::inbox::{Item, RelPath};
 
+const EXTENSIONS: [&str; 6] = ["csv", "tsv", "txt", "xlsx", "ods", "xls"];
 const BOM: &str = "\u{feff}";
 /// Titles and notes above the header.
 const MOST_TITLE_ROWS: usize = 10;
@@ -19,6 +20,15 @@ pub struct Row {
 impl Row {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    /// Which cell holds `name`, whatever its letter case, blanks and punctuation.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.cells.iter().position(|cell| plain(cell) == plain(name))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.position(name).is_some()
     }
 
     /// A row that holds only a rule or a code fence counts as blank too.
@@ -40,11 +50,66 @@ pub struct Sheet {
 }
 
 /// A column's name, normalised for comparing.
-fn plain(name: &str) -> String {
+pub fn plain(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 impl Sheet {
+    /// Whether a file of this name is a sheet called `stem`, in any letter case.
+    pub fn is_named(name: &[u8], stem: &str) -> bool {
+        EXTENSIONS.iter().any(|extension| name.eq_ignore_ascii_case(format!("{stem}.{extension}").as_bytes()))
+    }
+
+    /// The one sheet called `stem` at the top of the folder. Two of them stop the grading.
+    pub fn find<'f>(folder: &Folder<'f>, stem: &str) -> Result<Option<&'f Item>, GradingError> {
+        let mut found = folder.items.iter().filter(|item| {
+            !item.is_folder() && item.path.is_directly_in(folder.path) && Self::is_named(item.path.name(), stem)
+        });
+        match (found.next(), found.next()) {
+            (Some(first), Some(second)) => {
+                let why = Finding::new("bad-sheet", format!("{} is here too, and only one can count", first.path));
+                Err(GradingError::stopped(&second.path, &why.mend("remove one of the two"), None))
+            }
+            (only, _) => Ok(only),
+        }
+    }
+
+    /// Reads a sheet, or gives `None` if it holds nothing at all.
+    ///
+    /// The header is the first row that `is_header` accepts, given the first rows below it. If there is none,
+    /// `no_header` words the error for the row that looks most like one.
+    pub fn read(
+        item: &Item,
+        is_header: &dyn Fn(&Row, &[Row]) -> bool,
+        no_header: &dyn Fn(&Row) -> Finding,
+    ) -> Result<Option<Self>, GradingError> {
+        let bytes = item.read().map_err(|unread| GradingError::unread(&item.path, unread))?;
+        let (encoding, has_bom) = (Text::encoding_of(&bytes), Encoding::for_bom(&bytes).is_some());
+        let content = to_string(bytes);
+        let splits =
+            [b',', b';', b'\t', b'|'].map(|delimiter| (delimiter, rows(&content, delimiter).collect::<Vec<_>>()));
+        let Some((delimiter, rows)) =
+            splits.into_iter().rev().max_by_key(|(_, rows)| rows.iter().map(|row| row.cells.len()).max())
+        else {
+            return Ok(None);
+        };
+        if rows.iter().all(Row::is_blank) {
+            return Ok(None);
+        }
+        let header = (0..rows.len().min(MOST_TITLE_ROWS + 1)).find(|&at| is_header(&rows[at], &rows[at + 1..]));
+        let sheet =
+            Self { path: item.path.clone(), content, rows, header: header.unwrap_or(0), delimiter, encoding, has_bom };
+        if header.is_none() {
+            return Err(sheet.stop(&sheet.rows[0], no_header(&sheet.rows[0])));
+        }
+        sheet.refuse_torn_rows()?;
+        Ok(Some(sheet))
+    }
+
+    pub fn path(&self) -> &RelPath {
+        &self.path
+    }
+
     /// Finds the delimiter and the row under which all the columns of one of `headers` appear.
     pub fn parse(path: &RelPath, bytes: Vec<u8>, headers: &[&[&str]]) -> Result<Self, GradingError> {
         let (encoding, has_bom) = (Text::encoding_of(&bytes), Encoding::for_bom(&bytes).is_some());
