@@ -61,6 +61,26 @@ pub enum ReviewReason {
     },
 }
 
+impl ReviewReason {
+    /// The files that a person should look at, by their names in the student's list of files.
+    pub fn files(&self) -> Vec<&str> {
+        match self {
+            Self::NotOnRoster | Self::Submission(_) | Self::Policy(_) | Self::UnclearOverride { .. } => Vec::new(),
+            Self::NoAnswerFound { files } | Self::NotReadAsAnswer { files } | Self::DifferentAnswers { files } => {
+                files.iter().map(String::as_str).collect()
+            }
+            Self::UnsupportedArchive { file }
+            | Self::CannotOpen { file, .. }
+            | Self::OutOfTime { file }
+            | Self::OurFault { file, .. }
+            | Self::Unreadable { file, .. }
+            | Self::FitsSeveralProblems { file }
+            | Self::AnswersSeveralProblems { file } => vec![file],
+            Self::WrongBesideUnread { wrong, unread } => vec![wrong, unread],
+        }
+    }
+}
+
 impl Display for ReviewReason {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {

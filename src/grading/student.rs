@@ -55,6 +55,8 @@ pub struct Mark {
     pub working: String,
     /// Why there are no points.
     pub review: Option<ReviewReason>,
+    /// The lines that could not be read, with their numbers, from the first file that the review names.
+    pub quoted: Vec<(usize, String)>,
     pub answer: Option<JudgedAnswer>,
     pub picture: Option<String>,
     /// Our own solution, where the assignment shows it.
