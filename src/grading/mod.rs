@@ -16,6 +16,7 @@ mod policy;
 mod review;
 mod roster;
 mod sheet;
+pub mod sites;
 pub mod statistics;
 mod student;
 mod submissions;

@@ -1,7 +1,12 @@
 //! Who is in the class, and the course site's own sheet with the grades filled in.
 
+mod join;
+
 use std::collections::BTreeMap;
 
+use jiff::civil::DateTime;
+
+pub use self::join::{Resolved, name_words};
 use super::id::{Id, is_number};
 use super::sheet::{self, Row, Sheet};
 use super::{GradingError, Points, Student};
@@ -12,10 +17,21 @@ const PLAIN: &[&str] = &["id", "name"];
 const CANVAS: &[&str] = &["Student", "ID", "Section"];
 const MOODLE: &[&str] = &["Identifier", "Grade"];
 
+#[derive(Debug, Default)]
 pub struct Member {
     /// As the roster spells it.
     pub id: String,
     pub name: String,
+    /// What else a download may call them.
+    pub username: Option<Id>,
+    pub group: Option<String>,
+    /// The site holds work of theirs that they have not submitted.
+    pub is_draft: bool,
+    /// The site says that they submitted something.
+    pub has_submitted: bool,
+    pub submitted_at: Option<DateTime>,
+    pub is_late: bool,
+    pub is_excused: bool,
 }
 
 enum Site {
@@ -68,10 +84,11 @@ impl Roster {
             {
                 return refuse("the maximum grade is not a number".to_owned(), "export the sheet again");
             }
-            let member = roster
-                .members
-                .entry(Id::new(id))
-                .or_insert_with(|| Member { id: id.to_owned(), name: name.to_owned() });
+            let member = roster.members.entry(Id::new(id)).or_insert_with(|| Member {
+                id: id.to_owned(),
+                name: name.to_owned(),
+                ..Member::default()
+            });
             let first = lines.entry(Id::new(id)).or_insert(Sheet::line_number(row));
             if member.name != name {
                 return refuse(
@@ -85,6 +102,11 @@ impl Roster {
             return Err(roster.sheet.stop(&roster.sheet.rows[roster.sheet.header], why));
         }
         Ok(roster)
+    }
+
+    /// Whether this is the sheet that the site of that name exports.
+    pub fn is_from(&self, site: &str) -> bool {
+        matches!((&self.site, site), (Site::Canvas(_), "Canvas") | (Site::Moodle { .. }, "Moodle"))
     }
 
     fn id_in<'r>(&self, row: &'r Row) -> Result<&'r str, GradingError> {

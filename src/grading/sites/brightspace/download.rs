@@ -1,0 +1,46 @@
+//! Names such as `397063-2557369 - Jane Doe - Sep 24, 2026 926 PM - maze1.txt`.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Brightspace;
+use crate::grading::id::is_number;
+use crate::grading::sites::{Label, Listing, Owner, Time};
+
+pub const SEPARATOR: &str = " - ";
+
+pub fn labels(listing: &Listing) -> Vec<Option<Label>> {
+    let mut labels: Vec<Option<Label>> = listing.names.iter().map(|name| label(name, listing)).collect();
+    let mut ids_by_name: HashMap<Option<String>, HashSet<String>> = HashMap::new();
+    for label in labels.iter().flatten() {
+        ids_by_name.entry(label.name.clone()).or_default().insert(label.owner.id().to_owned());
+    }
+    for label in labels.iter_mut().flatten() {
+        if let Owner::Name { has_namesake, .. } = &mut label.owner {
+            *has_namesake = ids_by_name[&label.name].len() > 1;
+        }
+    }
+    labels
+}
+
+fn label(name: &str, listing: &Listing) -> Option<Label> {
+    let parts: Vec<&str> = name.split(SEPARATOR).collect();
+    let (id, _) = parts[0].split_once('-').filter(|(id, assignment)| is_number(id) && is_number(assignment))?;
+    let when = 2 + parts.get(2..)?.iter().position(|part| is_date(part))?;
+    let who = &parts[1..when];
+    let is_group = |part: &&&str| listing.roster.is_some_and(|roster| !roster.groups_named(part).is_empty());
+    let owner = match who.iter().find(is_group) {
+        Some(group) => Owner::Group((*group).to_owned()),
+        None => Owner::Name { id: id.to_owned(), has_namesake: false },
+    };
+    Some(Label {
+        name: Some(who.join(SEPARATOR)),
+        time: Some(Time::read(parts[when])),
+        ..Label::new(&Brightspace, name, owner, &parts[when + 1..].join(SEPARATOR))
+    })
+}
+
+/// A date has a year and another number, which tells it from a username such as `jd2026`.
+fn is_date(part: &str) -> bool {
+    let numbers: Vec<&str> = part.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
+    numbers.len() > 1 && numbers.iter().any(|digits| digits.len() == 4)
+}

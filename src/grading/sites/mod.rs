@@ -1,0 +1,70 @@
+//! The course sites. All that is particular to one of them stands in its own module, behind [`Site`].
+
+mod blackboard;
+mod brightspace;
+mod canvas;
+mod dates;
+mod github;
+mod label;
+mod moodle;
+
+use std::collections::HashSet;
+use std::fmt::Debug;
+
+use self::label::Listing;
+pub use self::label::{Label, Owner, Role, Time};
+use super::id::Id;
+use super::roster::Roster;
+use super::{Gradebook, Student};
+
+/// Sites whose names are the hardest to mistake come first.
+const SITES: [&dyn Site; 5] =
+    [&moodle::Moodle, &blackboard::Blackboard, &brightspace::Brightspace, &github::GitHub, &canvas::Canvas];
+
+pub trait Site: Debug + Sync {
+    fn name(&self) -> &'static str;
+
+    /// For each name of the listing, its label if it is one that this site gives.
+    fn labels(&self, listing: &Listing) -> Vec<Option<Label>>;
+
+    /// Whether a later upload adds to the earlier ones. Otherwise it replaces them.
+    fn uploads_add_up(&self) -> bool {
+        false
+    }
+
+    /// A student's name for a file, without what the site has added to it.
+    fn name_for_matching(&self, rest: &str) -> String {
+        rest.to_owned()
+    }
+
+    /// The name and the id of the student whose receipt this is.
+    fn person_on<'r>(&self, _receipt: &'r str) -> Option<(&'r str, &'r str)> {
+        None
+    }
+
+    /// What the student typed into the site's form, if the receipt holds any.
+    fn typed_text(&self, _receipt: &str) -> Option<String> {
+        None
+    }
+}
+
+/// Labels the names that lie side by side in the folder or archive called `folder`. A plain name gets `None`.
+pub fn label_all(folder: &str, names: &[&str], roster: Option<&Roster>, known: &HashSet<Id>) -> Vec<Option<Label>> {
+    let listing = Listing { folder, names, roster, known };
+    let mut labels = vec![None; names.len()];
+    for site in SITES {
+        for (label, found) in labels.iter_mut().zip(site.labels(&listing)) {
+            *label = label.take().or(found);
+        }
+    }
+    labels
+}
+
+/// The feedback in the form that the course site takes back. `None` if it takes none.
+pub fn feedback_zip(
+    _book: &Gradebook,
+    _html: &dyn Fn(&Student) -> String,
+    _text: &dyn Fn(&Student) -> String,
+) -> Option<Vec<u8>> {
+    None
+}

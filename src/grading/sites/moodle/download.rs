@@ -1,0 +1,32 @@
+//! Names such as `Jane Doe_4567_assignsubmission_file_maze1.txt` and `Team A_12_assignsubmission_file`.
+
+use super::Moodle;
+use crate::grading::id::{Id, is_number};
+use crate::grading::roster::{Roster, name_words};
+use crate::grading::sites::{Label, Owner, Role};
+
+pub fn label(name: &str, roster: Option<&Roster>) -> Option<Label> {
+    let (who, what) = name.split_once("_assignsubmission_")?;
+    let (person, number) = who.rsplit_once('_').filter(|(_, number)| is_number(number))?;
+    let (plugin, rest) = what.split_once('_').unwrap_or((what, ""));
+    let group = roster.and_then(|roster| group(person, number, roster));
+    let owner = group.map_or_else(|| Owner::Id(number.to_owned()), Owner::Group);
+    Some(Label {
+        name: Some(person.to_owned()),
+        role: if plugin == "onlinetext" { Role::TextEntry } else { Role::File },
+        ..Label::new(&Moodle, name, owner, rest)
+    })
+}
+
+/// The group whose folder this is. A group's number may equal that of a participant in another group.
+fn group(person: &str, number: &str, roster: &Roster) -> Option<String> {
+    if !roster.groups_named(person).is_empty() {
+        return Some(person.to_owned());
+    }
+    // In a class of groups, a folder that does not name its participant is that of a group which the sheet lacks.
+    let participant = roster.members.get(&Id::new(number))?;
+    let in_folder = name_words(person);
+    let is_named = name_words(&participant.name).iter().any(|word| in_folder.contains(word));
+    let is_stranger = participant.group.is_some() && !participant.name.is_empty() && !is_named;
+    is_stranger.then(|| person.to_owned())
+}
