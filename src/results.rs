@@ -89,7 +89,7 @@ pub struct AssignmentResult {
     /// Its folder in the outbox.
     pub place: RelPath,
     pub summary: String,
-    /// How many students need a person; `None` if the grading stopped.
+    /// How many students and warnings need a person; `None` if the grading stopped.
     pub review: Option<usize>,
 }
 

@@ -8,7 +8,7 @@ use super::{Exit, Options, print};
 use crate::core::text::printable;
 use crate::daemon;
 
-/// Grade one assignment; exit 1 if a student needs review
+/// Grade one assignment; exit 1 if a student or a warning needs a person
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  puzzledrop grade inbox/hw1\n  puzzledrop grade ~/course/hw1 -o ~/course/hw1-marks"

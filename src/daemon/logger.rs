@@ -102,6 +102,11 @@ impl Logger {
         self.write(Verbosity::Quiet, &format!("{:<10} {message}", "warning"));
     }
 
+    /// A warning that asks for nothing to be done, so `-q` hides it.
+    pub fn caution(&self, message: &str) {
+        self.note(&format!("{:<10} {message}", "warning"));
+    }
+
     pub fn detail(&self, message: impl FnOnce() -> String) {
         if self.verbosity == Verbosity::Verbose {
             self.note(&message());

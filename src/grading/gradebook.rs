@@ -120,6 +120,11 @@ impl Gradebook {
         self.students.iter().filter(|student| student.status == status).count()
     }
 
+    /// How many students and warnings need a person.
+    pub fn needing_a_person(&self) -> usize {
+        self.count(StudentStatus::Review) + self.warnings.iter().filter(|warning| warning.needs_a_person).count()
+    }
+
     pub fn summary(&self) -> String {
         let [graded, missing, review] =
             [StudentStatus::Graded, StudentStatus::Missing, StudentStatus::Review].map(|status| self.count(status));
@@ -166,13 +171,7 @@ impl Gradebook {
             (Id::new(&student.id).as_str().to_owned(), ruled.collect())
         };
         let students = self.students.iter().map(overrides).collect();
-        let cache = GradesCache {
-            sheets,
-            inputs,
-            students,
-            summary: self.summary(),
-            review: self.count(StudentStatus::Review),
-        };
+        let cache = GradesCache { sheets, inputs, students, summary: self.summary(), review: self.needing_a_person() };
         let problem = |task: &super::Task| {
             let source = task.set().map(|set| &set.problem_file.source);
             json!({ "name": task.name, "kind": task.kind, "points": task.points, "problem": source })

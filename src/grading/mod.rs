@@ -14,6 +14,7 @@ mod overrides;
 mod points;
 mod policy;
 mod review;
+mod review_sheet;
 mod roster;
 mod sheet;
 pub mod sites;
@@ -28,6 +29,8 @@ pub use gradebook::{Gradebook, OpenQuestion, PreviousGrades, Warning};
 pub use overrides::OverrideRow;
 pub use points::Points;
 use rayon::prelude::*;
+pub use review::Review;
+pub use sites::feedback_zip;
 pub use student::{FileUse, JudgedAnswer, Mark, Student, StudentStatus};
 
 use self::overrides::Overrides;

@@ -1,24 +1,24 @@
 //! The HTML pages. Each is one file that opens from disk, and its templates escape all that users wrote.
 
 mod chart;
+mod feedback;
 mod index;
+mod report;
 mod stats;
 
 use std::collections::HashMap;
 
 use askama::Template;
+pub use feedback::{feedback, feedback_text};
 pub use index::{Index, STAMP_FILE};
+pub use report::{Copies, FileCopy, report};
 pub use stats::stats;
 
-use self::chart::Chart;
 use crate::core::job::crosscheck::{self, CrossCheck};
 use crate::core::job::{Status, Summary};
 use crate::core::puzzle::Verdict;
-use crate::core::statistics::Measures;
-use crate::core::text::{listed, printable};
+use crate::core::text::printable;
 use crate::core::version::VERSION;
-use crate::grading::statistics::{self, ProblemStatistics};
-use crate::grading::{Assignment, Gradebook, JudgedAnswer, Student, StudentStatus};
 use crate::inbox::RelPath;
 use crate::results::{FileResult, OutputFile};
 
@@ -41,10 +41,6 @@ fn tone(summary: &Summary) -> &'static str {
         (Status::Unsolvable, _) | (_, Some(Verdict::Convention)) => "other",
         _ => "good",
     }
-}
-
-fn repeats_a_finding(answer: &JudgedAnswer) -> bool {
-    answer.findings.first().is_some_and(|first| first.message == answer.summary.headline)
 }
 
 fn percent(part: u64, whole: u64) -> u64 {
@@ -88,40 +84,4 @@ impl CrossCheckPage<'_> {
 pub fn crosscheck(check: &CrossCheck, files: &[&FileResult], folder: &RelPath, place: &RelPath) -> String {
     let places = files.iter().filter_map(|file| Some((file.summary.input.as_str(), file.place.as_ref()?))).collect();
     render(&CrossCheckPage { check, places, place, folder: folder.to_string() })
-}
-
-#[derive(Template)]
-#[template(path = "report.html")]
-struct ReportPage<'p> {
-    book: &'p Gradebook,
-    results: Vec<ProblemStatistics<'p>>,
-    totals: Option<Measures>,
-    spread: Chart,
-}
-
-impl ReportPage<'_> {
-    fn with(&self, status: StudentStatus) -> Vec<&Student> {
-        self.book.students.iter().filter(|student| student.status == status).collect()
-    }
-
-    fn feedback(student: &Student) -> String {
-        RelPath::from("feedback").join(student.page()).url()
-    }
-}
-
-pub fn report(book: &Gradebook) -> String {
-    let totals: Vec<f64> = book.students.iter().filter_map(Student::uploadable).map(f64::from).collect();
-    let spread = Chart::histogram("Students by total points", &totals, 0.0..=book.assignment.max().into());
-    render(&ReportPage { book, results: statistics::results(book), totals: Measures::of(&totals), spread })
-}
-
-#[derive(Template)]
-#[template(path = "feedback.html")]
-struct FeedbackPage<'p> {
-    assignment: &'p Assignment,
-    student: &'p Student,
-}
-
-pub fn feedback(book: &Gradebook, student: &Student) -> String {
-    render(&FeedbackPage { assignment: &book.assignment, student })
 }

@@ -5,11 +5,19 @@ use std::collections::HashSet;
 use super::Batch;
 use crate::config::Settings;
 use crate::daemon::task::{TaskError, TaskResult};
-use crate::grading::{self, Assignment, Folder, GradingError, PROBLEMS, StudentStatus};
+use crate::grading::{self, Assignment, Folder, Gradebook, GradingError, PROBLEMS, PreviousGrades, Warning};
 use crate::inbox::{Item, RelPath};
 use crate::key::ResultKey;
 use crate::outbox::mirror;
 use crate::results::{AssignmentResult, Results};
+
+/// The marks or why there are none, and how the assignment's problems are to be solved.
+struct Graded {
+    book: Result<Gradebook, GradingError>,
+    settings: Settings,
+    /// The files that the assignment sets as problems.
+    problems: HashSet<RelPath>,
+}
 
 impl Batch<'_> {
     /// `is_unchanged` tells whether `items` are still all that the folder holds.
@@ -20,48 +28,95 @@ impl Batch<'_> {
         items: &[Item],
         is_unchanged: &dyn Fn() -> bool,
     ) -> TaskResult {
-        let (executor, place) = (self.executor, mirror(path));
-        let (folder, earlier) =
-            (Folder { inbox: &executor.inbox, path, name, items }, executor.outbox.earlier_grading(&place));
-        let (mut settings, mut given) = (Settings { kind: None, ..executor.settings.clone() }, HashSet::new());
-        let graded = Assignment::read(&folder, &executor.settings, self.budget).and_then(|assignment| {
-            settings = assignment.settings.clone();
-            given.extend(assignment.tasks.iter().filter_map(|task| Some(task.set()?.path.clone())));
-            grading::grade(&folder, assignment, &earlier, self.budget, &|students| {
-                executor.logger.student_graded(students)
-            })
-        });
+        let (outbox, place) = (&self.executor.outbox, mirror(path));
+        let folder = Folder { inbox: &self.executor.inbox, path, name, items };
+        let source = outbox.source_id(&path.on_disk(folder.inbox.root()));
+
+        let mut earlier = outbox.earlier_grading(&place);
+        let mut graded = self.grade(&folder, &earlier);
+        let is_another_class = graded.book.as_ref().is_ok_and(|book| outbox.holds_another_class(&place, book, &source));
+        if is_another_class {
+            // What is remembered of the other class must have no part in these marks.
+            earlier = PreviousGrades::default();
+            graded = self.grade(&folder, &earlier);
+        }
         if self.budget.was_interrupted() {
             return Err(TaskError::NeedsLonger(None));
         }
         if !is_unchanged() {
             return Err(TaskError::Changed(path.clone()));
         }
-        executor.outbox.withdraw_loose_results(path, &place)?;
-        let key = ResultKey::of_assignment(path, items, &executor.settings);
-        let (is_news, summary, review) = match graded {
-            Ok(book) => {
-                let is_news = executor.outbox.publish_grades(&place, &book, &earlier, key)?;
-                (is_news, book.summary(), Some(book.count(StudentStatus::Review)))
+
+        outbox.withdraw_loose_results(path, &place)?;
+        let key = ResultKey::of_assignment(path, items, &self.executor.settings);
+        let (is_news, summary, review) = match graded.book {
+            Ok(mut book) => {
+                if is_another_class {
+                    book.warnings.push(moved_aside(&outbox.set_grades_aside(&place)?));
+                }
+                let is_news = outbox.publish_grades(&place, &book, &earlier, key, source)?;
+                // Somebody who runs a command hears the warnings each time, but the daemon does not repeat itself.
+                if is_news || !self.executor.is_live {
+                    book.warnings.iter().for_each(|warning| self.tell(name, warning));
+                }
+                (is_news, book.summary(), Some(book.needing_a_person()))
             }
             Err(GradingError::Stopped { summary, message }) => {
-                (executor.outbox.publish_stop(&place, &message, &key)?, summary, None)
+                (outbox.publish_stop(&place, &message, &key)?, summary, None)
             }
             Err(GradingError::Unsettled(unread)) => return Err(TaskError::of(&unread, path)),
         };
         let result = AssignmentResult { path: path.clone(), place, summary, review };
         if is_news {
-            executor.logger.result(result.label(), name, &result.summary, result.needs_a_person());
+            self.executor.logger.result(result.label(), name, &result.summary, result.needs_a_person());
         }
         // The marks come first, since one of the problems may be slow to solve.
-        let (problem_folder, mut problems) = (path.join(PROBLEMS), Vec::new());
-        for item in items.iter().filter(|item| {
-            item.path.strip(&problem_folder).is_some_and(|below| !below.is_root()) && item.refusal().is_none()
-        }) {
-            problems.extend(
-                executor.inbox.unfold(item.clone(), self.budget).map_err(|unread| TaskError::of(&unread, path))?,
-            );
-        }
-        Ok(Results { files: self.files(problems, &settings, &given)?, assignments: vec![result] })
+        let files = self.files(self.problem_files(&folder)?, &graded.settings, &graded.problems)?;
+        Ok(Results { files, assignments: vec![result] })
     }
+
+    fn grade(&self, folder: &Folder, earlier: &PreviousGrades) -> Graded {
+        let executor = self.executor;
+        match Assignment::read(folder, &executor.settings, self.budget) {
+            Ok(assignment) => {
+                let settings = assignment.settings.clone();
+                let problems = assignment.tasks.iter().filter_map(|task| Some(task.set()?.path.clone())).collect();
+                let progress = |students| executor.logger.student_graded(students);
+                Graded { book: grading::grade(folder, assignment, earlier, self.budget, &progress), settings, problems }
+            }
+            Err(error) => {
+                let settings = Settings { kind: None, ..executor.settings.clone() };
+                Graded { book: Err(error), settings, problems: HashSet::new() }
+            }
+        }
+    }
+
+    /// All that is in `problems/`, with its archives opened.
+    fn problem_files(&self, folder: &Folder) -> Result<Vec<Item>, TaskError> {
+        let problems = folder.path.join(PROBLEMS);
+        let is_inside = |item: &Item| item.path.strip(&problems).is_some_and(|below| !below.is_root());
+        let mut files = Vec::new();
+        for item in folder.items.iter().filter(|item| is_inside(item) && item.refusal().is_none()) {
+            let unfolded = folder.inbox.unfold(item.clone(), self.budget);
+            files.extend(unfolded.map_err(|unread| TaskError::of(&unread, folder.path))?);
+        }
+        Ok(files)
+    }
+
+    fn tell(&self, assignment: &str, warning: &Warning) {
+        let line = format!("{assignment}: {}", warning.message);
+        if warning.needs_a_person {
+            self.executor.logger.warn(&line);
+        } else {
+            self.executor.logger.caution(&line);
+        }
+    }
+}
+
+fn moved_aside(folder: &str) -> Warning {
+    let message = format!(
+        "The marks of another class were in this place, and have been moved to {folder}/. \
+         To keep two classes apart, give their folders different names, or use `grade -o`."
+    );
+    Warning { message, needs_a_person: false }
 }

@@ -1,5 +1,7 @@
 //! `grade`, and assignments in the inbox.
 
+mod review;
+
 use crate::support::*;
 
 /// A maze for 6 points and a board for 4.

@@ -1,0 +1,92 @@
+//! One student's feedback, as a page and as plain text. It holds nothing of any other student.
+
+use askama::Template;
+
+use super::{render, tone};
+use crate::core::text::{listed, printable};
+use crate::core::version::VERSION;
+use crate::grading::{Assignment, Column, Gradebook, JudgedAnswer, Mark, Student, StudentStatus};
+
+/// What both forms say.
+struct Feedback<'f> {
+    assignment: &'f Assignment,
+    student: &'f Student,
+}
+
+#[derive(Template)]
+#[template(path = "feedback.html")]
+struct FeedbackPage<'f> {
+    feedback: &'f Feedback<'f>,
+}
+
+#[derive(Template)]
+#[template(path = "feedback.txt")]
+struct FeedbackText<'f> {
+    feedback: &'f Feedback<'f>,
+}
+
+pub fn feedback(book: &Gradebook, student: &Student) -> String {
+    render(&FeedbackPage { feedback: &Feedback { assignment: &book.assignment, student } })
+}
+
+/// For a course site that shows the feedback under the name of the student's own text file.
+pub fn feedback_text(book: &Gradebook, student: &Student) -> String {
+    render(&FeedbackText { feedback: &Feedback { assignment: &book.assignment, student } })
+}
+
+impl Feedback<'_> {
+    fn addressee(&self) -> String {
+        let Student { id, name, group, .. } = self.student;
+        let person = if name.is_empty() { id.clone() } else { format!("{name} ({id})") };
+        let group = group.as_ref().map(|group| format!(", in the group {group}")).unwrap_or_default();
+        printable(&(person + &group)).into_owned()
+    }
+
+    /// Why there is no ordinary mark.
+    fn standing(&self) -> Option<&'static str> {
+        match self.student.status {
+            StudentStatus::Graded => None,
+            StudentStatus::Missing => Some("Nothing was handed in."),
+            StudentStatus::Review => Some("A person will look at this submission, so there is no total yet."),
+            StudentStatus::Excused => Some("You are excused from this assignment, so there is no total."),
+        }
+    }
+
+    fn marks(&self) -> Vec<(Column<'_>, &Mark)> {
+        self.assignment.columns().into_iter().zip(&self.student.marks).collect()
+    }
+
+    /// Stands for points that are still to be decided, or that nobody needs to decide.
+    fn no_points(&self) -> &'static str {
+        if self.student.status == StudentStatus::Review { "?" } else { "–" }
+    }
+
+    /// The assignment's settings that bear on a mark, a sentence for each.
+    fn settings(&self) -> Vec<String> {
+        let assignment = self.assignment;
+        let credit = if assignment.partial_credit {
+            "Points are the share that is right times the problem's points, rounded half up to two decimals."
+        } else {
+            "Only a full score earns points."
+        };
+        let conventions = if assignment.conventions.is_empty() {
+            "No other reading of the rules earns credit.".to_owned()
+        } else {
+            format!("Other readings that earn credit: {}.", listed(&assignment.conventions))
+        };
+        [credit.to_owned(), conventions].into_iter().chain(assignment.marking_rules()).collect()
+    }
+}
+
+fn comment_on(mark: &Mark) -> Option<String> {
+    mark.comment.as_deref().filter(|comment| !comment.is_empty()).map(printable_lines)
+}
+
+/// A grader's comment may have several lines.
+fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+fn repeats_a_finding(answer: &JudgedAnswer) -> bool {
+    answer.findings.first().is_some_and(|first| first.message == answer.summary.headline)
+}

@@ -1,0 +1,93 @@
+//! The grader's report: the warnings and the reviews first, then how the class did.
+
+use std::collections::HashMap;
+
+use askama::Template;
+
+use super::chart::Chart;
+use super::render;
+use crate::core::statistics::Measures;
+use crate::core::text::{counted, printable};
+use crate::core::version::VERSION;
+use crate::grading::statistics::{self, ProblemStatistics};
+use crate::grading::{FileUse, Gradebook, Review, Student, StudentStatus};
+use crate::inbox::RelPath;
+
+/// So many of a student's files are in sight, and the rest are folded away.
+const FILES_IN_SIGHT: usize = 5;
+
+/// A file that a person must look at.
+pub struct FileCopy<'b> {
+    pub file: &'b FileUse,
+    /// The path from the report to its copy, or why there is no copy.
+    pub link: Result<RelPath, String>,
+}
+
+/// The files in question, by the student's id.
+pub type Copies<'b> = HashMap<&'b str, Vec<FileCopy<'b>>>;
+
+/// A student under review.
+struct Case<'p> {
+    student: &'p Student,
+    files: &'p [FileCopy<'p>],
+}
+
+impl Case<'_> {
+    fn first_files(&self) -> &[FileCopy<'_>] {
+        &self.files[..self.files.len().min(FILES_IN_SIGHT)]
+    }
+
+    fn further_files(&self) -> &[FileCopy<'_>] {
+        &self.files[self.first_files().len()..]
+    }
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct ReportPage<'p> {
+    book: &'p Gradebook,
+    has_feedback_zip: bool,
+    cases: Vec<Case<'p>>,
+    results: Vec<ProblemStatistics<'p>>,
+    totals: Option<Measures>,
+    spread: Chart,
+}
+
+impl ReportPage<'_> {
+    fn with(&self, status: StudentStatus) -> Vec<&Student> {
+        self.book.students.iter().filter(|student| student.status == status).collect()
+    }
+
+    fn feedback(student: &Student) -> String {
+        RelPath::from("feedback").join(student.page()).url()
+    }
+
+    /// The lines behind a review that could not be read, with their numbers.
+    fn quoted<'s>(student: &'s Student, review: &Review) -> &'s [(usize, String)] {
+        let held_up = student.marks.iter().filter(|mark| mark.review.as_ref() == Some(&review.reason));
+        held_up.map(|mark| mark.quoted.as_slice()).find(|lines| !lines.is_empty()).unwrap_or_default()
+    }
+
+    fn has_work_alike(&self) -> bool {
+        self.results.iter().any(|result| !result.same_wrong_answer.is_empty() || !result.same_boards.is_empty())
+    }
+}
+
+pub fn report(book: &Gradebook, copies: &Copies, has_feedback_zip: bool) -> String {
+    let mut cases: Vec<Case> = Vec::new();
+    for student in book.students.iter().filter(|student| student.status == StudentStatus::Review) {
+        cases.push(Case { student, files: copies.get(student.id.as_str()).map_or(&[], Vec::as_slice) });
+    }
+    // A part marked by hand holds up the whole class, and must not bury the few students with other questions.
+    cases.sort_by_key(|case| std::cmp::Reverse(case.student.reviews.len()));
+
+    let totals: Vec<f64> = book.students.iter().filter_map(Student::uploadable).map(f64::from).collect();
+    render(&ReportPage {
+        book,
+        has_feedback_zip,
+        cases,
+        results: statistics::results(book),
+        totals: Measures::of(&totals),
+        spread: Chart::histogram("Students by total points", &totals, 0.0..=book.assignment.max().into()),
+    })
+}
