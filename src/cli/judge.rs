@@ -30,7 +30,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let answer = files::document(Path::new(files::STANDARD_INPUT), &settings, None, false);
     let budget = crate::clock::budget().within(settings.time_limit());
     let credited = Convention::credited();
-    let terms = Terms { conventions: Some(&credited), show_expected: true, budget: &budget };
+    let terms = Terms { conventions: Some(&credited), ..Terms::open(&budget) };
     let job_options = settings.job_options();
     let (document, outcome) = match ProblemFile::read(&problem, &job_options, &budget) {
         Ok(problem_file) => (&answer, job::check(&answer, Some(&problem_file), &job_options, &terms)),

@@ -15,6 +15,8 @@ pub struct About {
     pub answer_holds_problem: bool,
     pub conventions: &'static [Convention],
     pub slips: &'static [Slip],
+    /// The codes of the findings that make an answer wrong.
+    pub faults: &'static [&'static str],
     /// The keys of its table in the settings, each of which is also a flag.
     pub options: &'static [OptionHelp],
     /// What `enter` takes, for a kind that can be typed in.

@@ -1,5 +1,6 @@
 //! What a checker says of an answer.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -9,6 +10,8 @@ use crate::core::picture::{Scene, TooLarge};
 use crate::core::text::{Finding, Span};
 
 const MAX_FINDINGS: usize = 50;
+/// Of so many findings past the cap, the code is still noted.
+const MAX_OMITTED_CODES: usize = 2000;
 /// Answers are compared with each other on this many parts each.
 pub const MAX_PART_RESULTS: usize = 1000;
 
@@ -122,6 +125,7 @@ pub struct Judgement {
     pub findings: Vec<Finding>,
     /// How many findings there were past the cap.
     pub omitted: usize,
+    pub omitted_codes: BTreeSet<&'static str>,
     pub notes: Vec<String>,
     pub details: serde_json::Value,
     pub scene: Option<Result<Scene, TooLarge>>,
@@ -142,6 +146,7 @@ impl Judgement {
             slips: Vec::new(),
             findings: Vec::new(),
             omitted: 0,
+            omitted_codes: BTreeSet::new(),
             notes: Vec::new(),
             details: serde_json::json!({}),
             scene: None,
@@ -155,13 +160,23 @@ impl Judgement {
         Self { score: None, summary: why.message.clone(), findings: vec![why], ..Self::new() }
     }
 
-    /// Adds a finding. Past the cap it is only counted, and costs nothing to word.
+    /// Adds a finding. Past the cap only its code is kept, and far past the cap it is only counted.
     pub fn find(&mut self, finding: impl FnOnce() -> Finding) {
         if self.findings.len() < MAX_FINDINGS {
             self.findings.push(finding());
         } else {
             self.omitted += 1;
+            self.omitted_codes.extend((self.omitted <= MAX_OMITTED_CODES).then(|| finding().code));
         }
+    }
+
+    /// The codes of the findings, as far as they are known.
+    pub fn codes(&self) -> impl Iterator<Item = &'static str> {
+        self.findings.iter().map(|finding| finding.code).chain(self.omitted_codes.iter().copied())
+    }
+
+    pub fn are_all_codes_known(&self) -> bool {
+        self.omitted <= MAX_OMITTED_CODES
     }
 
     pub fn add_convention(&mut self, convention: Convention) {

@@ -85,19 +85,28 @@ pub trait Puzzle: Sync {
     }
 }
 
+/// So many different parts of one size. Repeats and parts of other sizes are not scored.
+#[derive(Debug, Clone, Copy)]
+pub struct Quota {
+    pub size: usize,
+    pub at_least: usize,
+}
+
 /// The terms on which an answer is judged.
 pub struct Terms<'t> {
     /// The other readings of the rules that count as right. `None` for all of them.
     pub conventions: Option<&'t [Convention]>,
     /// Whether findings may give the right answer away, or only point at the fault.
     pub show_expected: bool,
+    /// What is asked of an answer whose parts the student chose. Without it, every part is scored.
+    pub quota: Option<Quota>,
     pub budget: &'t Budget,
 }
 
 impl<'t> Terms<'t> {
     /// Every convention counts, and nothing is held back.
     pub fn open(budget: &'t Budget) -> Self {
-        Self { conventions: None, show_expected: true, budget }
+        Self { conventions: None, show_expected: true, quota: None, budget }
     }
 
     pub fn allow(&self, convention: Convention) -> bool {

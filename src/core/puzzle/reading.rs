@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Account, Judgement, Shape, Solution, Terms};
+use super::{Account, Judgement, Score, Shape, Solution, Terms};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::text::{Finding, Line, Text};
 
@@ -68,6 +68,16 @@ impl Reading {
 pub trait Problem: AnyChecker {
     fn shape(&self) -> Shape;
 
+    /// How many of its clues stand in an answer, where comparing shapes does not show that.
+    fn clues_kept(&self, _answer: &dyn Answer) -> Option<Score> {
+        None
+    }
+
+    /// The [`PartResult::key`](super::PartResult::key) of each of its first parts, for a kind that has parts.
+    fn part_keys(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// A solver may work in place if nobody else holds the problem.
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime>;
 }
@@ -88,6 +98,13 @@ pub trait Answer: Any + Send + Sync {
     /// It is asked about every leftover line of a wrong answer, and one yes sends the file to a person.
     /// Prompts, menus and timings must get a no.
     fn could_be_part(&self, unused: Line, text: &Text, faults: &[Finding]) -> bool;
+
+    /// Names for what it answers, for a kind whose answers may be split over files.
+    ///
+    /// Texts that have no name in common can be joined, and read as one answer.
+    fn portions(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The checker for the problem that the answer holds, or `None` for a kind whose answers hold none.
     fn own_checker(&self, _text: &Text) -> Option<Result<Box<dyn AnyChecker>, Finding>> {

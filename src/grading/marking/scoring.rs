@@ -68,7 +68,12 @@ impl Marker<'_> {
         let Assignment { options, conventions: credited, show_expected, .. } = self.assignment;
         let problem_file = task.set().map(|set| &set.problem_file);
         let check_under = |conventions: Option<&[Convention]>| {
-            job::check(document, problem_file, options, &Terms { conventions, show_expected: *show_expected, budget })
+            job::check(
+                document,
+                problem_file,
+                options,
+                &Terms { conventions, show_expected: *show_expected, quota: None, budget },
+            )
         };
         let outcome = check_under(None);
         let Outcome::Checked(checked) = &outcome else { return (outcome, Vec::new()) };

@@ -40,6 +40,7 @@ const ABOUT: About = About {
     // Larger files would pass the default limit on a file's size.
     conventions: &[],
     slips: &[],
+    faults: &["wrong-decision", "missing-decision", "surplus-decision"],
     options: &[],
     typed_input: None,
     parts: None,

@@ -25,8 +25,8 @@ use self::solution_file::SolutionFile;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Checker, Choice, Convention, Dialogue, GeneratorLimits, GeneratorParams, Judgement, OptionHelp, PartNouns,
-    Problem, Puzzle, Reading, Role, Shape, Solution, Stop, Terms,
+    About, Checker, Choice, Convention, Dialogue, GeneratorLimits, GeneratorParams, Judgement, MAX_PART_RESULTS,
+    OptionHelp, PartNouns, Problem, Puzzle, Reading, Role, Shape, Solution, Stop, Terms,
 };
 use crate::core::text::{Text, counted, listed};
 
@@ -56,6 +56,18 @@ const ABOUT: About = About {
     answer_holds_problem: true,
     conventions: &[FULL_LINES_ONLY, SHORT_LINES_COUNT, STATED_RUN_LENGTH],
     slips: &check::SLIPS,
+    faults: &[
+        "wrong-count",
+        "wrong-partial",
+        "missing-value",
+        "missing-board",
+        "board-cut-short",
+        "repeated-label",
+        "misplaced-space",
+        "row-length",
+        "label-out-of-range",
+        "not-a-number",
+    ],
     options: &[
         OptionHelp { key: "partials", help: "also write, and score, the k-partials", values: &[] },
         OptionHelp {
@@ -132,6 +144,10 @@ impl FifteenFile {
 impl Problem for FifteenFile {
     fn shape(&self) -> Shape {
         Shape::new(None, self.boards().map(|board| board.fingerprint()))
+    }
+
+    fn part_keys(&self) -> Vec<String> {
+        self.boards().take(MAX_PART_RESULTS).map(check::label_set).collect()
     }
 
     fn solve(self: Arc<Self>, _: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {

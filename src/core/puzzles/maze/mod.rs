@@ -19,6 +19,7 @@ mod solve;
 mod tests;
 mod walls;
 
+use std::any::Any;
 use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
@@ -32,8 +33,8 @@ use self::layout::Layout;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, OptionHelp, Problem, Puzzle,
-    Reading, Role, Shape, Solution, Terms,
+    About, Answer, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, OptionHelp, Problem,
+    Puzzle, Reading, Role, Score, Shape, Solution, Terms,
 };
 use crate::core::text::Text;
 
@@ -66,6 +67,16 @@ const ABOUT: About = About {
     answer_holds_problem: true,
     conventions: &[DEAD_ENDS_SHOWN],
     slips: &[],
+    faults: &[
+        "changed-wall",
+        "no-path",
+        "broken-path",
+        "stray-mark",
+        "spur",
+        "two-routes",
+        "wrong-size",
+        "solution-exists",
+    ],
     options: &[
         OptionHelp {
             key: "method",
@@ -121,6 +132,14 @@ impl MazeProblem {
 impl Problem for MazeProblem {
     fn shape(&self) -> Shape {
         self.layout.drawing.shape()
+    }
+
+    /// The walls count as one clue. An answer's shape shows only its last drawing, but any of them may be of this maze.
+    fn clues_kept(&self, answer: &dyn Answer) -> Option<Score> {
+        let answer: &MazeAnswer = (answer as &dyn Any).downcast_ref()?;
+        let is_attempt =
+            |drawing| marking::is_same_maze(&self.layout, drawing) && marking::has_marks(&self.layout, drawing);
+        answer.figures.iter().any(|figure| is_attempt(&figure.drawing)).then_some(Score::all_or_nothing(true))
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {

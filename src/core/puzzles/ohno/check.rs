@@ -8,7 +8,7 @@ use super::draw::{self, RED};
 use super::read::{Block, Cell, PaintedGrids, Value};
 use crate::core::budget::OutOfTime;
 use crate::core::grid::{Grid, Point};
-use crate::core::puzzle::{Conflict, Judgement, Terms};
+use crate::core::puzzle::{Conflict, Judgement, Score, Terms};
 use crate::core::text::{Finding, Text, counted};
 
 /// The last grid of the board's size is the answer, unless it merely repeats the problem.
@@ -48,13 +48,31 @@ pub fn judge(board: &Board, answer: &PaintedGrids, text: &Text, terms: &Terms) -
     Ok(judgement)
 }
 
-fn is_copy_of(board: &Board, block: &Block) -> bool {
-    let is_given = |(cell, given): (&Cell, &Given)| match *given {
+/// How many of the board's clues stand in the grid that keeps most of them. `None` if the answer has no grid.
+pub fn clues_kept(board: &Board, answer: &PaintedGrids) -> Option<Score> {
+    let is_clue = |given: &Given| *given != Given::Empty;
+    let kept_in = |block: &Block| {
+        let rows = block.rows.iter().zip(board.cells().chunks(board.width()));
+        let cells = rows.flat_map(|(printed, given)| printed.iter().zip(given));
+        cells.filter(|&(cell, given)| is_clue(given) && is_as_given(cell, *given)).count()
+    };
+    let kept = answer.blocks.iter().map(|block| if block.width() == board.width() { kept_in(block) } else { 0 });
+    let clues = board.cells().iter().filter(|given| is_clue(given)).count();
+    Some(Score { right: kept.max()? as u64, of: clues as u64 })
+}
+
+fn is_as_given(cell: &Cell, given: Given) -> bool {
+    match given {
         Given::Red => cell.is_red(),
         Given::Empty => cell.is_empty(),
         Given::Blue(grade) => i32::try_from(grade).is_ok_and(|grade| cell.value == Value::Number(grade)),
-    };
-    block.is_square() && !block.is_painted() && block.cells().zip(board.cells()).all(is_given)
+    }
+}
+
+fn is_copy_of(board: &Board, block: &Block) -> bool {
+    block.is_square()
+        && !block.is_painted()
+        && block.cells().zip(board.cells()).all(|(cell, &given)| is_as_given(cell, given))
 }
 
 /// A right painting with one more line of small numbers: that may be a row too many, or other output.

@@ -9,6 +9,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use std::any::Any;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -20,8 +21,8 @@ use self::read::PaintedGrids;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, Problem, Puzzle, Reading,
-    Role, Shape, Solution, Terms,
+    About, Answer, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, Problem, Puzzle,
+    Reading, Role, Score, Shape, Solution, Terms,
 };
 use crate::core::text::Text;
 
@@ -38,6 +39,16 @@ const ABOUT: About = About {
     answer_holds_problem: false,
     conventions: &[LONE_BLUE],
     slips: &[],
+    faults: &[
+        "bad-cell",
+        "wrong-size",
+        "changed-clue",
+        "unpainted",
+        "lone-blue",
+        "clue-unmet",
+        "wrong-grade",
+        "solution-exists",
+    ],
     options: &[],
     typed_input: None,
     parts: None,
@@ -63,6 +74,10 @@ struct Unpainted(Board);
 impl Problem for Unpainted {
     fn shape(&self) -> Shape {
         Shape::of_size(self.0.width())
+    }
+
+    fn clues_kept(&self, answer: &dyn Answer) -> Option<Score> {
+        check::clues_kept(&self.0, (answer as &dyn Any).downcast_ref()?)
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {

@@ -47,7 +47,7 @@ impl<'a> Answers<'a> {
     }
 }
 
-fn sound(boards: &[PrintedBoard]) -> impl Iterator<Item = Answered<'_>> {
+pub(super) fn sound(boards: &[PrintedBoard]) -> impl Iterator<Item = Answered<'_>> {
     boards.iter().filter_map(|printed| Some(Answered { board: printed.board().ok()?, printed }))
 }
 
@@ -145,7 +145,7 @@ impl Marking<'_> {
         Matched { asked, extra: extra.collect(), repeats: in_order(set.into_iter().flat_map(Answers::repeats)) }
     }
 
-    fn note_earlier_runs(&mut self, answer: &SolutionFile) {
+    pub(super) fn note_earlier_runs(&mut self, answer: &SolutionFile) {
         if let Some(first) = answer.boards.first().filter(|_| !answer.earlier_boards.is_empty()) {
             let line = self.text.line_number(first.first_row.start);
             let note = format!("The file holds several runs. Only the last counts; its first board is in line {line}.");

@@ -6,12 +6,14 @@ mod explain;
 mod findings;
 mod matching;
 mod model;
+mod quota;
 mod slip;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 
+pub use explain::label_set;
 use serde_json::json;
 pub use slip::SLIPS;
 
@@ -47,9 +49,10 @@ pub fn judge(
     let comparer = Comparer { text, usual, factorials: Factorials::default(), budget: terms.budget };
     let mut marking =
         Marking { text, options, terms, comparer, judgement: Judgement::new(), score: Score { right: 0, of: 0 } };
-    let matched = match problem {
-        Some(boards) => marking.match_boards(boards, answer),
-        None => marking.own_boards(answer),
+    let matched = match (problem, terms.quota) {
+        (Some(boards), _) => marking.match_boards(boards, answer),
+        (None, Some(quota)) => marking.boards_for_quota(answer, quota),
+        (None, None) => marking.own_boards(answer),
     };
     let is_other = |&rule: &CountingRule| rule != usual && terms.allow(rule.convention());
     let others: Vec<_> = CountingRule::ALL.into_iter().filter(is_other).collect();
@@ -176,7 +179,7 @@ impl Marking<'_> {
         let board = board.model.board;
         PartResult {
             size: board.side,
-            key: explain::label_set(board),
+            key: label_set(board),
             is_right,
             given: joined(given),
             expected: joined(expected),

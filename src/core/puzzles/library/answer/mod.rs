@@ -120,6 +120,12 @@ impl Answer for Transcript {
         self.runs.iter().any(ReportedRun::has_result)
     }
 
+    /// A program may write each algorithm's runs, or each map's, to a file of its own.
+    fn portions(&self) -> Vec<String> {
+        let portion = |run: &ReportedRun| Some(format!("{} on {:?}", run.name()?, run.map.map(super::fingerprint)));
+        self.runs.iter().filter(|run| run.has_result()).filter_map(portion).collect()
+    }
+
     /// Leftover cells could be a missing run's path, or belong to the faulty path beside them.
     fn could_be_part(&self, unused: Line, _: &Text, faults: &[Finding]) -> bool {
         let cells = coordinates::pairs(unused).take(3).count();

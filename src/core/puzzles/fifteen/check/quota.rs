@@ -1,0 +1,41 @@
+//! Scoring boards that a student chose, so that padding a file with repeats or easy boards earns nothing.
+
+use std::collections::HashSet;
+
+use super::compare::Answered;
+use super::matching::{Matched, sound};
+use super::{Marking, label_set};
+use crate::core::puzzle::Quota;
+use crate::core::puzzles::fifteen::solution_file::SolutionFile;
+use crate::core::text::{Finding, counted};
+
+impl Marking<'_> {
+    /// Scores the first answered board of each set of labels, at the size asked for.
+    pub(super) fn boards_for_quota<'a>(&mut self, answer: &'a SolutionFile, quota: Quota) -> Matched<'a> {
+        let Quota { size: side, at_least } = quota;
+        self.note_earlier_runs(answer);
+        let answered = || sound(&answer.boards).filter(|answered| answered.printed.has_values());
+        let mut label_sets = HashSet::new();
+        let asked: Vec<Answered> = answered()
+            .filter(|answered| answered.board.side == side && label_sets.insert(label_set(answered.board)))
+            .collect();
+
+        let unscored = answered().count() - asked.len();
+        if unscored > 0 {
+            let boards = counted(unscored, "board");
+            let note =
+                format!("Not scored: {boards} of another size than {side}x{side}, or with an earlier one's labels.");
+            self.judgement.notes.push(note);
+        }
+        let broken = answer.boards.iter().filter_map(|printed| printed.board().err());
+        if asked.len() < at_least {
+            broken.for_each(|fault| self.judgement.find(|| fault.clone()));
+            let (boards, end) = (counted(asked.len(), "board"), self.text.end());
+            let message = format!("the file answers {boards} of {side}x{side} with different labels, not {at_least}");
+            self.lose_boards((at_least - asked.len()) as u64, side, || Finding::new("missing-board", message).at(end));
+        } else if let count @ 1.. = broken.count() {
+            self.judgement.notes.push(format!("Not scored: {}.", counted(count, "broken board")));
+        }
+        Matched { asked, ..Matched::default() }
+    }
+}
