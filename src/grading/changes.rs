@@ -6,13 +6,15 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::{Gradebook, StudentStatus};
+use super::assignment::TOTAL;
+use super::{Gradebook, Mark, Points, Student, StudentStatus};
 use crate::core::text::printable;
 
 const HEADER: &str = "when\tid\tproblem\tfrom\tto\twhy\n";
 const NO_MARK: &str = "-";
 
-/// `earlier` with a line for each mark that has changed.
+/// `earlier` with a line for each mark that has changed. A total is followed from the first time that it is not
+/// simply the sum of the marks.
 pub fn extend(earlier: &str, book: &Gradebook, when: &str) -> String {
     let mut marks: BTreeMap<(&str, &str), &str> = BTreeMap::new();
     for line in earlier.lines().filter(|line| *line != HEADER.trim_end()) {
@@ -26,21 +28,16 @@ pub fn extend(earlier: &str, book: &Gradebook, when: &str) -> String {
             let _ = writeln!(lines, "{when}\t{id}\t{problem}\t{from}\t{to}\t{}", printable(why));
         }
     };
-    let names: Vec<_> = book.assignment.tasks.iter().map(|task| printable(&task.name)).collect();
+    let names: Vec<_> = book.assignment.columns().iter().map(|column| printable(column.name)).collect();
     let ids: Vec<_> = book.students.iter().map(|student| printable(&student.id)).collect();
     for (student, id) in book.students.iter().zip(&ids) {
         for (mark, problem) in student.marks.iter().zip(&names) {
-            let to = match mark.points {
-                _ if student.status == StudentStatus::Missing => student.status.to_string(),
-                Some(points) => points.to_string(),
-                None => StudentStatus::Review.to_string(),
-            };
-            let file = mark
-                .answer
-                .as_ref()
-                .filter(|_| mark.points.is_some())
-                .map_or(String::new(), |answer| format!("{}: ", answer.summary.input));
-            note(id, problem, marks.remove(&(&**id, &**problem)).unwrap_or(NO_MARK), &to, &(file + &mark.working));
+            let from = marks.remove(&(&**id, &**problem));
+            note(id, problem, from.unwrap_or(NO_MARK), &points_or_status(mark.points, student), &why_mark(mark));
+        }
+        let from = marks.remove(&(&**id, TOTAL));
+        if from.is_some() || student.adjusted_total.is_some() || student.status == StudentStatus::Excused {
+            note(id, TOTAL, from.unwrap_or(NO_MARK), &points_or_status(student.total(), student), &why_total(student));
         }
     }
     for ((id, problem), from) in marks {
@@ -54,4 +51,30 @@ pub fn extend(earlier: &str, book: &Gradebook, when: &str) -> String {
         "\n"
     };
     [earlier, gap, &lines].concat()
+}
+
+fn points_or_status(points: Option<Points>, student: &Student) -> String {
+    match (points, student.status) {
+        (_, StudentStatus::Missing) | (None, StudentStatus::Review | StudentStatus::Excused) => {
+            student.status.to_string()
+        }
+        (Some(points), _) => points.to_string(),
+        // The grader has set the total, so this mark was never decided.
+        (None, StudentStatus::Graded) => NO_MARK.to_owned(),
+    }
+}
+
+fn why_mark(mark: &Mark) -> String {
+    match mark.answer.as_ref().filter(|_| mark.points.is_some()) {
+        Some(answer) => format!("{}: {}", answer.summary.input, mark.working),
+        None => mark.working.clone(),
+    }
+}
+
+fn why_total(student: &Student) -> String {
+    match student.status {
+        StudentStatus::Review => student.remarks(),
+        _ if student.arithmetic.is_empty() => "the sum of the marks".to_owned(),
+        _ => student.arithmetic.join(" "),
+    }
 }

@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::id::Id;
+use super::policy::OverrideRecord;
+use super::questions::{self, OpenQuestion};
 use super::roster::Roster;
 use super::sheet::{self, as_text};
-use super::{Assignment, Mark, OverrideRow, Points, Student, StudentStatus};
+use super::{Assignment, Column, Mark, OverrideRow, Points, Student, StudentStatus};
 use crate::core::job::Summary;
 use crate::core::puzzle::Score;
 use crate::core::text::counted;
@@ -38,15 +40,6 @@ pub struct Warning {
     pub needs_a_person: bool,
 }
 
-/// A question that one row of the overrides settles.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct OpenQuestion {
-    pub id: String,
-    /// A column's name, or `*` for the student's total.
-    pub problem: String,
-    pub why: String,
-}
-
 /// What the grading before this one left in `grades.json`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -65,9 +58,10 @@ pub struct GradesCache {
     pub sheets: BTreeMap<String, String>,
     /// The key by which `status` knows whether the marks are current.
     pub inputs: ResultKey,
-    /// By folded id and problem: hashes of the override, and of what had been handed in at the time.
-    students: BTreeMap<String, BTreeMap<String, [String; 2]>>,
+    /// By folded id, and then by the name of a column or `*`.
+    students: BTreeMap<String, BTreeMap<String, OverrideRecord>>,
     pub summary: String,
+    /// How many students and warnings need a person.
     pub review: usize,
 }
 
@@ -80,8 +74,8 @@ impl PreviousGrades {
         self.cache.students.contains_key(student.as_str())
     }
 
-    pub(super) fn overridden_at(&self, student: &Id, task: &str) -> Option<&[String; 2]> {
-        self.cache.students.get(student.as_str())?.get(task)
+    pub(super) fn override_record(&self, student: &Id, column: &str) -> Option<&OverrideRecord> {
+        self.cache.students.get(student.as_str())?.get(column)
     }
 }
 
@@ -104,38 +98,35 @@ impl Gradebook {
     }
 
     pub fn open_questions(&self) -> Vec<OpenQuestion> {
-        let mut questions = Vec::new();
-        for student in &self.students {
-            for review in &student.reviews {
-                let whole = review.problems.is_empty().then(|| "*".to_owned());
-                for problem in review.problems.iter().cloned().chain(whole) {
-                    questions.push(OpenQuestion { id: student.id.clone(), problem, why: review.reason.to_string() });
-                }
-            }
-        }
-        questions
+        let columns = self.assignment.columns();
+        self.students.iter().flat_map(|student| questions::about(student, &columns)).collect()
+    }
+
+    /// The students under review, and the warnings that may mean wrong marks.
+    pub fn needing_a_person(&self) -> usize {
+        self.count(StudentStatus::Review) + self.warnings.iter().filter(|warning| warning.needs_a_person).count()
     }
 
     pub fn count(&self, status: StudentStatus) -> usize {
         self.students.iter().filter(|student| student.status == status).count()
     }
 
-    /// How many students and warnings need a person.
-    pub fn needing_a_person(&self) -> usize {
-        self.count(StudentStatus::Review) + self.warnings.iter().filter(|warning| warning.needs_a_person).count()
-    }
-
     pub fn summary(&self) -> String {
         let [graded, missing, review] =
             [StudentStatus::Graded, StudentStatus::Missing, StudentStatus::Review].map(|status| self.count(status));
-        format!("{}: {graded} graded, {missing} missing, {review} for review", counted(self.students.len(), "student"))
+        let excused = match self.count(StudentStatus::Excused) {
+            0 => String::new(),
+            count => format!(", {count} excused"),
+        };
+        let class = counted(self.students.len(), "student");
+        format!("{class}: {graded} graded, {missing} missing{excused}, {review} for review")
     }
 
     pub fn csv(&self) -> Vec<u8> {
-        let column = |name: &str| {
+        let heading = |name: &str| {
             if FIXED_COLUMNS.contains(&name) || name == "notes" { format!("{name} (problem)") } else { as_text(name) }
         };
-        let problems = self.assignment.tasks.iter().map(|task| column(&task.name));
+        let problems = self.assignment.columns().into_iter().map(|column| heading(column.name));
         let header = FIXED_COLUMNS.map(str::to_owned).into_iter().chain(problems).chain(["notes".to_owned()]).collect();
         let number = |points: Option<Points>| points.map_or(String::new(), |points| points.to_string());
         let max = self.assignment.max().to_string();
@@ -162,23 +153,18 @@ impl Gradebook {
     }
 
     pub fn json(&self, sheets: BTreeMap<String, String>, inputs: ResultKey) -> String {
-        let tasks = &self.assignment.tasks;
-        let overrides = |student: &Student| {
-            let ruled = tasks
-                .iter()
-                .zip(&student.marks)
-                .filter_map(|(task, mark)| Some((task.name.clone(), mark.overridden_at.clone()?)));
-            (Id::new(&student.id).as_str().to_owned(), ruled.collect())
-        };
-        let students = self.students.iter().map(overrides).collect();
+        let columns = self.assignment.columns();
+        let records = |student: &Student| (Id::new(&student.id).as_str().to_owned(), student.override_records.clone());
+        let students = self.students.iter().map(records).collect();
         let cache = GradesCache { sheets, inputs, students, summary: self.summary(), review: self.needing_a_person() };
-        let problem = |task: &super::Task| {
-            let source = task.set().map(|set| &set.problem_file.source);
-            json!({ "name": task.name, "kind": task.kind, "points": task.points, "problem": source })
+        let problem = |column: &Column| {
+            let set = column.task().and_then(|task| self.assignment.tasks[task].set());
+            let source = set.map(|set| &set.problem_file.source);
+            json!({ "name": column.name, "kind": column.kind, "points": column.points, "problem": source })
         };
         let student = |student: &Student| {
             let marks: serde_json::Map<_, _> =
-                tasks.iter().map(|task| task.name.clone()).zip(student.marks.iter().map(mark_json)).collect();
+                columns.iter().map(|column| column.name.to_owned()).zip(student.marks.iter().map(mark_json)).collect();
             let Student { id, name, status, reviews, notes, .. } = student;
             let feedback = format!("feedback/{}", student.page());
             json!({
@@ -197,9 +183,9 @@ impl Gradebook {
             "version": VERSION,
             "title": self.assignment.title,
             "max": self.assignment.max(),
-            "problems": tasks.iter().map(problem).collect::<Vec<_>>(),
+            "problems": columns.iter().map(problem).collect::<Vec<_>>(),
             "students": self.students.iter().map(student).collect::<Vec<_>>(),
-            "notes": self.notes,
+            "notes": self.warnings.iter().map(|warning| &warning.message).chain(&self.notes).collect::<Vec<_>>(),
             "cache": cache,
         }))
     }

@@ -13,6 +13,7 @@ mod names;
 mod overrides;
 mod points;
 mod policy;
+mod questions;
 mod review;
 mod review_sheet;
 mod roster;
@@ -23,32 +24,36 @@ mod student;
 mod submissions;
 #[cfg(test)]
 mod tests;
+mod times;
+mod unused;
 
 pub use assignment::{Assignment, Column, SETTINGS_FILE, Task};
-pub use gradebook::{Gradebook, OpenQuestion, PreviousGrades, Warning};
+pub use gradebook::{Gradebook, PreviousGrades, Warning};
 pub use overrides::OverrideRow;
 pub use points::Points;
+pub use questions::OpenQuestion;
 use rayon::prelude::*;
 pub use review::Review;
 pub use sites::feedback_zip;
 pub use student::{FileUse, JudgedAnswer, Mark, Student, StudentStatus};
 
 use self::overrides::Overrides;
-use self::policy::Policy;
+use self::policy::{Deadlines, Policy};
 use self::roster::Roster;
 use crate::core::budget::Budget;
 use crate::core::job::Located;
 use crate::core::job::on_threads;
-use crate::core::text::{Finding, Text, listed, printable};
+use crate::core::text::{Finding, Text, printable};
 use crate::inbox::{Inbox, Item, ReadError, RelPath};
 
 pub const PROBLEMS: &str = "problems";
 const SUBMISSIONS: &str = "submissions";
 const SUBMISSIONS_ZIP: &str = "submissions.zip";
 const MENDED: &str = "mended";
-const ROSTER: &str = "roster.csv";
-const OVERRIDES: &str = "overrides.csv";
-const USED: [&str; 6] = [PROBLEMS, SUBMISSIONS, SUBMISSIONS_ZIP, SETTINGS_FILE, ROSTER, OVERRIDES];
+// A sheet may have the extension of any spreadsheet format.
+const ROSTER: &str = "roster";
+const OVERRIDES: &str = "overrides";
+const EXTENSIONS: &str = "extensions";
 
 /// The names whose presence makes a folder an assignment, and whether each must be a folder.
 pub const MARKERS: [[(&str, bool); 2]; 2] =
@@ -111,23 +116,6 @@ impl Folder<'_> {
         self.file(name).map(read).transpose()
     }
 
-    /// What lies at the top under a name that means nothing, such as `submissions (1).zip`.
-    fn unused(&self) -> impl Iterator<Item = &RelPath> {
-        let is_used = |path: &RelPath| USED.iter().any(|name| path.name().eq_ignore_ascii_case(name.as_bytes()));
-        self.items
-            .iter()
-            .map(|item| &item.path)
-            .filter(move |path| *path != self.path && path.is_directly_in(self.path) && !is_used(path))
-    }
-
-    /// Every file that is not a student's.
-    fn handouts(&self) -> impl Iterator<Item = &Item> {
-        let students = [SUBMISSIONS, SUBMISSIONS_ZIP, MENDED].map(|name| self.path.join(name));
-        self.items
-            .iter()
-            .filter(move |item| !item.is_folder() && students.iter().all(|place| item.path.strip(place).is_none()))
-    }
-
     /// The folder `name` and all that is in it.
     fn below(&self, name: &str) -> impl Iterator<Item = &Item> {
         let folder = self.path.join(name);
@@ -144,18 +132,19 @@ pub fn grade(
     graded: &(dyn Fn(usize) + Sync),
 ) -> Result<Gradebook, GradingError> {
     let roster =
-        folder.read(ROSTER)?.map(|(path, bytes)| Roster::parse(&path, bytes, &assignment.title)).transpose()?;
-    let deadlines = policy::Deadlines::read(folder, &assignment)?;
+        folder.read("roster.csv")?.map(|(path, bytes)| Roster::parse(&path, bytes, &assignment.title)).transpose()?;
+    let deadlines = Deadlines::read(folder, &assignment)?;
     let handed_in = submissions::gather(folder, &assignment, roster.as_ref(), &deadlines, earlier, budget)?;
-    let overrides = match folder.read(OVERRIDES)? {
-        Some((path, bytes)) => Overrides::parse(&path, bytes, &assignment, &handed_in.submissions)?,
-        None => Overrides::default(),
-    };
+    deadlines.refuse_unknown_students(&handed_in.submissions)?;
+    let columns = assignment.columns();
+    let overrides = Overrides::read(folder, &columns, &handed_in.submissions)?;
+
     let marker = marking::Marker { inbox: folder.inbox, assignment: &assignment, budget };
     let policy = Policy {
         marker: &marker,
-        assignment: &assignment,
+        columns: &columns,
         overrides: &overrides,
+        deadlines: &deadlines,
         earlier,
         has_roster: roster.is_some(),
     };
@@ -164,11 +153,11 @@ pub fn grade(
     let students = on_threads(settings.workers(), || {
         handed_in.submissions.par_iter().with_max_len(1).map(mark).collect::<Result<Vec<_>, _>>()
     });
-    let notes = folder.unused().map(|path| format!("{path} is not used: the grading reads only {}.", listed(USED)));
-    Ok(Gradebook::new(
-        assignment,
-        students.map_err(GradingError::Unsettled)?,
-        roster.as_ref(),
-        notes.chain(handed_in.notes).collect(),
-    ))
+    let students = students.map_err(GradingError::Unsettled)?;
+
+    let mut book = Gradebook::new(assignment, students, roster.as_ref(), handed_in.notes);
+    book.overrides = overrides.into_rows();
+    book.warnings.extend(unused::warnings(folder));
+    book.warnings.extend(deadlines.warning(&handed_in.submissions));
+    Ok(book)
 }

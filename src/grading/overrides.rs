@@ -1,36 +1,46 @@
 //! The grader's own decisions, which win over ours.
 
 use std::collections::HashMap;
+use std::fmt::{self, Display, Formatter};
 
+use super::assignment::TOTAL;
 use super::id::Id;
-use super::sheet::{self, Sheet};
+use super::sheet::{self, Row, Sheet};
 use super::submissions::Submission;
-use super::{Assignment, GradingError, Points};
+use super::{Column, Folder, GradingError, OVERRIDES, Points};
 use crate::core::job::pairing::stem;
-use crate::core::text::{Finding, excerpt, to_string};
+use crate::core::text::{Finding, excerpt, listed};
 use crate::core::toml_file::nearest;
-use crate::inbox::RelPath;
+
+const EXCUSED: &str = "EX";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Decision {
     Points(Points),
-    /// Judge this one of the student's files.
-    File(String),
+    /// Judge this one of the student's files as the answer to the task with that index.
+    File {
+        task: usize,
+        name: String,
+    },
+    Excused,
 }
 
-impl std::fmt::Display for Decision {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Decision {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Points(points) => points.fmt(f),
-            Self::File(name) => name.fmt(f),
+            Self::File { name, .. } => name.fmt(f),
+            Self::Excused => EXCUSED.fmt(f),
         }
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Override {
-    pub ruling: Decision,
+    pub decision: Decision,
     pub comment: String,
+    /// The `why` of the row in `review.csv` that the grader filled in. It is empty for any other row.
+    pub question: String,
 }
 
 /// A row of the overrides, as the grader gave it.
@@ -43,81 +53,179 @@ pub struct OverrideRow {
     pub file: String,
 }
 
-/// By student, and by the problem's place in the assignment.
+/// All that the grader has said about one student.
+#[derive(Debug, Default)]
+pub struct Rulings {
+    /// By the name of a column or [`TOTAL`], each with the index of its row.
+    overrides: HashMap<String, (usize, Override)>,
+    /// From the rows that decide nothing.
+    pub comments: Vec<String>,
+}
+
+impl Rulings {
+    pub fn on(&self, column: &str) -> Option<&Override> {
+        self.overrides.get(column).map(|(_, ruled)| ruled)
+    }
+
+    pub fn decide_anything(&self) -> bool {
+        !self.overrides.is_empty()
+    }
+}
+
 #[derive(Default)]
-pub struct Overrides(HashMap<(Id, usize), Override>);
+pub struct Overrides {
+    by_student: HashMap<Id, Rulings>,
+    /// `None` where a later row has replaced it.
+    rows: Vec<Option<OverrideRow>>,
+}
 
 impl Overrides {
-    pub fn parse(
-        path: &RelPath,
-        bytes: Vec<u8>,
-        assignment: &Assignment,
-        students: &[Submission],
-    ) -> Result<Self, GradingError> {
+    pub fn read(folder: &Folder, columns: &[Column], students: &[Submission]) -> Result<Self, GradingError> {
         let mut overrides = Self::default();
-        if to_string(bytes.clone()).trim().is_empty() {
+        let Some(item) = Sheet::find(folder, OVERRIDES)? else { return Ok(overrides) };
+        let Some(sheet) = Sheet::read(item, &|row, _| missing_columns(row).is_empty(), &no_header)? else {
             return Ok(overrides);
-        }
-        let sheet = Sheet::parse(path, bytes, &[&["id", "problem", "points"], &["id", "problem", "file"]])?;
-        let [id, problem, points, comment, file] =
-            ["id", "problem", "points", "comment", "file"].map(|name| sheet.column(name));
+        };
+        let [id, problem, points, comment, file, why] =
+            ["id", "problem", "points", "comment", "file", "why"].map(|name| sheet.column(name));
         for row in sheet.body() {
-            let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
-            let refuse = |why: String, mend: String| sheet.stop(row, Finding::new("bad-sheet", why).mend(mend));
-            let unknown = |what: &str, given: &str, near: Option<&str>| {
-                refuse(
-                    format!("there is no {what} `{}`", excerpt(given)),
-                    near.map_or("remove the row".to_owned(), |near| format!("did you mean `{near}`?")),
-                )
-            };
-            let given = sheet::id_in(&sheet, row, id.unwrap_or(0))?;
-            let student = Id::new(given);
-            if students.binary_search_by(|submission| submission.key.cmp(&student)).is_err() {
-                return Err(unknown(
-                    "student",
-                    given,
-                    nearest(given, students.iter().map(|student| student.id.as_str())),
-                ));
+            let cell = |column: Option<usize>| unguarded(column.map_or("", |column| row.cell(column))).to_owned();
+            // A question of review.csv that was left open says nothing, even if its student has left since.
+            if [points, comment, file].into_iter().all(|column| cell(column).is_empty()) {
+                continue;
             }
-            let names = || assignment.tasks.iter().map(|task| task.name.as_str());
-            let is_named =
-                |name: &str| [cell(problem), stem(cell(problem))].iter().any(|given| Id::new(given) == Id::new(name));
-            let task = names()
-                .position(is_named)
-                .ok_or_else(|| unknown("problem", cell(problem), nearest(cell(problem), names())))?;
-            let ruling = match (cell(points), cell(file)) {
-                ("", "") => {
-                    return Err(refuse(
-                        "this row gives neither points nor a file".to_owned(),
-                        "fill in one of them".to_owned(),
-                    ));
-                }
-                ("", file) => Decision::File(file.replace('\\', "/")),
-                (points, "") => Decision::Points(Points::parse(points).ok_or_else(|| {
-                    refuse(
-                        format!("`{}` is not a number of points", excerpt(points)),
-                        "write a number such as 2 or 1.5".to_owned(),
-                    )
-                })?),
-                _ => {
-                    return Err(refuse(
-                        "this row gives both points and a file".to_owned(),
-                        "leave one of them blank".to_owned(),
-                    ));
-                }
+            let given = OverrideRow {
+                id: sheet::id_in(&sheet, row, id.unwrap_or(0))?.to_owned(),
+                problem: cell(problem),
+                points: cell(points),
+                comment: cell(comment),
+                file: cell(file),
             };
-            let new = Override { ruling, comment: cell(comment).to_owned() };
-            if overrides.0.entry((student, task)).or_insert_with(|| new.clone()).ruling != new.ruling {
-                return Err(refuse(
-                    "an earlier row rules otherwise on this student and problem".to_owned(),
-                    "keep one of the two".to_owned(),
-                ));
-            }
+            overrides.add(given, cell(why), columns, students).map_err(|why| sheet.stop(row, why))?;
         }
         Ok(overrides)
     }
 
-    pub fn get(&self, student: &Id, task: usize) -> Option<&Override> {
-        self.0.get(&(student.clone(), task))
+    fn add(
+        &mut self,
+        row: OverrideRow,
+        question: String,
+        columns: &[Column],
+        students: &[Submission],
+    ) -> Result<(), Finding> {
+        let rulings = self.by_student.entry(find_student(&row.id, students)?).or_default();
+        let column = row.column(columns)?;
+        let Some(decision) = row.decision(column)? else {
+            let about = column.map_or(String::new(), |column| format!("{}: ", column.name));
+            rulings.comments.push(about + &row.comment);
+            self.rows.push(Some(row));
+            return Ok(());
+        };
+        let name = column.map_or(TOTAL, |column| column.name);
+        let new = Override { decision, comment: row.comment.clone(), question };
+        if let Some((index, old)) = rulings.overrides.get(name) {
+            // review.csv carries an outdated override beside the question about it, and the answer to that wins.
+            match (old.question.is_empty(), new.question.is_empty()) {
+                (true, false) => self.rows[*index] = None,
+                (false, true) => return Ok(()),
+                _ if old.decision == new.decision => return Ok(()),
+                _ => {
+                    return Err(refusal(
+                        "an earlier row rules otherwise on this student and problem",
+                        "keep one of the two",
+                    ));
+                }
+            }
+        }
+        rulings.overrides.insert(name.to_owned(), (self.rows.len(), new));
+        self.rows.push(Some(row));
+        Ok(())
     }
+
+    pub fn of(&self, student: &Id) -> Option<&Rulings> {
+        self.by_student.get(student)
+    }
+
+    /// The rows that are in force, in the sheet's order.
+    pub fn into_rows(self) -> Vec<OverrideRow> {
+        self.rows.into_iter().flatten().collect()
+    }
+}
+
+impl OverrideRow {
+    /// `None` for a row about the student as a whole.
+    fn column<'c>(&self, columns: &[Column<'c>]) -> Result<Option<Column<'c>>, Finding> {
+        let is_comment = self.points.is_empty() && self.file.is_empty();
+        match self.problem.as_str() {
+            TOTAL => Ok(None),
+            "" if is_comment => Ok(None),
+            "" => Err(refusal("this row names no problem", "name one, or write `*` for the total")),
+            given => {
+                let named = |name: &str| columns.iter().copied().find(|column| Id::new(column.name) == Id::new(name));
+                let found = named(given).or_else(|| named(stem(given)));
+                found.map(Some).ok_or_else(|| unknown("problem", given, columns.iter().map(|column| column.name)))
+            }
+        }
+    }
+
+    /// `None` for a row that only comments.
+    fn decision(&self, column: Option<Column>) -> Result<Option<Decision>, Finding> {
+        let is_excuse = [EXCUSED, "excused"].iter().any(|word| self.points.eq_ignore_ascii_case(word));
+        let decision = match (self.points.as_str(), self.file.as_str()) {
+            ("", "") => return Ok(None),
+            ("", file) => match column.and_then(|column| column.task()) {
+                Some(task) => Decision::File { task, name: file.replace('\\', "/") },
+                None => {
+                    return Err(refusal(format!("no file answers `{}`", excerpt(&self.problem)), "give points instead"));
+                }
+            },
+            (_, "") if is_excuse && column.is_none() => Decision::Excused,
+            (_, "") if is_excuse => {
+                return Err(refusal(
+                    "a student cannot be excused from one problem",
+                    "give points, or write `*` as the problem",
+                ));
+            }
+            (points, "") => Decision::Points(Points::parse(points).ok_or_else(|| {
+                refusal(format!("`{}` is not a number of points", excerpt(points)), "write a number such as 2 or 1.5")
+            })?),
+            _ => return Err(refusal("this row gives both points and a file", "leave one of them blank")),
+        };
+        Ok(Some(decision))
+    }
+}
+
+/// The student whom a row of the grader's sheets names. `students` is sorted by key.
+pub fn find_student(given: &str, students: &[Submission]) -> Result<Id, Finding> {
+    let key = Id::new(given);
+    match students.binary_search_by(|submission| submission.key.cmp(&key)) {
+        Ok(_) => Ok(key),
+        Err(_) if given.is_empty() => Err(refusal("this row has no id", "fill it in, or remove the row")),
+        Err(_) => Err(unknown("student", given, students.iter().map(|student| student.id.as_str()))),
+    }
+}
+
+fn missing_columns(header: &Row) -> Vec<&'static str> {
+    let says_something = ["points", "file", "comment"].iter().any(|name| header.has(name));
+    let needed = ["id", "problem"].into_iter().chain((!says_something).then_some("points"));
+    needed.filter(|name| !header.has(name)).collect()
+}
+
+fn no_header(likeliest: &Row) -> Finding {
+    let missing = listed(missing_columns(likeliest).iter().map(|name| format!("no `{name}` column")));
+    refusal(format!("the overrides have {missing}"), "begin with the row id,problem,points,comment")
+}
+
+/// A cell without the apostrophe that `review.csv` puts before text that a spreadsheet would take for a formula.
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| text.starts_with(['=', '+', '-', '@', '\''])).unwrap_or(cell)
+}
+
+fn refusal(why: impl Into<String>, mend: impl Into<String>) -> Finding {
+    Finding::new("bad-sheet", why.into()).mend(mend.into())
+}
+
+fn unknown<'n>(what: &str, given: &str, known: impl Iterator<Item = &'n str>) -> Finding {
+    let mend = nearest(given, known).map_or("remove the row".to_owned(), |near| format!("did you mean `{near}`?"));
+    refusal(format!("there is no {what} `{}`", excerpt(given)), mend)
 }

@@ -17,7 +17,9 @@ const MOST: f64 = 1e6;
 pub struct Points(u64);
 
 impl Points {
+    pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self(ONE);
+    pub const HUNDRED: Self = Self(100 * ONE);
 
     /// As a spreadsheet writes a number in any locale.
     pub fn parse(text: &str) -> Option<Self> {
@@ -30,6 +32,17 @@ impl Points {
         let (above, below) =
             (u128::from(self.0) * u128::from(share.right), u128::from(share.of.max(1)) * u128::from(HUNDREDTH));
         Self(((2 * above + below) / (2 * below)) as u64 * HUNDREDTH)
+    }
+
+    /// These points less `percent` of them, rounded like a share.
+    #[must_use]
+    pub fn less_percent(self, percent: Self) -> Self {
+        self.times(Self(Self::HUNDRED.0.saturating_sub(percent.0)).of(Self::HUNDRED))
+    }
+
+    #[must_use]
+    pub fn saturating_mul(self, count: u64) -> Self {
+        Self(self.0.saturating_mul(count))
     }
 
     /// These points as a share of `whole`.

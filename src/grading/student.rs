@@ -1,18 +1,22 @@
 //! One student's marks, and all that is needed to defend them.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::Points;
 use super::names::Label;
+use super::policy::OverrideRecord;
 use super::review::{Review, ReviewReason};
 use crate::core::job::{Located, Summary};
 use crate::core::puzzle::Verdict;
 use crate::hash::sha256;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum StudentStatus {
     Graded,
+    #[default]
     Missing,
     Review,
     Excused,
@@ -20,6 +24,7 @@ pub enum StudentStatus {
 
 crate::core::puzzle::display_as_serialized!(StudentStatus);
 
+#[derive(Default)]
 pub struct Student {
     pub id: String,
     pub name: String,
@@ -38,6 +43,10 @@ pub struct Student {
     /// What the course site's names for the student's files say.
     pub labels: Vec<Label>,
     pub group: Option<String>,
+    /// The total, where a penalty or the grader has put it in place of the sum of the marks.
+    pub(super) adjusted_total: Option<Points>,
+    /// By the name of a column, or `*` for the total.
+    pub(super) override_records: BTreeMap<String, OverrideRecord>,
 }
 
 /// One file of a submission, and what became of it.
@@ -65,8 +74,6 @@ pub struct Mark {
     pub content_hash: Option<String>,
     /// The grader's comment, if the mark is overridden.
     pub comment: Option<String>,
-    /// The override, and what had been handed in when it was first seen.
-    pub overridden_at: Option<[String; 2]>,
 }
 
 /// The file that a mark is based on, and what the checker said of it.
@@ -88,9 +95,17 @@ impl Mark {
 }
 
 impl Student {
-    /// `None` under review.
+    /// `None` under review, and for a student who is excused.
     pub fn total(&self) -> Option<Points> {
-        (self.status != StudentStatus::Review).then(|| self.marks.iter().filter_map(|mark| mark.points).sum())
+        match self.status {
+            StudentStatus::Graded | StudentStatus::Missing => self.adjusted_total.or_else(|| self.sum_of_marks()),
+            StudentStatus::Review | StudentStatus::Excused => None,
+        }
+    }
+
+    /// `None` while any mark is open.
+    pub(super) fn sum_of_marks(&self) -> Option<Points> {
+        self.marks.iter().map(|mark| mark.points).sum()
     }
 
     pub fn uploadable(&self) -> Option<Points> {

@@ -10,11 +10,19 @@ use crate::config::Settings;
 use crate::testing::{Damage, damaged, damages, seeded};
 
 const PAINTED: &str = "1 1\n-1 -1\n";
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
     ("problems/board.txt", "2\n1 0\n-1 0\n"),
-    (SETTINGS_FILE, "title = 'HW'\n[problems.board]\npoints = 2.5\nfile = '*.txt'\n[problems.mine]\nown = true\n"),
-    (ROSTER, "Student,ID,Section,HW (8)\r\n Points Possible,,,3.5\r\n\"Doe, J\",11,A,\r\nRoe,21,B,1\r\nPoe,jdoe,,\r\n"),
-    (OVERRIDES, "id;problem;points;comment;file\n11;mine;0,5;\"ok; fine\";\n21;board;;;board.txt\n"),
+    (
+        SETTINGS_FILE,
+        "title = 'HW'\ndue = 2026-02-20T23:59:00\ncloses = 2026-03-08\nlate_per_day = 10\n\
+     [problems.board]\npoints = 2.5\nfile = '*.txt'\n[problems.mine]\nown = true\n[credit]\nunpainted = 0.5\n",
+    ),
+    (
+        "roster.csv",
+        "Student,ID,Section,HW (8)\r\n Points Possible,,,3.5\r\n\"Doe, J\",11,A,\r\nRoe,21,B,1\r\nPoe,jdoe,,\r\n",
+    ),
+    ("overrides.csv", "id;problem;points;comment;file\n11;*;3,5;\"ok; fine\";\n21;board;;;board.txt\n"),
+    ("extensions.csv", "id,due\njdoe,2026-03-01 12:00\n"),
 ];
 const NAMES: &str = "doe_LATE_11_901_board-1.txt\nA B_21_assignsubmission_file_/board.txt\n\
                      HW_jdoe_attempt_2026-03-01-23-59-07_board.txt\n31-77 - A - Sep 24, 2026 926 PM/board.txt\nzoë_board.txt";
@@ -55,14 +63,17 @@ fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
             let rows = csv::Reader::from_reader(&book.csv()[..]).into_records().map(Result::unwrap).count();
             prop_assert_eq!(rows, book.students.len());
             for student in &book.students {
-                prop_assert!(student.total().is_none() || student.marks.iter().all(|mark| mark.points.is_some()));
+                let is_set = student.override_records.contains_key("*");
+                prop_assert!(student.total().is_none() || is_set || student.total() <= student.sum_of_marks());
+                let is_asked_about = book.open_questions().iter().any(|question| question.id == student.id);
+                prop_assert_eq!(is_asked_about, student.status == StudentStatus::Review);
                 prop_assert!(!student.page().contains('/') && !student.remarks().contains("a fault in puzzledrop"));
             }
         }
         Err(GradingError::Stopped { summary, message }) => {
-            // A damaged roster or zip can lose the student that an override names, and damaged settings its problem.
+            // A damaged roster or zip can lose the student whom a row names, and damaged settings its problem or deadline.
             let blames = |name: &str| summary.starts_with(name);
-            prop_assert!(blames(file) || blames(OVERRIDES), "{summary}");
+            prop_assert!(blames(file) || blames(OVERRIDES) || blames(EXTENSIONS), "{summary}");
             prop_assert!(message.len() < 4000);
         }
         Err(error) => prop_assert!(false, "{error:?}"),
@@ -72,9 +83,9 @@ fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
 
 #[test]
 fn the_undamaged_assignment_is_graded() {
-    let book = grade_with(ROSTER, FILES[2].1.as_bytes()).unwrap();
+    let book = grade_with(FILES[2].0, FILES[2].1.as_bytes()).unwrap();
     let total = |id: &str| book.students.iter().find(|student| student.id == id).unwrap().total().map(f64::from);
-    assert_eq!([total("11"), total("21"), total("jdoe")], [Some(3.0), Some(2.5), Some(2.5)]);
+    assert_eq!([total("11"), total("21"), total("jdoe")], [Some(3.5), Some(2.5), Some(2.25)]);
     let stranger = book.students.iter().find(|student| student.id == "zoë").unwrap();
     assert_eq!(
         stranger.reviews.iter().map(|review| &review.reason).collect::<Vec<_>>(),
@@ -84,7 +95,7 @@ fn the_undamaged_assignment_is_graded() {
 
 #[test]
 fn damage_that_changes_no_meaning_does_not_stop_the_grading() {
-    let sound = grade_with(ROSTER, FILES[2].1.as_bytes()).unwrap().csv();
+    let sound = grade_with(FILES[2].0, FILES[2].1.as_bytes()).unwrap().csv();
     for (file, content) in &FILES[1..] {
         let resaved = format!("\u{feff}{}\r\n\r\n", content.replace("\r\n", "\n").replace('\n', "\r\n"));
         assert_eq!(grade_with(file, resaved.as_bytes()).unwrap().csv(), sound, "{file}");

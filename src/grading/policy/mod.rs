@@ -1,115 +1,167 @@
-//! A course's rules, applied to one student's marks.
+//! A course's rules, applied to one student: overrides, parts marked by hand, lateness and excuses.
 
 mod deadlines;
+mod history;
+mod total;
 
 pub use self::deadlines::Deadlines;
-use super::id::Id;
+pub use self::history::OverrideRecord;
+use self::history::{Standing, fingerprint_of_all};
+use super::assignment::MarkSource;
 use super::marking::{Examined, Marker};
-use super::overrides::{Decision, Override, Overrides};
+use super::overrides::{Decision, Override, Overrides, Rulings};
 use super::review::{Review, ReviewReason};
 use super::submissions::Submission;
-use super::{Assignment, Mark, PreviousGrades, Student, StudentStatus, Task};
-use crate::hash::sha256;
+use super::{Column, Mark, Points, PreviousGrades, Student, StudentStatus};
 use crate::inbox::ReadError;
 
 /// Why the course's rules give no mark without a person.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum PolicyDoubt {
-    #[error("this part is marked by hand")]
-    MarkedByHand,
+    #[error("marked by hand, out of {0}")]
+    MarkedByHand(Points),
+    #[error("the course site says that the work is late, but not by how much")]
+    LateByUnknownTime,
+    #[error("overridden with {decision}, but the work has changed since, to version {version}")]
+    ChangedSinceOverride { decision: String, version: String },
 }
 
 pub struct Policy<'p> {
     pub marker: &'p Marker<'p>,
-    pub assignment: &'p Assignment,
+    pub columns: &'p [Column<'p>],
     pub overrides: &'p Overrides,
+    pub deadlines: &'p Deadlines,
     pub earlier: &'p PreviousGrades,
     pub has_roster: bool,
 }
 
+/// One student's work, and what the grader has said about it.
+struct Case<'c> {
+    submission: &'c Submission,
+    examined: Examined,
+    rulings: &'c Rulings,
+}
+
+impl Case<'_> {
+    /// Any override shows that there is work, perhaps on paper.
+    fn is_missing(&self) -> bool {
+        self.submission.files.is_empty() && self.submission.doubts.is_empty() && !self.rulings.decide_anything()
+    }
+}
+
 impl Policy<'_> {
     pub fn student(&self, submission: &Submission) -> Result<Student, ReadError> {
-        let files = self.marker.examine_all(submission)?;
-        let (mut marks, mut notes) = (Vec::new(), submission.notes.clone());
-        for (index, task) in self.assignment.tasks.iter().enumerate() {
-            let mut mark = match submission.doubts.first() {
-                Some(doubt) => Mark::for_review(ReviewReason::Submission(doubt.clone())),
-                None => self.marker.mark_task(index, &files)?,
-            };
-            if let Some(ruled) = self.overrides.get(&submission.key, index) {
-                mark = self.overrule(mark, ruled, index, &files)?;
-                notes.push(self.note_override(&mut mark, ruled, &submission.key, task, files.fingerprint(index)));
-            }
-            marks.push(mark);
-        }
-        let is_ruled_on = marks.iter().any(|mark| mark.comment.is_some());
-        let mut reviews = self.reviews(&marks);
-        if self.has_roster && !submission.is_on_roster {
-            let review = Review { reason: ReviewReason::NotOnRoster, problems: Vec::new() };
-            if is_ruled_on {
-                notes.push(review.to_string());
-            } else {
-                reviews.push(review);
-            }
-        }
-        let status = match (reviews.is_empty(), submission.files.is_empty() && !is_ruled_on) {
-            (false, _) => StudentStatus::Review,
-            (true, true) => StudentStatus::Missing,
-            (true, false) => StudentStatus::Graded,
-        };
-        let files = self.marker.file_uses(&files, &marks);
-        Ok(Student {
+        let no_rulings = Rulings::default();
+        let rulings = self.overrides.of(&submission.key).unwrap_or(&no_rulings);
+        let case = Case { submission, examined: self.marker.examine_all(submission)?, rulings };
+        let mut student = Student {
             id: submission.id.clone(),
             name: submission.name.clone(),
-            status,
-            marks,
-            reviews,
-            notes,
-            files,
-            arithmetic: Vec::new(),
-            comments: Vec::new(),
-            labels: Vec::new(),
-            group: None,
+            group: submission.group.clone(),
+            labels: submission.labels.clone(),
+            notes: submission.notes.clone(),
+            comments: rulings.comments.clone(),
+            status: if case.is_missing() { StudentStatus::Missing } else { StudentStatus::Graded },
+            ..Student::default()
+        };
+        for column in self.columns {
+            let mut mark = self.own_mark(&case, column)?;
+            if let Some(ruled) = rulings.on(column.name) {
+                mark = self.overrule(mark, ruled, &case, column, &mut student)?;
+            }
+            student.marks.push(mark);
+        }
+        student.files = self.marker.file_uses(&case.examined, &student.marks);
+        student.reviews = self.reviews(&student.marks);
+        if self.has_roster && !submission.is_on_roster {
+            let review = about_student(ReviewReason::NotOnRoster);
+            if rulings.decide_anything() {
+                student.notes.push(review.to_string());
+            } else {
+                student.reviews.push(review);
+            }
+        }
+        self.settle_total(&case, &mut student)?;
+        if !student.reviews.is_empty() {
+            student.status = StudentStatus::Review;
+        }
+        Ok(student)
+    }
+
+    /// The mark before any override.
+    fn own_mark(&self, case: &Case, column: &Column) -> Result<Mark, ReadError> {
+        Ok(match (column.source, case.submission.doubts.first()) {
+            (MarkSource::Answer(_), Some(doubt)) => Mark::for_review(ReviewReason::Submission(doubt.clone())),
+            (MarkSource::Answer(task), None) => self.marker.mark_task(task, &case.examined)?,
+            (MarkSource::Grader, _) if case.is_missing() => {
+                Mark { points: Some(Points::ZERO), working: "nothing was handed in".to_owned(), ..Mark::default() }
+            }
+            (MarkSource::Grader, _) => Mark::for_review(ReviewReason::Policy(PolicyDoubt::MarkedByHand(column.points))),
         })
+    }
+
+    fn overrule(
+        &self,
+        ours: Mark,
+        ruled: &Override,
+        case: &Case,
+        column: &Column,
+        student: &mut Student,
+    ) -> Result<Mark, ReadError> {
+        let fingerprint = match column.source {
+            MarkSource::Answer(task) => case.examined.fingerprint(task),
+            MarkSource::Grader => fingerprint_of_all(case.submission)?,
+        };
+        if let Some(reason) = self.record_override(ruled, column.name, fingerprint, case, student) {
+            let without = ours.points.map_or(String::new(), |_| format!(" (without the override: {})", ours.working));
+            return Ok(Mark { points: None, working: format!("{reason}{without}"), review: Some(reason), ..ours });
+        }
+        let mark = match &ruled.decision {
+            Decision::Points(points) => {
+                let before = ours.points.map_or(String::new(), |_| format!(" (before that: {})", ours.working));
+                let working = format!("set to {points} by the grader{before}");
+                Mark { points: Some(*points), review: None, working, ..ours }
+            }
+            Decision::File { task, name } => self.marker.mark_picked(*task, name, &case.examined)?,
+            Decision::Excused => ours,
+        };
+        if mark.points > Some(column.points) {
+            student.notes.push(format!("{}: overridden above the maximum", column.name));
+        } else if !matches!(column.source, MarkSource::Grader) {
+            student.notes.push(format!("{}: overridden", column.name));
+        }
+        Ok(Mark { comment: Some(ruled.comment.clone()), ..mark })
+    }
+
+    /// Remembers what work an override was made for. It returns a reason for review if that work has changed.
+    fn record_override(
+        &self,
+        ruled: &Override,
+        column: &str,
+        fingerprint: String,
+        case: &Case,
+        student: &mut Student,
+    ) -> Option<ReviewReason> {
+        let standing = Standing::of(ruled, self.earlier.override_record(&case.submission.key, column), fingerprint);
+        student.override_records.insert(column.to_owned(), standing.record);
+        let (decision, version) = (ruled.decision.to_string(), standing.newer_version?);
+        Some(ReviewReason::Policy(PolicyDoubt::ChangedSinceOverride { decision, version }))
     }
 
     /// Lists each reason once, with all the problems that it holds up.
     fn reviews(&self, marks: &[Mark]) -> Vec<Review> {
         let mut reviews: Vec<Review> = Vec::new();
-        for (mark, task) in marks.iter().zip(&self.assignment.tasks) {
+        for (mark, column) in marks.iter().zip(self.columns) {
             let Some(reason) = &mark.review else { continue };
             match reviews.iter_mut().find(|review| review.reason == *reason) {
-                Some(review) => review.problems.push(task.name.clone()),
-                None => reviews.push(Review { reason: reason.clone(), problems: vec![task.name.clone()] }),
+                Some(review) => review.problems.push(column.name.to_owned()),
+                None => reviews.push(Review { reason: reason.clone(), problems: vec![column.name.to_owned()] }),
             }
         }
         reviews
     }
+}
 
-    /// Remembers what had been handed in when an override was first seen, and says if that has changed.
-    fn note_override(&self, mark: &mut Mark, ruled: &Override, student: &Id, task: &Task, handed_in: String) -> String {
-        let ruling = sha256(format!("{}\n{}", ruled.ruling, ruled.comment).as_bytes());
-        let first_seen = self.earlier.overridden_at(student, &task.name).filter(|[earlier, _]| *earlier == ruling);
-        let has_changed = first_seen.is_some_and(|[_, then]| *then != handed_in);
-        mark.overridden_at = Some(first_seen.cloned().unwrap_or([ruling, handed_in]));
-        let above = if mark.points > Some(task.points) { " above the maximum" } else { "" };
-        let changed = if has_changed { ", and the submission has changed since" } else { "" };
-        format!("{}: overridden{above}{changed}", task.name)
-    }
-
-    fn overrule(&self, ours: Mark, ruled: &Override, index: usize, files: &Examined) -> Result<Mark, ReadError> {
-        let mark = match &ruled.ruling {
-            Decision::Points(points) => {
-                let before = ours.points.map_or(String::new(), |_| format!(" (before that: {})", ours.working));
-                Mark {
-                    points: Some(*points),
-                    review: None,
-                    working: format!("set to {points} by the grader{before}"),
-                    ..ours
-                }
-            }
-            Decision::File(wanted) => self.marker.mark_picked(index, wanted, files)?,
-        };
-        Ok(Mark { comment: Some(ruled.comment.clone()), ..mark })
-    }
+fn about_student(reason: ReviewReason) -> Review {
+    Review { reason, problems: Vec::new() }
 }

@@ -1,0 +1,164 @@
+//! What was set: `assignment.toml` and the problems.
+
+mod schedule;
+mod settings_file;
+mod tasks;
+
+use std::collections::BTreeMap;
+
+pub use self::schedule::Schedule;
+use self::settings_file::AssignmentToml;
+pub use self::tasks::{Task, TaskSource};
+use super::{Folder, GradingError, PROBLEMS, Points, unused};
+use crate::config::Settings;
+use crate::core::budget::Budget;
+use crate::core::job::JobOptions;
+use crate::core::job::pairing::{Problems, natural_order};
+use crate::core::puzzle::{Convention, Score};
+use crate::core::puzzles::Kind;
+use crate::core::text::{Finding, Text, to_string};
+use crate::core::toml_file::parse_toml_with_options;
+use crate::inbox::Item;
+
+pub const SETTINGS_FILE: &str = "assignment.toml";
+/// Stands for a student's total wherever a column's name may stand.
+pub const TOTAL: &str = "*";
+
+/// A part of the assignment that a person marks.
+pub struct ManualPart {
+    pub name: String,
+    pub points: Points,
+}
+
+/// Something for which every student gets a mark.
+#[derive(Debug, Clone, Copy)]
+pub struct Column<'a> {
+    pub name: &'a str,
+    pub points: Points,
+    /// `None` for a part that is marked by hand.
+    pub kind: Option<Kind>,
+    pub(super) source: MarkSource,
+}
+
+impl Column<'_> {
+    /// The index of its task, if a file answers it.
+    pub fn task(&self) -> Option<usize> {
+        match self.source {
+            MarkSource::Answer(task) => Some(task),
+            MarkSource::Grader => None,
+        }
+    }
+}
+
+/// Where a column's marks come from.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum MarkSource {
+    /// The student's answer to the task with this index.
+    Answer(usize),
+    Grader,
+}
+
+pub struct Assignment {
+    pub title: String,
+    /// The column of the course site's sheet, if it is not named by the title.
+    pub column: Option<String>,
+    pub partial_credit: bool,
+    /// The conventions that earn credit.
+    pub conventions: Vec<Convention>,
+    /// By finding code, the share of the points that a wrong answer keeps.
+    pub credit: BTreeMap<String, Score>,
+    pub show_expected: bool,
+    pub schedule: Schedule,
+    /// The settings from config.toml, overridden by those in assignment.toml.
+    pub settings: Settings,
+    /// Sorted by name.
+    pub tasks: Vec<Task>,
+    /// Sorted by name.
+    pub manual: Vec<ManualPart>,
+    /// The files of the assignment's folder that students may have been given.
+    pub handouts: Vec<Item>,
+    pub(super) problems: Problems,
+    pub(super) notes: Vec<String>,
+    /// The part of `settings` that jobs take.
+    pub(super) options: JobOptions,
+}
+
+impl Assignment {
+    pub fn read(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<Self, GradingError> {
+        let (path, bytes) =
+            folder.read(SETTINGS_FILE)?.unwrap_or_else(|| (folder.path.join(SETTINGS_FILE), Vec::new()));
+        let text = Text::verbatim(&to_string(bytes));
+        let stop = |why: Finding| GradingError::stopped(&path, &why, Some(&text));
+        let mut settings = Settings { kind: None, ..settings.clone() };
+        // Only the kinds that are marked part by part have options that change a mark.
+        let kinds = Kind::all().filter(|kind| kind.about().parts.is_some());
+        let written: AssignmentToml = parse_toml_with_options(&text, kinds, &mut settings.puzzles).map_err(stop)?;
+        let schedule = Schedule::new(written.due.as_ref(), written.closes.as_ref(), written.late_per_day.as_ref())
+            .map_err(stop)?;
+
+        let options = settings.job_options();
+        let (mut tasks, notes) = tasks::read_tasks(folder, &options, budget)?;
+        let mut manual = written.apply_problem_tables(&mut tasks).map_err(stop)?;
+        if tasks.is_empty() {
+            let why = Finding::new("no-data", "the assignment has no problems")
+                .mend("put their files in problems/, or set `own = true` on one");
+            return Err(GradingError::stopped(&folder.path.join(PROBLEMS), &why, None));
+        }
+        tasks.sort_by_key(|task| natural_order(&task.name));
+        manual.sort_by_key(|part| natural_order(&part.name));
+        Ok(Self {
+            credit: written.credit_for(&tasks).map_err(stop)?,
+            title: written.title.unwrap_or_else(|| folder.name.to_owned()),
+            column: written.column,
+            partial_credit: written.partial_credit,
+            conventions: written.conventions,
+            show_expected: written.show_expected,
+            schedule,
+            settings,
+            problems: problems_of(&tasks),
+            tasks,
+            manual,
+            handouts: unused::handouts(folder),
+            notes,
+            options,
+        })
+    }
+
+    /// How the options affect the marks, for each kind of puzzle in the assignment.
+    pub fn marking_rules(&self) -> Vec<String> {
+        let kinds = Kind::all().filter(|&kind| self.tasks.iter().any(|task| task.kind == kind));
+        kinds.filter_map(|kind| self.options.puzzles.get(kind).marking_rules()).collect()
+    }
+
+    /// What is marked, in the order of a student's marks. The tasks come first, so a task's index is also its column's.
+    pub fn columns(&self) -> Vec<Column<'_>> {
+        let tasks = self.tasks.iter().enumerate().map(|(index, task)| Column {
+            name: &task.name,
+            points: task.points,
+            kind: Some(task.kind),
+            source: MarkSource::Answer(index),
+        });
+        let manual = self.manual.iter().map(|part| Column {
+            name: &part.name,
+            points: part.points,
+            kind: None,
+            source: MarkSource::Grader,
+        });
+        tasks.chain(manual).collect()
+    }
+
+    pub fn max(&self) -> Points {
+        self.columns().iter().map(|column| column.points).sum()
+    }
+}
+
+fn problems_of(tasks: &[Task]) -> Problems {
+    let mut problems = Problems::default();
+    for task in tasks {
+        match task.set() {
+            Some(set) => problems.push(&task.name, task.kind, Some(&set.problem_file.problem.shape())),
+            None => problems.push_open(&task.name, task.kind),
+        }
+    }
+    problems
+}
