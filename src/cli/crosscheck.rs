@@ -107,7 +107,10 @@ fn check_folder(
     let mut documents = Vec::new();
     for &(reason, ref input, ref item) in files.values() {
         let mut document = match item.document(input.clone(), &options, &budget()) {
-            _ if reason != Reason::Named && OtherFile::of(input).is_some() => continue,
+            _ if reason != Reason::Named && OtherFile::never_a_puzzle(input).is_some() => continue,
+            Ok(document) if reason != Reason::Named && OtherFile::of(input).is_some() && document.kind.is_none() => {
+                continue;
+            }
             Ok(document) => document,
             Err(_) if reason == Reason::Beside => continue,
             Err(ReadError::Refused(why)) if reason == Reason::Named || item.path.is_archive() => {

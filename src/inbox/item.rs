@@ -1,4 +1,4 @@
-//! Something to read, on disk or inside a zip.
+//! Something to read, on disk or inside an archive.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read};
@@ -38,7 +38,7 @@ pub struct Item {
     /// The file on disk that it is, or lies in, as it was scanned.
     pub(super) file: Option<Arc<(PathBuf, Stamp)>>,
     pub(super) limit: u64,
-    /// How many zips are around it.
+    /// How many archives are around it.
     pub(super) depth: usize,
     pub(super) origin: Origin,
 }
@@ -47,8 +47,16 @@ pub struct Item {
 pub(super) enum Origin {
     Disk,
     Zip(ZipEntry),
+    /// An entry of an archive that had to be unpacked whole.
+    Memory(Arc<[u8]>),
     Folder,
     Refused(Box<Finding>),
+}
+
+impl Origin {
+    pub(super) fn link() -> Self {
+        Self::Refused(Box::new(cannot_open("links are not followed")))
+    }
 }
 
 pub(super) fn too_large(limit: u64) -> Finding {
@@ -83,7 +91,7 @@ impl Item {
         Self { path, size, file: stamp.map(|stamp| Arc::new((file, stamp))), limit, depth: 0, origin }
     }
 
-    /// When it, or the zip around it, last changed.
+    /// When it, or the archive around it, last changed.
     pub fn arrived(&self) -> i64 {
         self.file.as_ref().map_or(0, |file| file.1.last_change())
     }
@@ -100,7 +108,7 @@ impl Item {
     }
 
     pub fn is_archive(&self) -> bool {
-        self.path.is_archive() && matches!(self.origin, Origin::Disk | Origin::Zip(_))
+        self.path.is_archive() && matches!(self.origin, Origin::Disk | Origin::Zip(_) | Origin::Memory(_))
     }
 
     /// Why it can never be read, where the scan showed that already.
@@ -143,6 +151,7 @@ impl Item {
                 if is_unchanged { bytes.map_err(ReadError::Refused) } else { Err(ReadError::Changed) }
             }
             Origin::Zip(entry) => entry.read(self.size, self.limit).map_err(ReadError::Refused),
+            Origin::Memory(bytes) => Ok(bytes.to_vec()),
             Origin::Folder => Err(ReadError::Refused(cannot_open("it is a folder"))),
             Origin::Refused(why) => Err(ReadError::Refused((**why).clone())),
         }

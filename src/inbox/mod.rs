@@ -1,4 +1,4 @@
-//! The inbox, which is only ever read: scanning it, bounded reads, and zips as folders.
+//! The inbox, which is only ever read: scanning it, bounded reads, archives as folders, and the text in documents.
 
 mod archive;
 mod extract;

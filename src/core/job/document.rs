@@ -84,11 +84,15 @@ impl Document {
                 self.refusal = kind.map(|_| why.clone());
                 return Ok(());
             }
-            (Ok(_), None) if OtherFile::of(&self.input).is_some() => return Ok(()),
+            (Ok(_), None) if OtherFile::never_a_puzzle(&self.input).is_some() => return Ok(()),
             (Ok(text), _) => text,
         };
         (self.kind, self.reading) = match self.kind {
             Some(kind) => (Some(kind), Some(puzzles.get(kind).read(text, None, budget)?)),
+            None if OtherFile::of(&self.input) == Some(OtherFile::Json) => match detect(text, puzzles, budget)? {
+                Some((kind, reading)) if reading.likeness >= Likeness::Sound => (Some(kind), Some(reading)),
+                _ => return Ok(()),
+            },
             None => detect(text, puzzles, budget)?.unzip(),
         };
         self.role = self.reading.as_ref().map(Reading::role).or_else(|| is_bare_denial(text).then_some(Role::Answer));

@@ -9,7 +9,7 @@ use crate::config::Settings;
 use crate::core::budget::Budget;
 use crate::daemon::task::{FIRST_TRY, FIRST_TRY_BYTES, TaskError, TaskResult};
 use crate::grading::is_assignment;
-use crate::inbox::{Inbox, Item, ReadError, RelPath};
+use crate::inbox::{Inbox, Item, ReadError, RelPath, archive_stem};
 use crate::outbox::clashing_input;
 use crate::results::{FileResult, Results, StaleAnswer, stale_answers};
 
@@ -72,7 +72,7 @@ impl Batch<'_> {
         let mut results = Results::default();
         for (folder, items) in &assignments {
             let name = String::from_utf8_lossy(folder.name());
-            results.extend(&self.assignment(folder, name.trim_end_matches(".zip"), items, &|| zip.is_unchanged())?);
+            results.extend(&self.assignment(folder, archive_stem(&name), items, &|| zip.is_unchanged())?);
         }
         results.files.extend(self.files(loose, &self.executor.settings, &HashSet::new())?);
         Ok(results)

@@ -1,16 +1,24 @@
-//! CSV as spreadsheets save it, in any locale.
+//! The grader's sheets: workbooks, and text as spreadsheets save it.
 
-use encoding_rs::Encoding;
+mod delimited;
+#[cfg(test)]
+mod tests;
+mod workbook;
 
+use encoding_rs::{Encoding, UTF_8};
+
+pub use self::delimited::write;
+use self::delimited::{DELIMITERS, line_ends, rows, stray_quote};
 use super::id::is_number;
 use super::{Folder, GradingError};
 use crate::core::text::{Finding, Text, listed, printable, to_string};
 use crate::inbox::{Item, RelPath};
 
 const EXTENSIONS: [&str; 6] = ["csv", "tsv", "txt", "xlsx", "ods", "xls"];
-const BOM: &str = "\u{feff}";
 /// Titles and notes above the header.
 const MOST_TITLE_ROWS: usize = 10;
+/// So many rows are read in search of the header.
+const SAMPLE_ROWS: usize = 1000;
 
 pub struct Row {
     pub cells: Vec<String>,
@@ -39,6 +47,7 @@ impl Row {
 
 pub struct Sheet {
     path: RelPath,
+    /// The text that errors quote. For a workbook it has a line for each row.
     content: String,
     pub rows: Vec<Row>,
     /// Which row is the header.
@@ -77,33 +86,57 @@ impl Sheet {
     /// Reads a sheet, or gives `None` if it holds nothing at all.
     ///
     /// The header is the first row that `is_header` accepts, given the first rows below it. If there is none,
-    /// `no_header` words the error for the row that looks most like one.
+    /// `no_header` words the error for the row that looks most like one. Of a workbook, the first worksheet with a
+    /// header is read.
     pub fn read(
         item: &Item,
         is_header: &dyn Fn(&Row, &[Row]) -> bool,
         no_header: &dyn Fn(&Row) -> Finding,
     ) -> Result<Option<Self>, GradingError> {
         let bytes = item.read().map_err(|unread| GradingError::unread(&item.path, unread))?;
-        let (encoding, has_bom) = (Text::encoding_of(&bytes), Encoding::for_bom(&bytes).is_some());
-        let content = to_string(bytes);
-        let splits =
-            [b',', b';', b'\t', b'|'].map(|delimiter| (delimiter, rows(&content, delimiter).collect::<Vec<_>>()));
-        let Some((delimiter, rows)) =
-            splits.into_iter().rev().max_by_key(|(_, rows)| rows.iter().map(|row| row.cells.len()).max())
-        else {
-            return Ok(None);
+        let mut readings = if workbook::is_workbook(&bytes) {
+            let worksheets = item.check_unpacked_size(&bytes).and_then(|()| workbook::worksheets(&bytes));
+            let worksheets = worksheets.map_err(|why| GradingError::stopped(&item.path, &why, None))?;
+            worksheets.into_iter().map(|rows| Self::of_worksheet(&item.path, rows)).collect()
+        } else {
+            vec![Self::of_text(&item.path, bytes, is_header)]
         };
-        if rows.iter().all(Row::is_blank) {
-            return Ok(None);
-        }
-        let header = (0..rows.len().min(MOST_TITLE_ROWS + 1)).find(|&at| is_header(&rows[at], &rows[at + 1..]));
-        let sheet =
-            Self { path: item.path.clone(), content, rows, header: header.unwrap_or(0), delimiter, encoding, has_bom };
-        if header.is_none() {
-            return Err(sheet.stop(&sheet.rows[0], no_header(&sheet.rows[0])));
-        }
+        readings.retain(|sheet| !sheet.rows.iter().all(Row::is_blank));
+        let found =
+            readings.iter().enumerate().find_map(|(index, sheet)| Some((index, find_header(&sheet.rows, is_header)?)));
+        let Some((index, header)) = found else {
+            let Some(sheet) = readings.first() else { return Ok(None) };
+            let row = &sheet.rows[likeliest_header(&sheet.rows).unwrap_or(0)];
+            return Err(sheet.stop(row, no_header(row)));
+        };
+        let sheet = Self { header, ..readings.swap_remove(index) };
         sheet.refuse_torn_rows()?;
         Ok(Some(sheet))
+    }
+
+    /// The delimiter is the one that gives a header, and then the one that gives it the most columns.
+    fn of_text(path: &RelPath, bytes: Vec<u8>, is_header: &dyn Fn(&Row, &[Row]) -> bool) -> Self {
+        let (encoding, has_bom) = (Text::encoding_of(&bytes), Encoding::for_bom(&bytes).is_some());
+        let content = to_string(bytes);
+        let merit = |&delimiter: &u8| {
+            let sample: Vec<Row> = rows(&content, delimiter).take(SAMPLE_ROWS).collect();
+            let header = find_header(&sample, is_header);
+            (header.is_some(), header.or_else(|| likeliest_header(&sample)).map(|at| sample[at].cells.len()))
+        };
+        let delimiter = DELIMITERS.into_iter().rev().max_by_key(merit).unwrap_or(b',');
+        let rows = rows(&content, delimiter).collect();
+        Self { path: path.clone(), content, rows, header: 0, delimiter, encoding, has_bom }
+    }
+
+    /// What is written like a worksheet is the CSV that Excel opens rightly.
+    fn of_worksheet(path: &RelPath, rows: Vec<Row>) -> Self {
+        let mut lines = Vec::new();
+        for row in &rows {
+            lines.resize(row.line, String::new());
+            lines.push(row.cells.join(", ").replace(['\r', '\n', '"'], " "));
+        }
+        let content = lines.join("\r\n");
+        Self { path: path.clone(), content, rows, header: 0, delimiter: b',', encoding: UTF_8, has_bom: true }
     }
 
     pub fn path(&self) -> &RelPath {
@@ -204,53 +237,14 @@ impl Sheet {
     }
 }
 
-fn line_ends(text: &str) -> usize {
-    text.matches(['\r', '\n']).count() - text.matches("\r\n").count()
+fn find_header(rows: &[Row], is_header: &dyn Fn(&Row, &[Row]) -> bool) -> Option<usize> {
+    (0..rows.len().min(MOST_TITLE_ROWS + 1)).find(|&at| is_header(&rows[at], &rows[at + 1..]))
 }
 
-/// Where a quoted cell begins that runs over several lines and does not end as a cell does.
-fn stray_quote(content: &str, delimiter: u8) -> Option<usize> {
-    let (bytes, mut at) = (content.as_bytes(), 0);
-    let parts_cells = |byte: &u8| [delimiter, b'\r', b'\n'].contains(byte);
-    loop {
-        let open = (at..bytes.len()).find(|&at| bytes[at] == b'"' && bytes[..at].last().is_none_or(parts_cells))?;
-        at = open + 1;
-        while at < bytes.len() && (bytes[at] != b'"' || bytes.get(at + 1) == Some(&b'"')) {
-            at += 1 + usize::from(bytes[at] == b'"');
-        }
-        let is_closed = at < bytes.len() && bytes.get(at + 1).is_none_or(parts_cells);
-        if !is_closed && content[open..at].contains(['\r', '\n']) {
-            return Some(open);
-        }
-        at += 1;
-    }
-}
-
-fn rows(content: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(content.as_bytes());
-    let (mut line, mut counted_to) = (0, 0);
-    // Reading valid UTF-8 from memory, with rows of any length, cannot fail.
-    reader.into_records().flatten().map(move |record| {
-        let start = record.position().map_or(counted_to, |position| position.byte() as usize);
-        let start = content.len() - content[start..].trim_start_matches(['\r', '\n']).len();
-        line += line_ends(&content[counted_to..start]);
-        counted_to = start;
-        Row { cells: record.iter().map(str::to_owned).collect(), line }
-    })
-}
-
-pub fn write(rows: &[Vec<String>], delimiter: u8, with_bom: bool, with_crlf: bool) -> Vec<u8> {
-    let terminator = if with_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-    let start = if with_bom { BOM.as_bytes().to_vec() } else { Vec::new() };
-    let mut writer =
-        csv::WriterBuilder::new().delimiter(delimiter).terminator(terminator).flexible(true).from_writer(start);
-    // Writing to memory cannot fail.
-    let _ = rows.iter().try_for_each(|row| writer.write_record(row));
-    writer.into_inner().unwrap_or_default()
+/// The first of the fullest rows at the top.
+fn likeliest_header(rows: &[Row]) -> Option<usize> {
+    let filled = |&at: &usize| rows[at].cells.iter().filter(|cell| !cell.trim().is_empty()).count();
+    (0..rows.len().min(MOST_TITLE_ROWS + 1)).rev().max_by_key(filled)
 }
 
 /// Keeps a spreadsheet from taking somebody's text for a formula.
