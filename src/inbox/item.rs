@@ -51,6 +51,8 @@ pub(super) enum Origin {
     Memory(Arc<[u8]>),
     Folder,
     Refused(Box<Finding>),
+    /// An archive that could not be opened, with the file that it is.
+    Unopened(Box<Finding>, Box<Item>),
 }
 
 impl Origin {
@@ -114,8 +116,16 @@ impl Item {
     /// Why it can never be read, where the scan showed that already.
     pub fn refusal(&self) -> Option<&Finding> {
         match &self.origin {
-            Origin::Refused(why) => Some(why),
+            Origin::Refused(why) | Origin::Unopened(why, _) => Some(why),
             _ => None,
+        }
+    }
+
+    /// For an archive that could not be opened, the file whose bytes can still be read. Else the item itself.
+    pub fn as_handed_in(&self) -> &Self {
+        match &self.origin {
+            Origin::Unopened(_, file) => file,
+            _ => self,
         }
     }
 
@@ -153,7 +163,7 @@ impl Item {
             Origin::Zip(entry) => entry.read(self.size, self.limit).map_err(ReadError::Refused),
             Origin::Memory(bytes) => Ok(bytes.to_vec()),
             Origin::Folder => Err(ReadError::Refused(cannot_open("it is a folder"))),
-            Origin::Refused(why) => Err(ReadError::Refused((**why).clone())),
+            Origin::Refused(why) | Origin::Unopened(why, _) => Err(ReadError::Refused((**why).clone())),
         }
     }
 

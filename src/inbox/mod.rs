@@ -88,7 +88,9 @@ impl Inbox {
         name.starts_with(b".")
             || name.starts_with(b"~$")
             || ENDINGS.iter().any(ends_with)
-            || ["Thumbs.db", "desktop.ini", "__MACOSX"].iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
+            || ["Thumbs.db", "desktop.ini", "__MACOSX", "@eaDir"]
+                .iter()
+                .any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
             || (!self.ignored.is_empty() && (matches(name) || matches(path.as_bytes())))
     }
 

@@ -31,16 +31,20 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    fn new(name: &str, size: u64, origin: Origin) -> Result<Self, Finding> {
-        if name.len() > MAX_NAME_BYTES {
-            return Err(past_limit(format!("an entry's name is past the limit of {MAX_NAME_BYTES} bytes")));
+    /// An entry whose name is too long is refused under the start of that name.
+    fn new(name: &str, size: u64, mut origin: Origin) -> Self {
+        if name.len() > MAX_NAME_BYTES && !matches!(origin, Origin::Folder) {
+            let why = past_limit(format!("an entry's name is past the limit of {MAX_NAME_BYTES} bytes"));
+            origin = Origin::Refused(Box::new(why));
         }
-        Ok(Self { name: name.replace('\\', "/").replace('\0', "_"), size, origin })
+        let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].replace('\\', "/").replace('\0', "_");
+        Self { name, size, origin }
     }
 
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, Finding> {
         match &self.origin {
             Origin::Zip(entry) => entry.read(self.size, limit),
+            Origin::Refused(why) => Err((**why).clone()),
             _ => Ok(Vec::new()),
         }
     }
@@ -95,7 +99,7 @@ impl Item {
     }
 
     fn refused(&self, why: Finding) -> Self {
-        Self { origin: Origin::Refused(Box::new(why)), size: 0, ..self.clone() }
+        Self { origin: Origin::Unopened(Box::new(why), Box::new(self.clone())), size: 0, ..self.clone() }
     }
 }
 
@@ -121,7 +125,7 @@ impl Inbox {
             }
             items.push(Item { path, size, depth: archive.depth + 1, origin, ..archive.clone() });
         }
-        within_limits(&items).map_err(ReadError::Refused)?;
+        within_limits(&items).and_then(|()| holds_something_readable(&items)).map_err(ReadError::Refused)?;
         items.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(items)
     }
@@ -161,6 +165,15 @@ impl Inbox {
 fn held_in_memory(archive: &Item, entries: &[Item]) -> u64 {
     let unpacked = entries.iter().filter(|entry| matches!(entry.origin, Origin::Memory(_))).map(|entry| entry.size);
     archive.size.max(unpacked.sum())
+}
+
+/// One bad entry is refused by itself. Where all are bad, as under a password, the archive is refused.
+fn holds_something_readable(items: &[Item]) -> Result<(), Finding> {
+    let mut refusals = items.iter().filter(|item| !item.is_folder()).map(Item::refusal);
+    match refusals.next().flatten() {
+        Some(why) if refusals.all(|other| other == Some(why)) => Err(why.clone()),
+        _ => Ok(()),
+    }
 }
 
 /// Entries past the limit on one file are refused singly, and cost nothing.

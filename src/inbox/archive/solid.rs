@@ -51,7 +51,7 @@ impl Format {
             Self::Compressed(compression) => {
                 let unpacked = compression.unpack(&bytes, limit)?;
                 drop(bytes);
-                if is_tar(&unpacked) { tar_entries(&unpacked, limit) } else { Ok(vec![file(stem, unpacked)?]) }
+                if is_tar(&unpacked) { tar_entries(&unpacked, limit) } else { Ok(vec![file(stem, unpacked)]) }
             }
         }
     }
@@ -100,11 +100,11 @@ fn tar_entries(bytes: &[u8], limit: u64) -> Result<Vec<Entry>, Finding> {
             // A sparse file is larger than the room that it takes in the tar.
             let size = listed.size();
             room = room.checked_sub(size).ok_or_else(|| unpacks_past(limit))?;
-            read_whole(&mut listed, size).map_err(damaged).and_then(|content| file(&name, content))
+            file(&name, read_whole(&mut listed, size).map_err(damaged)?)
         } else {
             Entry::new(&name, 0, Origin::link())
         };
-        entries.push(entry?);
+        entries.push(entry);
         if entries.len() > MAX_ENTRIES {
             return Err(too_many());
         }
@@ -135,7 +135,7 @@ fn seven_zip_entries(bytes: &[u8], limit: u64) -> Result<Vec<Entry>, Finding> {
         Ok(true)
     });
     unpacking.map_err(seven_zip_fault)?;
-    entries.into_iter().collect()
+    Ok(entries)
 }
 
 /// On Unix, 7-Zip keeps a file's mode in the upper half of its attributes.
@@ -151,7 +151,7 @@ fn read_whole(reader: &mut dyn Read, size: u64) -> io::Result<Vec<u8>> {
     if content.len() as u64 == size { Ok(content) } else { Err(ErrorKind::UnexpectedEof.into()) }
 }
 
-fn file(name: &str, content: Vec<u8>) -> Result<Entry, Finding> {
+fn file(name: &str, content: Vec<u8>) -> Entry {
     Entry::new(name, content.len() as u64, Origin::Memory(content.into()))
 }
 

@@ -127,6 +127,22 @@ fn a_zip_entry_cannot_ask_for_a_huge_dictionary() {
 }
 
 #[test]
+fn a_bad_entry_is_refused_alone_unless_all_are_bad() {
+    let long = "n".repeat(MAX_NAME_BYTES + 1);
+    let zip_with_first_encrypted = |files: &[(&str, &[u8])]| {
+        let mut zip = zip_of(files, ::zip::CompressionMethod::Stored);
+        let flags = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap() + 8;
+        zip[flags] |= 1;
+        zip
+    };
+    assert_eq!(
+        unfolded("a.zip", &zip_with_first_encrypted(&[("a", b"1"), ("b", b"2"), (&long, b"3")])),
+        ["a.zip/a: bad-archive", "a.zip/b=2", &format!("a.zip/{}: too-large", &long[1..])]
+    );
+    assert_eq!(unfolded("a.zip", &zip_with_first_encrypted(&[("a", b"1")])), ["a.zip: bad-archive"]);
+}
+
+#[test]
 fn an_archive_that_is_cut_short_is_refused_whole() {
     let tar = tar_of(&FILES);
     for whole in [gzip(&tar), bzip(&tar), xz(&tar), seven_zip(&FILES), tar[..517].to_vec()] {

@@ -101,17 +101,16 @@ pub fn entries(store: Box<dyn Store>) -> Result<Vec<Entry>, Finding> {
 
 fn entry(archive: &ZipArchive<Shared>, index: usize) -> Result<Entry, Finding> {
     let listed = archive.by_index_data(index).map_err(broken)?;
-    if listed.encrypted() {
-        return Err(broken("it has a password"));
-    }
     // Finder writes UTF-8 without saying so. Whatever is not UTF-8 is in code page 437.
     let name = str::from_utf8(listed.name_raw()).map(Into::into).or_else(|_| listed.name()).map_err(broken)?;
     let origin = if name.ends_with(['/', '\\']) {
         Origin::Folder
+    } else if listed.encrypted() {
+        Origin::Refused(Box::new(broken("it has a password")))
     } else if listed.is_symlink() {
         Origin::link()
     } else {
         Origin::Zip(ZipEntry { archive: archive.clone(), index })
     };
-    Entry::new(&name, listed.size(), origin)
+    Ok(Entry::new(&name, listed.size(), origin))
 }

@@ -67,6 +67,8 @@ impl Collector {
     pub fn open(&mut self, part: Part) {
         if part == Part::Cell {
             self.end_cell();
+            let row = self.current();
+            row.truncate(row.trim_end_matches(' ').len());
         }
         self.cut();
         if self.open.len() < MAX_NESTING {
@@ -119,7 +121,7 @@ impl Collector {
                 Part::Code => self.keep("code block", &text),
                 Part::TextBox => self.keep("text box", &text),
                 Part::Output => self.keep("output", &text),
-                Part::Table => self.keep("table", &text),
+                Part::Table => self.keep("table", text.trim_end()),
                 // A cell of several lines is a frame around a listing, and no part of a grid.
                 Part::Cell if text.trim().contains('\n') => self.keep("table cell", &text),
                 Part::Cell => {

@@ -1,5 +1,6 @@
 //! `grade`, and assignments in the inbox.
 
+mod files;
 mod review;
 
 use crate::support::*;
