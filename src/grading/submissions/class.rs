@@ -1,0 +1,176 @@
+//! Giving each upload to its student or group, and holding the result against the roster.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::civil::DateTime;
+
+use super::attempts::Work;
+use super::groups::Group;
+use super::upload::Upload;
+use super::{Context, Submission, SubmissionDoubt, SubmissionTime};
+use crate::core::job::pairing::only;
+use crate::grading::id::{Id, is_number};
+use crate::grading::policy::Deadlines;
+use crate::grading::roster::{Member, Resolved, Roster};
+use crate::grading::sites::Owner;
+use crate::inbox::ReadError;
+
+pub struct Class<'c> {
+    context: Context<'c>,
+    students: BTreeMap<Id, Person<'c>>,
+    /// The uploads that bear a group's name.
+    by_group: HashMap<&'c str, Vec<&'c Upload>>,
+}
+
+#[derive(Default)]
+struct Person<'c> {
+    member: Option<&'c Member>,
+    uploads: Vec<&'c Upload>,
+    /// Uploads that are either theirs or a namesake's.
+    uncertain: Vec<&'c Upload>,
+}
+
+impl<'c> Class<'c> {
+    pub fn new(context: Context<'c>, uploads: &'c [Upload]) -> Self {
+        let members = context.roster.into_iter().flat_map(|roster| &roster.members);
+        let students = members.map(|(id, member)| (id.clone(), Person { member: Some(member), ..Person::default() }));
+        let mut class = Self { context, students: students.collect(), by_group: HashMap::new() };
+        for upload in uploads {
+            class.assign(upload);
+        }
+        class
+    }
+
+    fn assign(&mut self, upload: &'c Upload) {
+        let group = match self.context.roster.map_or(Resolved::Nobody, |roster| resolve(roster, upload)) {
+            Resolved::One(id) => return self.students.entry(id).or_default().uploads.push(upload),
+            Resolved::Several(ids) => {
+                return ids.into_iter().for_each(|id| self.students.entry(id).or_default().uncertain.push(upload));
+            }
+            Resolved::Group(ids) => ids.iter().find_map(|id| self.students.get(id)?.group()),
+            Resolved::Nobody => possible_group_name(upload).and_then(|name| self.context.group_named(name)),
+        };
+        match group {
+            Some(group) => self.by_group.entry(group).or_default().push(upload),
+            None => self.students.entry(Id::new(&upload.sender)).or_default().uploads.push(upload),
+        }
+    }
+
+    /// Sorted by id.
+    pub fn submissions(&self, deadlines: &Deadlines) -> Result<Vec<Submission>, ReadError> {
+        // Comparing a group's files means reading them, so it is done once for all members who share a deadline.
+        let mut of_groups = HashMap::new();
+        let mut submissions = Vec::new();
+        for (key, person) in &self.students {
+            let closes = deadlines.closes_for(key);
+            let mut work = Work::of(&person.uploads, closes);
+            if let Some(group) = person.group() {
+                let shared: &Work = match of_groups.entry((group, closes)) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(self.group(group).work(closes, self.context)?),
+                };
+                // Feedback goes back to the member's own upload, where there is one.
+                let labels = if work.labels.is_empty() { shared.labels.clone() } else { work.labels };
+                work = Work { labels, ..shared.clone() };
+            }
+            person.add_uncertain_uploads(&mut work);
+            if let Some(member) = person.member {
+                add_what_the_site_says(member, closes, &mut work);
+            }
+            submissions.push(person.submission(key, work));
+        }
+        Ok(submissions)
+    }
+
+    fn group<'g>(&'g self, name: &'g str) -> Group<'g> {
+        let members = self.students.values().filter(|person| person.group() == Some(name));
+        let own = self.by_group.get(name).map(|uploads| (name, &uploads[..]));
+        Group { name, senders: own.into_iter().chain(members.map(|person| (person.id(), &person.uploads[..]))).collect() }
+    }
+}
+
+impl<'c> Person<'c> {
+    /// As the roster spells it, or else the first file's name.
+    fn id(&self) -> &'c str {
+        let on_roster = self.member.map(|member| member.id.as_str());
+        on_roster.or(self.uploads.first().map(|upload| upload.sender.as_str())).unwrap_or_default()
+    }
+
+    fn group(&self) -> Option<&'c str> {
+        self.member?.group.as_deref()
+    }
+
+    fn add_uncertain_uploads(&self, work: &mut Work) {
+        let Some(first) = self.uncertain.first() else { return };
+        work.doubts.push(SubmissionDoubt::Namesakes(first.full_name.as_ref().unwrap_or(&first.sender).clone()));
+        work.is_in_download = true;
+        for upload in &self.uncertain {
+            let folder = upload.label.as_ref().map_or(&upload.sender, |label| &label.original);
+            work.files.extend(upload.files.iter().map(|file| file.clone().under(folder)));
+        }
+    }
+
+    fn submission(&self, key: &Id, work: Work) -> Submission {
+        let on_roster = self.member.map(|member| &member.name).filter(|name| !name.is_empty());
+        let name = on_roster.or_else(|| self.uploads.iter().find_map(|upload| upload.full_name.as_ref()));
+        Submission {
+            key: key.clone(),
+            id: self.id().to_owned(),
+            name: name.cloned().unwrap_or_default(),
+            is_on_roster: self.member.is_some(),
+            notes: work.is_late.then(|| "late".to_owned()).into_iter().chain(work.notes).collect(),
+            doubts: work.doubts,
+            files: work.files,
+            group: self.group().map(str::to_owned),
+            time: work.time,
+            is_excused_on_site: self.member.is_some_and(|member| member.is_excused),
+            labels: work.labels,
+            has_mended_files: false,
+        }
+    }
+}
+
+/// A plain name is a student's id, or else their username.
+fn resolve(roster: &Roster, upload: &Upload) -> Resolved {
+    let sender = Id::new(&upload.sender);
+    match &upload.label {
+        Some(label) => roster.resolve(label),
+        None if roster.members.contains_key(&sender) => Resolved::One(sender),
+        None => {
+            let users = roster.members.iter().filter(|(_, member)| member.username.as_ref() == Some(&sender));
+            only(users).map_or(Resolved::Nobody, |(id, _)| Resolved::One(id.clone()))
+        }
+    }
+}
+
+/// A group's name can stand wherever a student's name or username does, but never for a site's own number.
+fn possible_group_name(upload: &Upload) -> Option<&str> {
+    match upload.label.as_ref().map(|label| &label.owner) {
+        Some(Owner::Name { .. }) => upload.full_name.as_deref(),
+        Some(Owner::Id(id)) if is_number(id) => None,
+        _ => Some(&upload.sender),
+    }
+}
+
+/// A site's sheet may know of a draft, a time or a whole submission that its download does not show.
+fn add_what_the_site_says(member: &Member, closes: Option<DateTime>, work: &mut Work) {
+    if member.is_draft {
+        work.doubts.push(SubmissionDoubt::Draft);
+    } else if member.has_submitted && !work.is_in_download {
+        work.doubts.push(SubmissionDoubt::NotInDownload);
+    }
+    let has_handed_in = member.has_submitted || !work.files.is_empty();
+    if !has_handed_in || matches!(work.time, SubmissionTime::At(_)) {
+        return;
+    }
+    work.is_late |= member.is_late;
+    if let Some(time) = member.submitted_at {
+        work.time = SubmissionTime::At(time);
+        if !work.files.is_empty() && closes.is_some_and(|closes| time > closes) {
+            work.doubts.push(SubmissionDoubt::ChangedAfterClosing);
+        }
+    } else if member.is_late {
+        work.time = SubmissionTime::LateByUnknownTime;
+    }
+}
