@@ -3,7 +3,6 @@
 use sha2::{Digest, Sha256};
 
 use super::Assignment;
-use super::names::without_canvas_number;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::job::pairing::{Query, stem};
 use crate::core::job::{Document, OtherFile};
@@ -41,18 +40,6 @@ fn names_in(path: &str) -> Vec<&str> {
 }
 
 impl Assignment {
-    /// `name` as it is matched with the problems' names.
-    pub(super) fn matched_name(&self, name: &str, is_canvas: bool) -> String {
-        let has_its_own_number = |task: &super::Task| {
-            without_canvas_number(&task.name) != task.name && name.to_lowercase().contains(&task.name.to_lowercase())
-        };
-        if is_canvas && !self.tasks.iter().any(has_its_own_number) {
-            without_canvas_number(name)
-        } else {
-            name.to_owned()
-        }
-    }
-
     fn chosen(&self, name: &str) -> Vec<usize> {
         let file_name = name.rsplit('/').next().unwrap_or(name);
         let names_it = |&index: &usize| {

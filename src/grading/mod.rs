@@ -9,7 +9,6 @@ mod gradebook;
 mod id;
 mod marking;
 mod matching;
-mod names;
 mod overrides;
 mod points;
 mod policy;

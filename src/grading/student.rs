@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Points;
-use super::names::Label;
+use super::sites::Label;
 use super::policy::OverrideRecord;
 use super::review::{Review, ReviewReason};
 use crate::core::job::{Located, Summary};
