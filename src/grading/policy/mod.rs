@@ -22,6 +22,8 @@ pub enum PolicyDoubt {
     MarkedByHand(Points),
     #[error("the course site says that the work is late, but not by how much")]
     LateByUnknownTime,
+    #[error("the date of the submission cannot be read, so it may be late")]
+    UnreadableTime,
     #[error("overridden with {decision}, but the work has changed since, to version {version}")]
     ChangedSinceOverride { decision: String, version: String },
 }

@@ -57,7 +57,11 @@ impl Policy<'_> {
                 student.reviews.push(about_student(ReviewReason::Policy(PolicyDoubt::LateByUnknownTime)));
                 None
             }
-            SubmissionTime::LateByUnknownTime | SubmissionTime::Unknown => None,
+            SubmissionTime::Unreadable if self.deadlines.has_penalty() => {
+                student.reviews.push(about_student(ReviewReason::Policy(PolicyDoubt::UnreadableTime)));
+                None
+            }
+            SubmissionTime::LateByUnknownTime | SubmissionTime::Unreadable | SubmissionTime::Unknown => None,
         };
         let Some(lateness) = lateness else { return };
         student.notes.push(lateness.brief());

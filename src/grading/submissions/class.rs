@@ -86,7 +86,10 @@ impl<'c> Class<'c> {
     fn group<'g>(&'g self, name: &'g str) -> Group<'g> {
         let members = self.students.values().filter(|person| person.group() == Some(name));
         let own = self.by_group.get(name).map(|uploads| (name, &uploads[..]));
-        Group { name, senders: own.into_iter().chain(members.map(|person| (person.id(), &person.uploads[..]))).collect() }
+        Group {
+            name,
+            senders: own.into_iter().chain(members.map(|person| (person.id(), &person.uploads[..]))).collect(),
+        }
     }
 }
 

@@ -139,7 +139,12 @@ impl Finder<'_> {
     }
 
     /// The file's entries, if it is a bulk download. One that may be so and cannot be opened stops the grading.
-    fn open_download(&self, name: &str, item: &Item, may_be_everything: bool) -> Result<Option<Vec<Entry>>, GradingError> {
+    fn open_download(
+        &self,
+        name: &str,
+        item: &Item,
+        may_be_everything: bool,
+    ) -> Result<Option<Vec<Entry>>, GradingError> {
         let opened = if item.is_archive() {
             self.context.folder.inbox.open_archive(item)
         } else if OtherFile::of(name) == Some(OtherFile::Archive) {

@@ -99,8 +99,9 @@ fn is_page(name: &str) -> bool {
 /// What looks like a site's addition is kept if it is part of a problem's name, as in `maze-2`.
 fn name_for_matching(name: &str, label: &Label, assignment: &Assignment) -> String {
     let lower_case = name.to_lowercase();
-    let would_be_cut =
-        |problem: &str| label.site.name_for_matching(problem) != problem && lower_case.contains(&problem.to_lowercase());
+    let would_be_cut = |problem: &str| {
+        label.site.name_for_matching(problem) != problem && lower_case.contains(&problem.to_lowercase())
+    };
     if assignment.tasks.iter().any(|task| would_be_cut(&task.name)) {
         name.to_owned()
     } else {
