@@ -65,7 +65,7 @@ impl Copier<'_> {
         let (own_folder, _) = split_extension(&page);
         let (mut copies, mut taken, mut bytes_left) = (Vec::new(), HashSet::new(), MOST_BYTES_OF_A_STUDENT);
         for file in files_in_question(student) {
-            let item = &file.item;
+            let item = file.item.as_handed_in();
             let content = if taken.len() == MOST_FILES_OF_A_STUDENT {
                 Err("there are too many files".to_owned())
             } else if item.size > bytes_left.min(self.bytes_left) {
