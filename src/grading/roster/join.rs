@@ -34,7 +34,7 @@ impl Roster {
 
     /// The groups that a file's name may stand for. A site drops or replaces the punctuation in such a name.
     pub fn groups_named(&self, name: &str) -> BTreeSet<&str> {
-        let groups: BTreeSet<&str> = self.members.values().filter_map(|member| member.group.as_deref()).collect();
+        let groups: BTreeSet<&str> = self.members.values().flat_map(Member::groups).collect();
         if let Some(&exact) = groups.get(name) {
             return BTreeSet::from([exact]);
         }
@@ -52,7 +52,7 @@ impl Roster {
 
     fn group(&self, name: &str) -> Resolved {
         let groups = self.groups_named(name);
-        let members = self.those(|member| member.group.as_deref().is_some_and(|group| groups.contains(group)));
+        let members = self.those(|member| member.groups().any(|group| groups.contains(group)));
         match groups.len() {
             0 => Resolved::Nobody,
             1 => Resolved::Group(members),
@@ -80,6 +80,10 @@ impl Roster {
 }
 
 impl Member {
+    fn groups(&self) -> impl Iterator<Item = &str> {
+        self.group.iter().chain(&self.possible_groups).map(String::as_str)
+    }
+
     /// A username may be a first name too, so the rest of the name must not be somebody else's.
     fn is_named_with_username(&self, written: &str) -> bool {
         let (first, rest) = written.split_once(' ').unwrap_or((written, ""));

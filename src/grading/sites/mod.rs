@@ -3,19 +3,30 @@
 mod blackboard;
 mod brightspace;
 mod canvas;
+mod columns;
 mod dates;
+mod feedback;
 mod github;
 mod label;
 mod moodle;
+pub mod plain;
+#[cfg(test)]
+mod tests;
+mod upload;
 
 use std::collections::HashSet;
 use std::fmt::Debug;
 
+pub use self::columns::{Entries, Target};
+use self::feedback::FeedbackEntry;
+pub use self::feedback::feedback_zip;
+pub use self::upload::{Results, Upload};
 use self::label::Listing;
 pub use self::label::{Label, Owner, Role, Time};
 use super::id::Id;
 use super::roster::Roster;
-use super::{Gradebook, Student};
+use super::sheet::{Row, Sheet};
+use super::{GradingError, Student};
 
 /// Sites whose names are the hardest to mistake come first.
 const SITES: [&dyn Site; 5] =
@@ -46,6 +57,22 @@ pub trait Site: Debug + Sync {
     fn typed_text(&self, _receipt: &str) -> Option<String> {
         None
     }
+
+    /// Whether this row is the header of the sheet that the site exports.
+    fn is_header(&self, row: &Row, below: &[Row]) -> bool;
+
+    /// The students on that sheet.
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError>;
+
+    /// That sheet with the grades filled in, made so that importing it changes nothing else.
+    fn upload(&self, _results: &Results) -> Result<Upload, GradingError> {
+        Ok(Upload::default())
+    }
+
+    /// Where in `feedback.zip` the site looks for the feedback on the upload with this label.
+    fn feedback_entry(&self, _student: &Student, _label: &Label) -> Option<FeedbackEntry> {
+        None
+    }
 }
 
 /// Labels the names that lie side by side in the folder or archive called `folder`. A plain name gets `None`.
@@ -60,11 +87,7 @@ pub fn label_all(folder: &str, names: &[&str], roster: Option<&Roster>, known: &
     labels
 }
 
-/// The feedback in the form that the course site takes back. `None` if it takes none.
-pub fn feedback_zip(
-    _book: &Gradebook,
-    _html: &dyn Fn(&Student) -> String,
-    _text: &dyn Fn(&Student) -> String,
-) -> Option<Vec<u8>> {
-    None
+/// The site whose sheet has this row as its header.
+pub fn with_header(row: &Row, below: &[Row]) -> Option<&'static dyn Site> {
+    SITES.into_iter().find(|site| site.is_header(row, below))
 }

@@ -1,8 +1,12 @@
-//! Blackboard.
+//! Blackboard Learn: the assignment file download, and the Grade Center's offline sheet.
 
 mod download;
+mod grade_center;
 
-use super::{Label, Listing, Site};
+
+use super::{Entries, Label, Listing, Results, Upload, Site, Target};
+use crate::grading::sheet::{Row, Sheet};
+use crate::grading::{GradingError};
 
 #[derive(Debug)]
 pub struct Blackboard;
@@ -23,4 +27,10 @@ impl Site for Blackboard {
     fn typed_text(&self, receipt: &str) -> Option<String> {
         download::typed_text(receipt)
     }
+
+    fn is_header(&self, row: &Row, _below: &[Row]) -> bool { grade_center::is_header(row) }
+
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> { grade_center::entries(sheet, target) }
+
+    fn upload(&self, results: &Results) -> Result<Upload, GradingError> { grade_center::upload(results) }
 }

@@ -6,7 +6,7 @@ use super::Brightspace;
 use crate::grading::id::is_number;
 use crate::grading::sites::{Label, Listing, Owner, Time};
 
-pub const SEPARATOR: &str = " - ";
+const SEPARATOR: &str = " - ";
 
 pub fn labels(listing: &Listing) -> Vec<Option<Label>> {
     let mut labels: Vec<Option<Label>> = listing.names.iter().map(|name| label(name, listing)).collect();
@@ -25,7 +25,7 @@ pub fn labels(listing: &Listing) -> Vec<Option<Label>> {
 fn label(name: &str, listing: &Listing) -> Option<Label> {
     let parts: Vec<&str> = name.split(SEPARATOR).collect();
     let (id, _) = parts[0].split_once('-').filter(|(id, assignment)| is_number(id) && is_number(assignment))?;
-    let when = 2 + parts.get(2..)?.iter().position(|part| is_date(part))?;
+    let when = date_position(&parts)?;
     let who = &parts[1..when];
     let is_group = |part: &&&str| listing.roster.is_some_and(|roster| !roster.groups_named(part).is_empty());
     let owner = match who.iter().find(is_group) {
@@ -37,6 +37,16 @@ fn label(name: &str, listing: &Listing) -> Option<Label> {
         time: Some(Time::read(parts[when])),
         ..Label::new(&Brightspace, name, owner, &parts[when + 1..].join(SEPARATOR))
     })
+}
+
+/// Brightspace finds the upload by the name of its folder, which must not change.
+pub fn feedback_name(label: &Label) -> Option<String> {
+    let parts: Vec<&str> = label.original.split(SEPARATOR).collect();
+    Some(format!("{}/feedback.html", parts[..=date_position(&parts)?].join(SEPARATOR)))
+}
+
+fn date_position(parts: &[&str]) -> Option<usize> {
+    (2..parts.len()).find(|&at| is_date(parts[at]))
 }
 
 /// A date has a year and another number, which tells it from a username such as `jd2026`.

@@ -1,8 +1,12 @@
-//! Brightspace.
+//! Brightspace: the download of an assignment, the export of the grades, and Add Feedback Files.
 
 mod download;
+mod grades;
 
-use super::{Label, Listing, Site};
+
+use super::{Entries, FeedbackEntry, Label, Listing, Results, Upload, Site, Target};
+use crate::grading::sheet::{Row, Sheet};
+use crate::grading::{GradingError, Student};
 
 #[derive(Debug)]
 pub struct Brightspace;
@@ -19,4 +23,12 @@ impl Site for Brightspace {
     fn uploads_add_up(&self) -> bool {
         true
     }
+
+    fn is_header(&self, row: &Row, below: &[Row]) -> bool { grades::is_header(row, below) }
+
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> { grades::entries(sheet, target) }
+
+    fn upload(&self, results: &Results) -> Result<Upload, GradingError> { grades::upload(results) }
+
+    fn feedback_entry(&self, _student: &Student, label: &Label) -> Option<FeedbackEntry> { download::feedback_name(label).map(FeedbackEntry::Html) }
 }

@@ -94,3 +94,13 @@ pub fn without_copy_number(name: &str) -> String {
         |part| str::rsplit_once(part, '-').filter(|(_, number)| is_number(number)).map_or(part, |(own, _)| own);
     name.split('.').map(unnumbered).collect::<Vec<_>>().join(".")
 }
+
+/// The name under which Canvas attaches a file to this upload. It takes the first two numbers in a name for the ids,
+/// so a number in a group's name must go.
+pub fn feedback_name(label: &Label) -> Option<String> {
+    let words: Vec<&str> = label.original.split('_').collect();
+    let at = 1 + words[1..].windows(2).position(|pair| pair[0] == label.owner.id() && is_number(pair[1]))?;
+    let person: Vec<&str> = words[..at].iter().copied().filter(|word| !is_number(word)).collect();
+    let person = if person.is_empty() { "group".to_owned() } else { person.join("_") };
+    Some(format!("{person}_{}_{}_feedback.txt", words[at], words[at + 1]))
+}

@@ -1,8 +1,12 @@
-//! Canvas.
+//! Canvas: Download Submissions, the gradebook, and Re-Upload Submissions.
 
 mod download;
+mod gradebook;
 
-use super::{Label, Listing, Site};
+
+use super::{Entries, FeedbackEntry, Label, Listing, Results, Upload, Site, Target};
+use crate::grading::sheet::{Row, Sheet};
+use crate::grading::{GradingError, Student};
 
 #[derive(Debug)]
 pub struct Canvas;
@@ -19,4 +23,13 @@ impl Site for Canvas {
     fn name_for_matching(&self, rest: &str) -> String {
         download::without_copy_number(rest)
     }
+
+    fn is_header(&self, row: &Row, below: &[Row]) -> bool { gradebook::is_header(row, below) }
+
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> { gradebook::entries(sheet, target) }
+
+    fn upload(&self, results: &Results) -> Result<Upload, GradingError> { gradebook::upload(results) }
+
+    /// Canvas shows the file under the name of the student's own, so an HTML page would not open as one.
+    fn feedback_entry(&self, _student: &Student, label: &Label) -> Option<FeedbackEntry> { download::feedback_name(label).map(FeedbackEntry::Text) }
 }

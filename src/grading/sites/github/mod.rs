@@ -1,8 +1,12 @@
-//! GitHub Classroom.
+//! GitHub Classroom: cloned repositories, and the roster or the sheet of grades. It takes no upload.
 
 mod download;
+mod roster;
 
-use super::{Label, Listing, Site};
+
+use super::{Entries, Label, Listing, Site, Target};
+use crate::grading::sheet::{Row, Sheet};
+use crate::grading::{GradingError};
 
 #[derive(Debug)]
 pub struct GitHub;
@@ -15,4 +19,8 @@ impl Site for GitHub {
     fn labels(&self, listing: &Listing) -> Vec<Option<Label>> {
         download::labels(listing)
     }
+
+    fn is_header(&self, row: &Row, _below: &[Row]) -> bool { roster::is_header(row) }
+
+    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, GradingError> { roster::entries(sheet) }
 }

@@ -1,9 +1,12 @@
 //! Names such as `Jane Doe_4567_assignsubmission_file_maze1.txt` and `Team A_12_assignsubmission_file`.
 
 use super::Moodle;
+use crate::grading::Student;
 use crate::grading::id::{Id, is_number};
 use crate::grading::roster::{Roster, name_words};
 use crate::grading::sites::{Label, Owner, Role};
+
+const LONGEST_NAME: usize = 50;
 
 pub fn label(name: &str, roster: Option<&Roster>) -> Option<Label> {
     let (who, what) = name.split_once("_assignsubmission_")?;
@@ -29,4 +32,11 @@ fn group(person: &str, number: &str, roster: &Roster) -> Option<String> {
     let is_named = name_words(&participant.name).iter().any(|word| in_folder.contains(word));
     let is_stranger = participant.group.is_some() && !participant.name.is_empty() && !is_named;
     is_stranger.then(|| person.to_owned())
+}
+
+/// Moodle finds the participant by the number after the first `_`, and ignores the name before it.
+pub fn feedback_name(student: &Student) -> Option<String> {
+    let name: String = student.name.chars().filter(|&c| c.is_alphanumeric() || c == ' ').take(LONGEST_NAME).collect();
+    let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("Participant");
+    is_number(&student.id).then(|| format!("{name}_{}_assignsubmission_file_/feedback.html", student.id))
 }

@@ -1,8 +1,14 @@
-//! Moodle.
+//! Moodle: the download of all submissions, the grading worksheet, and the zip of feedback files.
 
 mod download;
+mod columns;
+mod status;
+mod worksheet;
 
-use super::{Label, Listing, Site};
+
+use super::{Entries, FeedbackEntry, Label, Listing, Results, Upload, Site, Target};
+use crate::grading::sheet::{Row, Sheet};
+use crate::grading::{GradingError, Student};
 
 #[derive(Debug)]
 pub struct Moodle;
@@ -15,4 +21,12 @@ impl Site for Moodle {
     fn labels(&self, listing: &Listing) -> Vec<Option<Label>> {
         listing.names.iter().map(|name| download::label(name, listing.roster)).collect()
     }
+
+    fn is_header(&self, row: &Row, below: &[Row]) -> bool { worksheet::is_header(row, below) }
+
+    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, GradingError> { worksheet::entries(sheet) }
+
+    fn upload(&self, results: &Results) -> Result<Upload, GradingError> { worksheet::upload(results) }
+
+    fn feedback_entry(&self, student: &Student, _label: &Label) -> Option<FeedbackEntry> { download::feedback_name(student).map(FeedbackEntry::Html) }
 }
