@@ -8,8 +8,8 @@ use serde_json::json;
 use super::id::Id;
 use super::policy::OverrideRecord;
 use super::questions::{self, OpenQuestion};
-use super::roster::Roster;
 use super::sheet::{self, as_text};
+use super::sites::Upload;
 use super::{Assignment, Column, Mark, OverrideRow, Points, Student, StudentStatus};
 use crate::core::job::Summary;
 use crate::core::puzzle::Score;
@@ -83,18 +83,11 @@ impl Gradebook {
     pub(super) fn new(
         mut assignment: Assignment,
         students: Vec<Student>,
-        roster: Option<&Roster>,
+        upload: Upload,
         mut notes: Vec<String>,
     ) -> Self {
-        let max = assignment.max();
         notes.append(&mut assignment.notes);
-        if let Some(possible) = roster.and_then(Roster::points_possible).filter(|&possible| possible != max) {
-            notes.push(format!(
-                "Canvas has {possible} points possible, and the problems {max}. upload.csv is not scaled."
-            ));
-        }
-        let upload = roster.and_then(|roster| roster.upload(&students, &assignment.title, max));
-        Self { assignment, students, notes, warnings: Vec::new(), overrides: Vec::new(), upload }
+        Self { assignment, students, notes, warnings: upload.warnings, overrides: Vec::new(), upload: upload.file }
     }
 
     pub fn open_questions(&self) -> Vec<OpenQuestion> {

@@ -17,7 +17,7 @@ mod review;
 mod review_sheet;
 mod roster;
 mod sheet;
-pub mod sites;
+mod sites;
 pub mod statistics;
 mod student;
 mod submissions;
@@ -130,8 +130,7 @@ pub fn grade(
     budget: &Budget,
     graded: &(dyn Fn(usize) + Sync),
 ) -> Result<Gradebook, GradingError> {
-    let roster =
-        folder.read("roster.csv")?.map(|(path, bytes)| Roster::parse(&path, bytes, &assignment.title)).transpose()?;
+    let roster = Roster::read(folder, &assignment)?;
     let deadlines = Deadlines::read(folder, &assignment)?;
     let handed_in = submissions::gather(folder, &assignment, roster.as_ref(), &deadlines, earlier, budget)?;
     deadlines.refuse_unknown_students(&handed_in.submissions)?;
@@ -154,7 +153,8 @@ pub fn grade(
     });
     let students = students.map_err(GradingError::Unsettled)?;
 
-    let mut book = Gradebook::new(assignment, students, roster.as_ref(), handed_in.notes);
+    let upload = roster.map(|roster| roster.upload(&students)).transpose()?.unwrap_or_default();
+    let mut book = Gradebook::new(assignment, students, upload, handed_in.notes);
     book.overrides = overrides.into_rows();
     book.warnings.extend(unused::warnings(folder));
     book.warnings.extend(deadlines.warning(&handed_in.submissions));

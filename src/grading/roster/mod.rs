@@ -91,13 +91,18 @@ fn by_id(sheet: &Sheet, entries: Entries) -> Result<BTreeMap<Id, Member>, Gradin
     for (row, member) in entries {
         let refuse = |why: String, mend: &str| Err(sheet.stop(row, Finding::new("bad-sheet", why).mend(mend)));
         match members.get(&Id::new(&member.id)) {
-            _ if member.id.is_empty() => return refuse("this row has no id".to_owned(), "give it one, or remove the row"),
+            _ if member.id.is_empty() => {
+                return refuse("this row has no id".to_owned(), "give it one, or remove the row");
+            }
             Some((line, first)) if first.name != member.name => {
                 let why = format!("this id belongs to somebody else in line {line}");
                 return refuse(why, "give each student an id of their own");
             }
             Some((line, first)) if first.group != member.group => {
-                return refuse(format!("this student is in another group in line {line}"), "remove one of the two rows");
+                return refuse(
+                    format!("this student is in another group in line {line}"),
+                    "remove one of the two rows",
+                );
             }
             Some(_) => {}
             None => {

@@ -8,13 +8,43 @@ use crate::grading::{Assignment, GradingError, Points, Warning};
 
 const FULL_NAME: &[&str] = &["name", "full name", "student", "student name"];
 const FIRST_NAME: &[&str] = &["first name", "given name", "Vorname", "voornaam", "prénom", "nombre", "nome"];
-const LAST_NAME: &[&str] =
-    &["last name", "surname", "family name", "Nachname", "achternaam", "nom de famille", "nom", "apellidos", "apellido", "sobrenome", "cognome"];
+const LAST_NAME: &[&str] = &[
+    "last name",
+    "surname",
+    "family name",
+    "Nachname",
+    "achternaam",
+    "nom de famille",
+    "nom",
+    "apellidos",
+    "apellido",
+    "sobrenome",
+    "cognome",
+];
 pub const USERNAME: &[&str] = &[
-    "username", "Benutzername", "gebruikersnaam", "nom d'utilisateur", "nombre de usuario", "nome de usuário", "nome utente",
+    "username",
+    "Benutzername",
+    "gebruikersnaam",
+    "nom d'utilisateur",
+    "nombre de usuario",
+    "nome de usuário",
+    "nome utente",
 ];
 pub const GROUP: &[&str] = &[
-    "group", "group name", "Gruppe", "groep", "groupe", "grupo", "gruppo", "grupp", "grupa", "ryhmä", "skupina", "группа", "小组", "グループ",
+    "group",
+    "group name",
+    "Gruppe",
+    "groep",
+    "groupe",
+    "grupo",
+    "gruppo",
+    "grupp",
+    "grupa",
+    "ryhmä",
+    "skupina",
+    "группа",
+    "小组",
+    "グループ",
 ];
 /// What people type for a student who works alone.
 const NO_GROUP: [&str; 5] = ["", "none", "na", "nogroup", "solo"];
@@ -143,7 +173,8 @@ impl Identity {
     }
 
     pub fn member(&self, sheet: &Sheet, row: &Row) -> Result<Member, GradingError> {
-        let name: Vec<&str> = self.name.iter().map(|&column| row.cell(column)).filter(|part| !part.is_empty()).collect();
+        let name: Vec<&str> =
+            self.name.iter().map(|&column| row.cell(column)).filter(|part| !part.is_empty()).collect();
         let group = Some(cell(row, self.group)).filter(|group| !NO_GROUP.contains(&sheet::plain(group).as_str()));
         let submitted_at = super::dates::read(cell(row, self.submitted_at));
         Ok(Member {

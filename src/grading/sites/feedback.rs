@@ -42,7 +42,8 @@ pub fn feedback_zip(
 
 /// The entry for the latest of the student's uploads that can take feedback.
 fn entry_for(student: &Student) -> Option<FeedbackEntry> {
-    let entries = student.labels.iter().filter_map(|label| Some((&label.time, label.site.feedback_entry(student, label)?)));
+    let entries =
+        student.labels.iter().filter_map(|label| Some((&label.time, label.site.feedback_entry(student, label)?)));
     entries.max().map(|(_, entry)| entry)
 }
 

@@ -77,6 +77,9 @@ fn a_receipt_holds_typed_text_in_any_language_or_none() {
     let dutch = "Naam: J (j)\n\nVeld:\n1 2\n3 4\n\nOpmerkingen:\nGeen.\n\nBestanden:\nGeen.\n";
     assert_eq!(typed(dutch).as_deref(), Some("1 2\n3 4\n"));
     assert_eq!(typed(&dutch.replace("1 2\n3 4", "Er is geen tekst ingeleverd.")), None);
-    assert_eq!(typed("Name: J (j)\n\nSubmission Field:\nThere is no student submission text data for this assignment.\n"), None);
+    assert_eq!(
+        typed("Name: J (j)\n\nSubmission Field:\nThere is no student submission text data for this assignment.\n"),
+        None
+    );
     assert_eq!(typed("Name: J (j)\n"), None);
 }

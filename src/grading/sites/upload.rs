@@ -52,7 +52,8 @@ impl Results<'_> {
 
     /// The comment for a graded student, as HTML, after what `current` holds that is not ours.
     pub fn comment(&self, student: &Student, current: &str) -> String {
-        let marks = self.target.parts.iter().zip(&student.marks).map(|((name, max), mark)| mark_in_brief(name, *max, mark));
+        let marks =
+            self.target.parts.iter().zip(&student.marks).map(|((name, max), mark)| mark_in_brief(name, *max, mark));
         let mut sentences = vec![format!("{COMMENT_START}{}.", marks.collect::<Vec<_>>().join("; "))];
         sentences.extend(student.arithmetic.iter().cloned());
         sentences.extend(student.total().map(|total| format!("Total: {total} of {}.", self.target.max)));
@@ -64,7 +65,8 @@ impl Results<'_> {
 
     /// For a site whose import cannot excuse anybody. `grades` is the column that shows who is excused already.
     pub fn excused_by_hand(&self, site: &str, grades: usize) -> Option<Warning> {
-        let ids = self.ids(|row, student| student.status == StudentStatus::Excused && !says_excused(row.cell(grades)))?;
+        let ids =
+            self.ids(|row, student| student.status == StudentStatus::Excused && !says_excused(row.cell(grades)))?;
         Some(notice(format!("upload.csv cannot excuse a student. Excuse {ids} on {site} by hand.")))
     }
 

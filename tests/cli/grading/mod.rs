@@ -2,6 +2,7 @@
 
 mod files;
 mod review;
+mod sites;
 
 use crate::support::*;
 
@@ -123,26 +124,6 @@ fn sheets_give_the_same_marks_however_a_spreadsheet_saved_them() {
         sheets.iter().for_each(|(name, sheet)| scratch.put(format!("inbox/hw/{name}.csv"), form(sheet)));
         assert_eq!(grade(&scratch, 0), "007 7.5, Zoë 6");
     }
-}
-
-#[test]
-fn a_canvas_download_becomes_a_canvas_upload() {
-    let scratch = homework();
-    let entries = [
-        ("doe_11_901_maze1-2.txt", WALKED),
-        ("doe_LATE_12_902_board-1.out.txt", PAINTED),
-        ("roe_13_text.html", "<p>2 3 2</p>"),
-    ];
-    scratch.put("inbox/hw/submissions.zip", zipped(&entries.map(|(name, content)| (name, content.as_bytes()))));
-    let sheet = "Student,ID,Section,HW 10 (7),HW 1 (8)\r\n  Points Possible,,,5,10\r\n\"Doe, J\",11,A,4,\r\n\"Doe, J\",12,A,,1\r\nRoe,13,B,,2\r\nPoe,14,B,,3\r\n";
-    scratch.put("inbox/hw/roster.csv", sheet);
-    assert_eq!(grade(&scratch, 1), "11 6, 12 4, 13 review, 14 missing");
-    assert_eq!(scratch.read("outbox/hw/upload.csv"), sheet.replace("4,\r", "4,6\r").replace(",,1\r", ",,4\r"));
-
-    scratch.put("inbox/hw/roster.csv", "Student;ID;Section\nPoints Possible;;\nDoe;11;A\n");
-    scratch.put("inbox/hw/overrides.csv", "id,problem,points\n11,board,0.25\n");
-    grade(&scratch, 1);
-    assert_eq!(scratch.read("outbox/hw/upload.csv"), "Student;ID;Section;HW 1\nPoints Possible;;;\nDoe;11;A;6,25\n");
 }
 
 #[test]

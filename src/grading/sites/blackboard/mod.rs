@@ -3,10 +3,9 @@
 mod download;
 mod grade_center;
 
-
-use super::{Entries, Label, Listing, Results, Upload, Site, Target};
+use super::{Entries, Label, Listing, Results, Site, Target, Upload};
+use crate::grading::GradingError;
 use crate::grading::sheet::{Row, Sheet};
-use crate::grading::{GradingError};
 
 #[derive(Debug)]
 pub struct Blackboard;
@@ -28,9 +27,15 @@ impl Site for Blackboard {
         download::typed_text(receipt)
     }
 
-    fn is_header(&self, row: &Row, _below: &[Row]) -> bool { grade_center::is_header(row) }
+    fn is_header(&self, row: &Row, _below: &[Row]) -> bool {
+        grade_center::is_header(row)
+    }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> { grade_center::entries(sheet, target) }
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> {
+        grade_center::entries(sheet, target)
+    }
 
-    fn upload(&self, results: &Results) -> Result<Upload, GradingError> { grade_center::upload(results) }
+    fn upload(&self, results: &Results) -> Result<Upload, GradingError> {
+        grade_center::upload(results)
+    }
 }

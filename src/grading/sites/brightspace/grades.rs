@@ -82,7 +82,9 @@ pub fn upload(results: &Results) -> Result<Upload, GradingError> {
     };
     let (title, remark) = header.cell(grades).rsplit_once(" <").unwrap_or((header.cell(grades), ""));
     let (keys, spell) = (key_columns(sheet), results.speller());
-    let line = |row: &Row, grade: &str, end: &str| [cells_of(row, &keys, &[]), vec![grade.to_owned(), end.to_owned()]].concat();
+    let line = |row: &Row, grade: &str, end: &str| {
+        [cells_of(row, &keys, &[]), vec![grade.to_owned(), end.to_owned()]].concat()
+    };
 
     let last = header.cells.len() - 1;
     let has_end = sheet.body().all(|row| row.cell(last) == MARK);
@@ -94,7 +96,8 @@ pub fn upload(results: &Results) -> Result<Upload, GradingError> {
 
     let is_guessed = !title.ends_with(POINTS_GRADE) && sheet::plain(title) != sheet::plain(&results.target.column);
     let warnings = [
-        is_guessed.then(|| notice(format!("upload.csv fills in the column \"{title}\". See that it is this assignment's."))),
+        is_guessed
+            .then(|| notice(format!("upload.csv fills in the column \"{title}\". See that it is this assignment's."))),
         results.excused_by_hand(Brightspace.name(), grades),
         results.above_maximum("Brightspace cuts a grade down to the maximum, unless the item may exceed it."),
     ];

@@ -3,8 +3,7 @@
 mod download;
 mod grades;
 
-
-use super::{Entries, FeedbackEntry, Label, Listing, Results, Upload, Site, Target};
+use super::{Entries, FeedbackEntry, Label, Listing, Results, Site, Target, Upload};
 use crate::grading::sheet::{Row, Sheet};
 use crate::grading::{GradingError, Student};
 
@@ -24,11 +23,19 @@ impl Site for Brightspace {
         true
     }
 
-    fn is_header(&self, row: &Row, below: &[Row]) -> bool { grades::is_header(row, below) }
+    fn is_header(&self, row: &Row, below: &[Row]) -> bool {
+        grades::is_header(row, below)
+    }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> { grades::entries(sheet, target) }
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> {
+        grades::entries(sheet, target)
+    }
 
-    fn upload(&self, results: &Results) -> Result<Upload, GradingError> { grades::upload(results) }
+    fn upload(&self, results: &Results) -> Result<Upload, GradingError> {
+        grades::upload(results)
+    }
 
-    fn feedback_entry(&self, _student: &Student, label: &Label) -> Option<FeedbackEntry> { download::feedback_name(label).map(FeedbackEntry::Html) }
+    fn feedback_entry(&self, _student: &Student, label: &Label) -> Option<FeedbackEntry> {
+        download::feedback_name(label).map(FeedbackEntry::Html)
+    }
 }

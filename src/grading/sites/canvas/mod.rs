@@ -3,8 +3,7 @@
 mod download;
 mod gradebook;
 
-
-use super::{Entries, FeedbackEntry, Label, Listing, Results, Upload, Site, Target};
+use super::{Entries, FeedbackEntry, Label, Listing, Results, Site, Target, Upload};
 use crate::grading::sheet::{Row, Sheet};
 use crate::grading::{GradingError, Student};
 
@@ -24,12 +23,20 @@ impl Site for Canvas {
         download::without_copy_number(rest)
     }
 
-    fn is_header(&self, row: &Row, below: &[Row]) -> bool { gradebook::is_header(row, below) }
+    fn is_header(&self, row: &Row, below: &[Row]) -> bool {
+        gradebook::is_header(row, below)
+    }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> { gradebook::entries(sheet, target) }
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> {
+        gradebook::entries(sheet, target)
+    }
 
-    fn upload(&self, results: &Results) -> Result<Upload, GradingError> { gradebook::upload(results) }
+    fn upload(&self, results: &Results) -> Result<Upload, GradingError> {
+        gradebook::upload(results)
+    }
 
     /// Canvas shows the file under the name of the student's own, so an HTML page would not open as one.
-    fn feedback_entry(&self, _student: &Student, label: &Label) -> Option<FeedbackEntry> { download::feedback_name(label).map(FeedbackEntry::Text) }
+    fn feedback_entry(&self, _student: &Student, label: &Label) -> Option<FeedbackEntry> {
+        download::feedback_name(label).map(FeedbackEntry::Text)
+    }
 }

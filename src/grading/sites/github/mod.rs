@@ -3,10 +3,9 @@
 mod download;
 mod roster;
 
-
 use super::{Entries, Label, Listing, Site, Target};
+use crate::grading::GradingError;
 use crate::grading::sheet::{Row, Sheet};
-use crate::grading::{GradingError};
 
 #[derive(Debug)]
 pub struct GitHub;
@@ -20,7 +19,11 @@ impl Site for GitHub {
         download::labels(listing)
     }
 
-    fn is_header(&self, row: &Row, _below: &[Row]) -> bool { roster::is_header(row) }
+    fn is_header(&self, row: &Row, _below: &[Row]) -> bool {
+        roster::is_header(row)
+    }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, GradingError> { roster::entries(sheet) }
+    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, GradingError> {
+        roster::entries(sheet)
+    }
 }

@@ -51,7 +51,9 @@ impl Columns {
         let times_after = |column: usize| (column + 1..width).filter(|&at| all(at, &is_time)).collect::<Vec<_>>();
         let is_maximum = |&column: &usize| {
             let maximum = first.cell(column);
-            let is_grade = |cell: &str| cell.is_empty() || points(cell).is_some() || maximum.lines().any(|item| item.trim() == cell);
+            let is_grade = |cell: &str| {
+                cell.is_empty() || points(cell).is_some() || maximum.lines().any(|item| item.trim() == cell)
+            };
             (points(maximum).is_some() || maximum.contains('\n'))
                 && all(column, &|cell| cell == maximum)
                 && all(column - 1, &is_grade)

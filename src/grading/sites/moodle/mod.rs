@@ -1,12 +1,11 @@
 //! Moodle: the download of all submissions, the grading worksheet, and the zip of feedback files.
 
-mod download;
 mod columns;
+mod download;
 mod status;
 mod worksheet;
 
-
-use super::{Entries, FeedbackEntry, Label, Listing, Results, Upload, Site, Target};
+use super::{Entries, FeedbackEntry, Label, Listing, Results, Site, Target, Upload};
 use crate::grading::sheet::{Row, Sheet};
 use crate::grading::{GradingError, Student};
 
@@ -22,11 +21,19 @@ impl Site for Moodle {
         listing.names.iter().map(|name| download::label(name, listing.roster)).collect()
     }
 
-    fn is_header(&self, row: &Row, below: &[Row]) -> bool { worksheet::is_header(row, below) }
+    fn is_header(&self, row: &Row, below: &[Row]) -> bool {
+        worksheet::is_header(row, below)
+    }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, GradingError> { worksheet::entries(sheet) }
+    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, GradingError> {
+        worksheet::entries(sheet)
+    }
 
-    fn upload(&self, results: &Results) -> Result<Upload, GradingError> { worksheet::upload(results) }
+    fn upload(&self, results: &Results) -> Result<Upload, GradingError> {
+        worksheet::upload(results)
+    }
 
-    fn feedback_entry(&self, student: &Student, _label: &Label) -> Option<FeedbackEntry> { download::feedback_name(student).map(FeedbackEntry::Html) }
+    fn feedback_entry(&self, student: &Student, _label: &Label) -> Option<FeedbackEntry> {
+        download::feedback_name(student).map(FeedbackEntry::Html)
+    }
 }

@@ -4,13 +4,35 @@ use super::columns::has_date;
 use crate::grading::roster::Member;
 
 const DRAFT: &[&str] = &[
-    "draft", "entwurf", "concept", "brouillon", "borrador", "rascunho", "bozza", "utkast", "kladde", "luonnos", "robocz", "черновик", "草稿", "下書き",
+    "draft",
+    "entwurf",
+    "concept",
+    "brouillon",
+    "borrador",
+    "rascunho",
+    "bozza",
+    "utkast",
+    "kladde",
+    "luonnos",
+    "robocz",
+    "черновик",
+    "草稿",
+    "下書き",
 ];
 /// How the status of submitted work begins. The words for "nothing submitted" often hold these further on.
-const SUBMITTED: &[&str] =
-    &["submitted", "zur bewertung abgegeben", "ingestuurd", "remis", "devoirs rendus", "enviado", "submetido", "consegnato"];
+const SUBMITTED: &[&str] = &[
+    "submitted",
+    "zur bewertung abgegeben",
+    "ingestuurd",
+    "remis",
+    "devoirs rendus",
+    "enviado",
+    "submetido",
+    "consegnato",
+];
 const NOTHING_SUBMITTED: &[&str] = &["no submission", "reopened", "keine abgabe", "erneut geöffnet"];
-const LATE: &[&str] = &["late", "spät", "verspätet", "laat", "retard", "tarde", "retraso", "atrasado", "atraso", "ritardo"];
+const LATE: &[&str] =
+    &["late", "spät", "verspätet", "laat", "retard", "tarde", "retraso", "atrasado", "atraso", "ritardo"];
 
 /// Notes what the site says of a member's work. `time` is the cell with the time of the submission.
 pub fn note(member: &mut Member, status: &str, time: &str) {
@@ -18,8 +40,10 @@ pub fn note(member: &mut Member, status: &str, time: &str) {
     let begins_with = |phrases: &[&str]| phrases.iter().any(|phrase| status.starts_with(phrase));
     let state = status.split(" - ").next().unwrap_or_default();
     member.is_draft = DRAFT.iter().any(|word| state.contains(word));
-    member.has_submitted = !member.is_draft && (begins_with(SUBMITTED) || (has_date(time) && !begins_with(NOTHING_SUBMITTED)));
-    member.is_late = member.has_submitted && status.split(|c: char| !c.is_alphabetic()).any(|word| LATE.contains(&word));
+    member.has_submitted =
+        !member.is_draft && (begins_with(SUBMITTED) || (has_date(time) && !begins_with(NOTHING_SUBMITTED)));
+    member.is_late =
+        member.has_submitted && status.split(|c: char| !c.is_alphabetic()).any(|word| LATE.contains(&word));
     // A date in the status is an extension granted on the site. Only the site's word on lateness takes it into account.
     if has_date(&status) {
         member.submitted_at = None;

@@ -25,7 +25,8 @@ pub fn is_header(row: &Row, below: &[Row]) -> bool {
 
 fn columns(sheet: &Sheet) -> Result<Columns, GradingError> {
     Columns::find(header(sheet), &sheet.body().collect::<Vec<_>>()).ok_or_else(|| {
-        let why = Finding::new("bad-sheet", "this begins like Moodle's worksheet, but its rows do not agree on the columns");
+        let why =
+            Finding::new("bad-sheet", "this begins like Moodle's worksheet, but its rows do not agree on the columns");
         sheet.stop(header(sheet), why.mend("export the sheet again"))
     })
 }
@@ -38,7 +39,8 @@ pub fn entries(sheet: &Sheet) -> Result<Entries<'_>, GradingError> {
         ..Identity::with_id(header(sheet), columns.identifier)
     };
     // Where we do not know the headers' language, any column before the grade may be the one with the groups.
-    let knows_language = columns.status.is_some() && (identity.group.is_some() || columns.status == columns.grade.checked_sub(1));
+    let knows_language =
+        columns.status.is_some() && (identity.group.is_some() || columns.status == columns.grade.checked_sub(1));
     let unknown: Vec<usize> = (1..columns.grade).filter(|&at| !knows_language && Some(at) != columns.name).collect();
 
     let mut entries = identity.entries(sheet)?;
@@ -80,7 +82,9 @@ pub fn upload(results: &Results) -> Result<Upload, GradingError> {
         let scaled_to = |maximum| results.grade(row, row.cell(columns.grade), maximum);
         let grade = match scale(sheet, row, &columns)? {
             Scale::UpTo(maximum) => scaled_to(maximum).map(&spell),
-            Scale::Numbers(items) => scaled_to(items.iter().map(|item| item.0).max()).and_then(|grade| nearest(&items, grade)),
+            Scale::Numbers(items) => {
+                scaled_to(items.iter().map(|item| item.0).max()).and_then(|grade| nearest(&items, grade))
+            }
             Scale::Words => {
                 has_words = true;
                 None
@@ -96,7 +100,8 @@ pub fn upload(results: &Results) -> Result<Upload, GradingError> {
         rows.push(cells);
     }
 
-    let words = "The assignment on Moodle has a scale of words, so upload.csv gives no grades. Choose each from grades.csv.";
+    let words =
+        "The assignment on Moodle has a scale of words, so upload.csv gives no grades. Choose each from grades.csv.";
     let warnings = [
         has_words.then(|| notice(words.to_owned())),
         results.excused_by_hand(Moodle.name(), columns.grade),
