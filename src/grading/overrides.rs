@@ -43,6 +43,20 @@ pub struct Override {
     pub question: String,
 }
 
+impl Override {
+    /// How a review names this override.
+    pub fn mention(&self) -> String {
+        format!("overridden with `{}`", self.decision)
+    }
+
+    /// `review.csv` carries an override along even when it asks about it, so the answer must win. It asks when the
+    /// work has changed, and when the file that was picked gives no mark.
+    fn replaces(&self, earlier: &Self) -> bool {
+        let is_after_a_pick = matches!(earlier.decision, Decision::File { .. }) && !self.question.is_empty();
+        is_after_a_pick || self.question.contains(&earlier.mention())
+    }
+}
+
 /// A row of the overrides, as the grader gave it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct OverrideRow {
@@ -124,17 +138,15 @@ impl Overrides {
         let name = column.map_or(TOTAL, |column| column.name);
         let new = Override { decision, comment: row.comment.clone(), question };
         if let Some((index, old)) = rulings.overrides.get(name) {
-            // review.csv carries an outdated override beside the question about it, and the answer to that wins.
-            match (old.question.is_empty(), new.question.is_empty()) {
-                (true, false) => self.rows[*index] = None,
-                (false, true) => return Ok(()),
-                _ if old.decision == new.decision => return Ok(()),
-                _ => {
-                    return Err(refusal(
-                        "an earlier row rules otherwise on this student and problem",
-                        "keep one of the two",
-                    ));
-                }
+            if new.replaces(old) {
+                self.rows[*index] = None;
+            } else if new.decision == old.decision {
+                return Ok(());
+            } else {
+                return Err(refusal(
+                    "an earlier row rules otherwise on this student and problem",
+                    "keep one of the two",
+                ));
             }
         }
         rulings.overrides.insert(name.to_owned(), (self.rows.len(), new));
@@ -176,7 +188,10 @@ impl OverrideRow {
             ("", file) => match column.and_then(|column| column.task()) {
                 Some(task) => Decision::File { task, name: file.replace('\\', "/") },
                 None => {
-                    return Err(refusal(format!("no file answers `{}`", excerpt(&self.problem)), "give points instead"));
+                    return Err(refusal(
+                        format!("no file answers `{}`", excerpt(&self.problem)),
+                        "give points instead",
+                    ));
                 }
             },
             (_, "") if is_excuse && column.is_none() => Decision::Excused,

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Points;
-use super::sites::Label;
 use super::policy::OverrideRecord;
 use super::review::{Review, ReviewReason};
+use super::sites::Label;
 use crate::core::job::{Located, Summary};
 use crate::core::puzzle::Verdict;
 use crate::hash::sha256;

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::grading::marks;
 use crate::support::*;
 
 /// Every field that was there must still be there and say the same, wording and versions aside.
@@ -30,13 +31,33 @@ fn assert_keeps(old: &Value, new: &Value, place: &str) {
     }
 }
 
-#[test]
-fn every_released_outbox_config_and_assignment_still_opens() {
-    for release in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").read_dir().unwrap() {
+/// A copy of each release's folder.
+fn releases() -> impl Iterator<Item = Scratch> {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").read_dir().unwrap().map(|release| {
         let (release, scratch) = (release.unwrap().path(), Scratch::new());
         for file in walkdir::WalkDir::new(&release).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
             scratch.put(file.path().strip_prefix(&release).unwrap(), std::fs::read(file.path()).unwrap());
         }
+        scratch
+    })
+}
+
+/// In each release, the answer of s2 changed after it was overridden, and that of s1 did not.
+#[test]
+fn the_history_of_released_overrides_is_kept() {
+    for scratch in releases() {
+        scratch.run("run", 1);
+        assert_eq!(marks(&scratch), "s1 6.5, s2 review, s3 review, s4 missing");
+        assert!(scratch.read("outbox/hw/grades.csv").contains("has changed since"));
+    }
+}
+
+#[test]
+fn every_released_outbox_config_and_assignment_still_opens() {
+    for scratch in releases() {
+        // Confirming the outdated override lets every stored mark stand.
+        let overrides = scratch.read("inbox/hw/overrides.csv");
+        scratch.put("inbox/hw/overrides.csv", overrides.replace("shown in class", "shown in class again"));
         let stored = scratch.tree("outbox");
         // With other pictures than were stored, every record is stale and must be made again.
         scratch.put(
@@ -55,10 +76,6 @@ fn every_released_outbox_config_and_assignment_still_opens() {
                     assert_eq!(old, new, "{name}");
                 }
             }
-            assert!(
-                scratch.read("outbox/hw/grades.csv").contains("has changed since"),
-                "the override's history is lost"
-            );
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Noticing that an override was made for other work than is handed in now.
 
-use crate::core::text::printable;
 use crate::grading::overrides::Override;
 use crate::grading::submissions::{Content, Origin, Submission};
 use crate::hash::sha256;
@@ -22,8 +21,7 @@ pub struct Standing {
 impl Standing {
     /// An override is made anew by changing its row, or by filling in the question that names the present version.
     pub fn of(ruled: &Override, earlier: Option<&OverrideRecord>, fingerprint: String) -> Self {
-        // The comment is hashed as review.csv writes it, so that being carried along does not count as a change.
-        let ruling = sha256(format!("{}\n{}", ruled.decision, printable(&ruled.comment)).as_bytes());
+        let ruling = sha256(format!("{}\n{}", ruled.decision, ruled.comment).as_bytes());
         let version: String = fingerprint.chars().take(VERSION_DIGITS).collect();
         let is_outdated = |[then_ruling, then_work]: &&OverrideRecord| {
             *then_ruling == ruling && *then_work != fingerprint && !ruled.question.contains(&version)

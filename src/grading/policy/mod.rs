@@ -24,8 +24,8 @@ pub enum PolicyDoubt {
     LateByUnknownTime,
     #[error("the date of the submission cannot be read, so it may be late")]
     UnreadableTime,
-    #[error("overridden with {decision}, but the work has changed since, to version {version}")]
-    ChangedSinceOverride { decision: String, version: String },
+    #[error("{mention}, but the work has changed since, to version {version}")]
+    ChangedSinceOverride { mention: String, version: String },
 }
 
 pub struct Policy<'p> {
@@ -146,8 +146,8 @@ impl Policy<'_> {
     ) -> Option<ReviewReason> {
         let standing = Standing::of(ruled, self.earlier.override_record(&case.submission.key, column), fingerprint);
         student.override_records.insert(column.to_owned(), standing.record);
-        let (decision, version) = (ruled.decision.to_string(), standing.newer_version?);
-        Some(ReviewReason::Policy(PolicyDoubt::ChangedSinceOverride { decision, version }))
+        let (mention, version) = (ruled.mention(), standing.newer_version?);
+        Some(ReviewReason::Policy(PolicyDoubt::ChangedSinceOverride { mention, version }))
     }
 
     /// Lists each reason once, with all the problems that it holds up.

@@ -1,5 +1,6 @@
 //! `grade`, and assignments in the inbox.
 
+mod course;
 mod files;
 mod review;
 mod sites;
