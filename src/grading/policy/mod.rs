@@ -66,6 +66,9 @@ impl Policy<'_> {
             status: if case.is_missing() { StudentStatus::Missing } else { StudentStatus::Graded },
             ..Student::default()
         };
+        if submission.has_mended_files {
+            student.notes.push("files mended by the grader were used".to_owned());
+        }
         for column in self.columns {
             let mut mark = self.own_mark(&case, column)?;
             if let Some(ruled) = rulings.on(column.name) {

@@ -98,26 +98,26 @@ fn a_total_or_an_excuse_settles_a_whole_student() {
 #[test]
 fn an_override_of_changed_work_waits_until_one_edit_confirms_it() {
     let scratch = homework();
-    hand_in(&scratch, &[("ana/board.txt", "")]);
+    hand_in(&scratch, &[("ana/board.txt", ""), ("ana/maze1.txt", WALKED)]);
     overrule(&scratch, "ana,board,1,,\n");
-    assert_eq!(grade(&scratch, 0), "ana 1");
+    assert_eq!(grade(&scratch, 0), "ana 7");
 
     hand_in(&scratch, &[("ana/board.txt", PAINTED)]);
     assert_eq!([grade(&scratch, 1), questions(&scratch)], ["ana review", "ana board"]);
     fill_in(&scratch, "ana,board", "");
     assert_eq!(grade(&scratch, 1), "ana review", "an open question stays open");
     fill_in(&scratch, "ana,board", "1");
-    assert_eq!(grade(&scratch, 0), "ana 1", "the same points confirm it");
+    assert_eq!(grade(&scratch, 0), "ana 7", "the same points confirm it");
 
     hand_in(&scratch, &[("ana/board.txt", WRONGLY_PAINTED)]);
     assert_eq!(grade(&scratch, 1), "ana review", "a confirmation holds for one version");
     fill_in(&scratch, "ana,board", "2");
-    assert_eq!(grade(&scratch, 0), "ana 2");
+    assert_eq!(grade(&scratch, 0), "ana 8");
 
     hand_in(&scratch, &[("ana/board.txt", PAINTED)]);
     grade(&scratch, 1);
     overrule(&scratch, "ana,board,2,still late,\n");
-    assert_eq!(grade(&scratch, 0), "ana 2", "a new comment confirms it");
+    assert_eq!(grade(&scratch, 0), "ana 8", "a new comment confirms it");
 }
 
 #[test]
