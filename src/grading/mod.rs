@@ -137,7 +137,7 @@ pub fn grade(
     let columns = assignment.columns();
     let overrides = Overrides::read(folder, &columns, &handed_in.submissions)?;
 
-    let marker = marking::Marker { inbox: folder.inbox, assignment: &assignment, budget };
+    let marker = marking::Marker::new(folder, &assignment, budget).map_err(GradingError::Unsettled)?;
     let policy = Policy {
         marker: &marker,
         columns: &columns,

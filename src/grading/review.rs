@@ -47,13 +47,34 @@ pub enum ReviewReason {
     FitsSeveralProblems {
         file: String,
     },
-    AnswersSeveralProblems {
+    AnswerAmongOtherText {
         file: String,
     },
     /// The wrong answer may be only a sample, and the real one may be in the file that was not read.
     WrongBesideUnread {
         wrong: String,
         unread: String,
+    },
+    CopyOfHandout {
+        file: String,
+        handout: String,
+    },
+    /// A word processor may have changed the blanks, the dashes or the lines of a right answer.
+    WrongInWordProcessor {
+        file: String,
+    },
+    OnlyInEarlierAttempt {
+        files: Vec<String>,
+    },
+    /// The answer's parts are none of those in the problem file that the student handed in with it.
+    NotOwnParts {
+        file: String,
+        problem_file: String,
+        part: &'static str,
+    },
+    /// It cannot be told whether all of the answer's faults are among those that keep a share of the points.
+    TooManyFaultsForCredit {
+        file: String,
     },
     /// The name in an override matches no file, or several.
     UnclearOverride {
@@ -66,16 +87,21 @@ impl ReviewReason {
     pub fn files(&self) -> Vec<&str> {
         match self {
             Self::NotOnRoster | Self::Submission(_) | Self::Policy(_) | Self::UnclearOverride { .. } => Vec::new(),
-            Self::NoAnswerFound { files } | Self::NotReadAsAnswer { files } | Self::DifferentAnswers { files } => {
-                files.iter().map(String::as_str).collect()
-            }
+            Self::NoAnswerFound { files }
+            | Self::NotReadAsAnswer { files }
+            | Self::DifferentAnswers { files }
+            | Self::OnlyInEarlierAttempt { files } => files.iter().map(String::as_str).collect(),
             Self::UnsupportedArchive { file }
             | Self::CannotOpen { file, .. }
             | Self::OutOfTime { file }
             | Self::OurFault { file, .. }
             | Self::Unreadable { file, .. }
             | Self::FitsSeveralProblems { file }
-            | Self::AnswersSeveralProblems { file } => vec![file],
+            | Self::CopyOfHandout { file, .. }
+            | Self::WrongInWordProcessor { file }
+            | Self::TooManyFaultsForCredit { file }
+            | Self::AnswerAmongOtherText { file } => vec![file],
+            Self::NotOwnParts { file, problem_file, .. } => vec![file, problem_file],
             Self::WrongBesideUnread { wrong, unread } => vec![wrong, unread],
         }
     }
@@ -89,16 +115,32 @@ impl Display for ReviewReason {
             Self::Policy(doubt) => doubt.fmt(f),
             Self::NoAnswerFound { files } if files.is_empty() => write!(f, "no answer was found among the files"),
             Self::NoAnswerFound { files } => write!(f, "no answer was found in {}", first_few(files)),
-            Self::UnsupportedArchive { file } => write!(f, "{file} cannot be opened: only zips can"),
+            Self::UnsupportedArchive { file } => write!(f, "{file} is an archive of a kind that cannot be opened"),
             Self::CannotOpen { file, cause } | Self::Unreadable { file, cause } => write!(f, "{file}: {cause}"),
             Self::OutOfTime { file } => write!(f, "{file}: time ran out, which proves nothing"),
             Self::OurFault { file, fault } => write!(f, "{file}: {fault}"),
             Self::NotReadAsAnswer { files } => write!(f, "{} could not be read as an answer", first_few(files)),
+            Self::DifferentAnswers { files } if files.len() == 1 => {
+                write!(f, "there are different answers in {}", files[0])
+            }
             Self::DifferentAnswers { files } => write!(f, "{} are different answers", first_few(files)),
             Self::FitsSeveralProblems { file } => write!(f, "{file} fits several problems"),
-            Self::AnswersSeveralProblems { file } => write!(f, "{file} answers more than one problem"),
+            Self::AnswerAmongOtherText { file } => {
+                write!(f, "{file} seems to hold an answer among other text, but not a right one")
+            }
             Self::WrongBesideUnread { wrong, unread } => {
                 write!(f, "{wrong} is not right, and {unread} could not be read")
+            }
+            Self::CopyOfHandout { file, handout } => write!(f, "{file} is a copy of the assignment's {handout}"),
+            Self::WrongInWordProcessor { file } => {
+                write!(f, "the answer in {file} is not right, but a word processor may have changed it")
+            }
+            Self::OnlyInEarlierAttempt { files } => {
+                write!(f, "only an earlier attempt has an answer, in {}", first_few(files))
+            }
+            Self::NotOwnParts { file, problem_file, part } => write!(f, "{file} answers no {part} of {problem_file}"),
+            Self::TooManyFaultsForCredit { file } => {
+                write!(f, "{file} has too many faults to tell whether [credit] covers them all")
             }
             Self::UnclearOverride { name } => {
                 write!(f, "the override picks {name}, which is not the name of just one file")

@@ -15,6 +15,7 @@ use crate::core::puzzles::Kind;
 #[derive(Default)]
 pub struct Problems {
     kinds: Vec<Kind>,
+    shapes: Vec<Shape>,
     by_name: HashMap<Vec<String>, Vec<usize>>,
     by_part: HashMap<(Kind, u32), Vec<usize>>,
     /// Each problem under its own size, and under `None`.
@@ -74,6 +75,7 @@ impl Problems {
     pub fn push(&mut self, name: &str, kind: Kind, shape: Option<&Shape>) {
         let (index, name) = (self.kinds.len(), words(name));
         self.kinds.push(kind);
+        self.shapes.push(shape.cloned().unwrap_or_default());
         self.longest_name = self.longest_name.max(name.len());
         self.by_name.entry(name).or_default().push(index);
         let Some(shape) = shape else { return };
@@ -90,6 +92,10 @@ impl Problems {
     pub fn push_open(&mut self, name: &str, kind: Kind) {
         self.open.push(self.kinds.len());
         self.push(name, kind, Some(&Shape::default()));
+    }
+
+    pub fn shape(&self, index: usize) -> &Shape {
+        &self.shapes[index]
     }
 
     /// The problems that an answer most likely belongs to, which may be none or several.

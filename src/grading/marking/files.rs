@@ -1,123 +1,265 @@
-//! Opening one student's zips, and matching each file with the problems.
+//! Going through one student's files, and finding in each what may be an answer.
 
-use super::Marker;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::candidate::{Candidate, Source, Standing};
+use super::handouts::opaque_hash;
+use super::{Marker, clutter};
 use crate::core::budget::OutOfTime;
-use crate::core::job::pairing::only;
 use crate::core::job::{self, Document, OtherFile};
-use crate::core::text::listed;
-use crate::grading::Mark;
-use crate::grading::id::Id;
+use crate::core::puzzle::Role;
 use crate::grading::matching::{self, Match};
 use crate::grading::review::ReviewReason;
-use crate::grading::submissions::{Content, Submission, SubmittedFile};
+use crate::grading::submissions::{Content, Origin, SubmittedFile};
 use crate::inbox::{Item, ReadError};
 
-/// Files up to this size stay in memory between matching and judging. Larger ones are read again.
-const KEPT_BYTES: u64 = 64 << 10;
+/// So much of a student's text stays in memory between matching and judging. The rest is read again.
+const KEPT_BYTES: usize = 512 << 10;
+const HANDOUT: Standing = Standing::PassedOver("a copy of a file of the assignment");
+const BUILD_OUTPUT: Standing = Standing::PassedOver("the output of a build");
 
 pub struct File {
     pub item: Item,
     pub name: String,
-    /// `Err` if the file could not be examined, so that it may hold an answer to any problem.
-    pub matched: Result<Match, ReviewReason>,
-    /// The problems that its name points to.
-    pub named: Vec<usize>,
-    pub content_hash: String,
-    pub kept: Option<Document>,
+    matched_name: String,
+    pub origin: Origin,
+    /// A plain file is one candidate. A document has one for each part that may bear on a mark.
+    pub candidates: Vec<Candidate>,
 }
 
-impl File {
-    pub fn may_answer(&self, task: usize) -> bool {
-        match &self.matched {
-            Ok(Match::Chosen(index) | Match::Answer(index)) => *index == task,
-            Ok(Match::Ambiguous(indices) | Match::Doubtful(indices)) => indices.contains(&task),
-            Ok(Match::PassedOver(_)) => false,
-            Err(_) => true,
-        }
-    }
+/// The problems that a student chose, where an assignment asks for that.
+#[derive(Default)]
+pub struct OwnProblems {
+    /// The first file that holds any.
+    pub file: Option<String>,
+    pub part_keys: HashSet<String>,
 }
 
-pub fn names<'f>(files: impl IntoIterator<Item = &'f File>) -> Vec<String> {
-    files.into_iter().map(|file| file.name.clone()).collect()
+/// Reads the files of one student.
+pub struct Examiner<'e> {
+    marker: &'e Marker<'e>,
+    kept_bytes: usize,
+    pub own_problems: OwnProblems,
 }
 
-impl Marker<'_> {
-    pub(super) fn files_of(&self, submission: &Submission) -> Result<Vec<File>, ReadError> {
-        let mut files = Vec::new();
-        for submitted in &submission.files {
-            let items = self.inbox.unfold(submitted.item.clone(), self.budget)?;
-            for item in items.into_iter().filter(|item| !item.is_folder()) {
-                files.push(self.examine(submitted, item)?);
-            }
-        }
-        Ok(files)
+impl<'e> Examiner<'e> {
+    pub fn new(marker: &'e Marker<'e>) -> Self {
+        Self { marker, kept_bytes: 0, own_problems: OwnProblems::default() }
     }
 
-    fn examine(&self, submitted: &SubmittedFile, item: Item) -> Result<File, ReadError> {
-        self.budget.check()?;
+    /// `item` is the submitted file itself, or one of the files in it if it is an archive.
+    pub fn examine(&mut self, submitted: &SubmittedFile, item: Item) -> Result<File, ReadError> {
+        self.marker.budget.check()?;
         let inside = item.path.strip(&submitted.item.path).unwrap_or_default();
         let within = |name: &str| if inside.is_root() { name.to_owned() } else { format!("{name}/{inside}") };
         let name =
             Some(within(&submitted.name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "the folder".to_owned());
         let matched_name = within(&submitted.matched_name);
-        let mut file = File {
-            matched: Ok(Match::PassedOver("")),
-            content_hash: format!("{name} {}", item.size),
-            named: self.assignment.pointed_to(&matched_name),
-            kept: None,
-            item,
-            name,
-        };
-        file.matched = match OtherFile::of(&file.name) {
-            _ if submitted.content == Content::Receipt => Ok(Match::PassedOver("the course site's receipt")),
-            _ if submitted.content == Content::TypedPage => {
-                Ok(Match::Doubtful((0..self.assignment.tasks.len()).collect()))
+        let mut file = File { item, name, matched_name, origin: submitted.origin, candidates: Vec::new() };
+        file.candidates = match job::contained(|| self.candidates(&file, &submitted.content)) {
+            Ok(Ok(candidates)) => candidates,
+            Ok(Err(ReadError::Refused(why))) => vec![self.whole(&file, refused(&file, why.message))],
+            Ok(Err(unsettled)) => return Err(unsettled),
+            Err(fault) => {
+                vec![self.whole(&file, Standing::Unopened(ReviewReason::OurFault { file: file.name.clone(), fault }))]
             }
-            Some(OtherFile::Archive) => Err(ReviewReason::UnsupportedArchive { file: file.name.clone() }),
-            Some(other_file) => Ok(self.assignment.match_other_file(&matched_name, other_file)),
-            None => match job::contained(|| self.read_and_match(&mut file, &matched_name)) {
-                Ok(Ok(matched)) => matched.map_err(|OutOfTime| ReviewReason::OutOfTime { file: file.name.clone() }),
-                Ok(Err(ReadError::Refused(why))) => {
-                    Err(ReviewReason::CannotOpen { file: file.name.clone(), cause: why.message })
-                }
-                Ok(Err(unsettled)) => return Err(unsettled),
-                Err(fault) => Err(ReviewReason::OurFault { file: file.name.clone(), fault }),
-            },
         };
         Ok(file)
     }
 
-    fn read_and_match(&self, file: &mut File, matched_name: &str) -> Result<Result<Match, OutOfTime>, ReadError> {
-        let document = file.item.document(file.name.clone(), &self.assignment.options, self.budget)?;
-        file.content_hash = document.text().map(matching::content_hash).or(document.sha256.clone()).unwrap_or_default();
-        let budget = self.budget.within(self.assignment.options.time_limit);
-        let matched = self.assignment.match_file(matched_name, &document, &file.content_hash, &budget);
-        file.kept = (file.item.size <= KEPT_BYTES && matches!(matched, Ok(Match::Chosen(_) | Match::Answer(_))))
-            .then_some(document);
-        Ok(matched)
+    fn candidates(&mut self, file: &File, content: &Content) -> Result<Vec<Candidate>, ReadError> {
+        let standing = match (content, OtherFile::never_a_puzzle(&file.name)) {
+            (Content::Receipt, _) => Standing::PassedOver("the course site's receipt"),
+            (Content::TypedText(text), _) => return Ok(self.typed(file, text)),
+            (Content::TypedPage, _) => return self.in_document(file, true),
+            _ if clutter::is_in_tool_folder(&file.name) => BUILD_OUTPUT,
+            (_, None) => return Ok(vec![self.plain(file)?]),
+            (_, Some(OtherFile::ReadableDocument)) => return self.in_document(file, false),
+            (_, Some(OtherFile::OpaqueDocument)) => return Ok(vec![self.opaque(file, Standing::Unread(None))?]),
+            (_, Some(OtherFile::Archive)) => {
+                let reason = ReviewReason::UnsupportedArchive { file: file.name.clone() };
+                return Ok(vec![self.opaque(file, Standing::Unopened(reason))?]);
+            }
+            (_, Some(OtherFile::Markup)) if !self.marker.assignment.pointed_to(&file.matched_name).is_empty() => {
+                return Ok(vec![self.plain(file)?]);
+            }
+            (_, Some(source)) => Standing::PassedOver(source.noun()),
+        };
+        Ok(vec![self.whole(file, standing)])
     }
 
-    pub(super) fn use_of(&self, file: &File, marks: &[Mark]) -> String {
-        let tasks = |indices: &[usize]| listed(indices.iter().map(|&index| &self.assignment.tasks[index].name));
-        let judged: Vec<usize> = (0..marks.len())
-            .filter(|&index| marks[index].answer.as_ref().is_some_and(|answer| answer.summary.input == file.name))
-            .collect();
-        match &file.matched {
-            _ if !judged.is_empty() => format!("judged for {}", tasks(&judged)),
-            Ok(Match::Chosen(index) | Match::Answer(index)) => format!("an answer to {}, not judged", tasks(&[*index])),
-            Ok(Match::Ambiguous(indices)) => format!("may answer {}", tasks(indices)),
-            Ok(Match::Doubtful(_)) => "not read as an answer".to_owned(),
-            Ok(Match::PassedOver(what)) => format!("passed over: {what}"),
-            Err(ReviewReason::OutOfTime { .. }) => "not read in time".to_owned(),
-            Err(_) => "could not be opened".to_owned(),
+    /// The candidate for a file whose content has not been looked at.
+    fn whole(&self, file: &File, standing: Standing) -> Candidate {
+        Candidate {
+            file: file.name.clone(),
+            label: file.name.clone(),
+            origin: file.origin,
+            source: Source::File(file.item.clone()),
+            standing,
+            named: self.marker.assignment.pointed_to(&file.matched_name),
+            chosen: self.marker.assignment.chosen(&file.matched_name),
+            attempted: Vec::new(),
+            portions: Vec::new(),
+            content_hash: format!("{} {}", file.name, file.item.size),
+            kept: None,
+        }
+    }
+
+    fn opaque(&self, file: &File, standing: Standing) -> Result<Candidate, ReadError> {
+        let content_hash = opaque_hash(&file.item)?;
+        let standing = if self.marker.handouts.has(&content_hash) { HANDOUT } else { standing };
+        Ok(Candidate { content_hash, ..self.whole(file, standing) })
+    }
+
+    fn plain(&mut self, file: &File) -> Result<Candidate, ReadError> {
+        let bytes = file.item.read()?;
+        if clutter::is_program(&bytes) {
+            return Ok(self.whole(file, Standing::PassedOver("a compiled program")));
+        }
+        Ok(self.read(file, file.name.clone(), Source::File(file.item.clone()), bytes))
+    }
+
+    fn typed(&mut self, file: &File, text: &str) -> Vec<Candidate> {
+        let mut typed = self.read(file, file.name.clone(), Source::Typed(text.into()), text.into());
+        if text.contains("://") && matches!(typed.standing, Standing::PassedOver(_)) {
+            typed.standing = Standing::Unread(None);
+        }
+        vec![typed]
+    }
+
+    fn in_document(&mut self, file: &File, is_typed: bool) -> Result<Vec<Candidate>, ReadError> {
+        let unread = self.opaque(file, Standing::Unread(None))?;
+        if !unread.is_unread() {
+            return Ok(vec![unread]);
+        }
+        let Some(extracted) = file.item.extract().transpose()? else { return Ok(vec![unread]) };
+        let is_word_processed = extracted.is_word_processed;
+        let mut candidates = Vec::new();
+        for (index, excerpt) in extracted.excerpts.into_iter().enumerate() {
+            self.marker.budget.check()?;
+            let source = Source::Excerpt { document: file.item.clone(), index, is_word_processed };
+            let candidate = self.read(file, format!("{}, {}", file.name, excerpt.place), source, excerpt.text.into());
+            if !matches!(candidate.standing, Standing::PassedOver(_)) || !candidate.attempted.is_empty() {
+                candidates.push(candidate);
+            }
+        }
+        let has_answer = candidates.iter().any(|candidate| candidate.tie().is_some());
+        if extracted.has_pictures || (is_typed && has_link(&file.item.read()?)) {
+            candidates.push(unread);
+        } else if !has_answer && !unread.named.is_empty() {
+            candidates.push(Candidate { standing: Standing::Doubtful(unread.named.clone()), ..unread });
+        }
+        Ok(candidates)
+    }
+
+    fn read(&mut self, file: &File, label: String, source: Source, bytes: Vec<u8>) -> Candidate {
+        let (size, document) = (bytes.len(), self.marker.document(&label, bytes));
+        let content_hash = document.text().map(matching::content_hash).or(document.sha256.clone()).unwrap_or_default();
+        let mut candidate = Candidate { label, source, content_hash, ..self.whole(file, Standing::Unread(None)) };
+        if self.understand(&mut candidate, file, &document).is_err() {
+            candidate.standing = Standing::Unopened(ReviewReason::OutOfTime { file: file.name.clone() });
+        }
+        if (candidate.tie().is_some() || !candidate.attempted.is_empty()) && self.kept_bytes + size <= KEPT_BYTES {
+            self.kept_bytes += size;
+            candidate.kept = Some(Arc::new(document));
+        }
+        candidate
+    }
+
+    /// Fills in what a candidate's text shows.
+    fn understand(&mut self, candidate: &mut Candidate, file: &File, document: &Document) -> Result<(), OutOfTime> {
+        let Marker { assignment, handouts, .. } = self.marker;
+        let (budget, hash) = (self.marker.budget.within(assignment.options.time_limit), &candidate.content_hash);
+        if document.is_undecided {
+            return Err(OutOfTime);
+        }
+        if assignment.tasks.iter().any(|task| task.set().is_some_and(|set| set.content_hash == *hash)) {
+            candidate.standing = Standing::PassedOver("a copy of a problem");
+            return Ok(());
+        }
+        let is_blank = document.text().is_some_and(|text| text.body().trim().is_empty());
+        if document.role != Some(Role::Answer) && !is_blank && handouts.has(hash) {
+            candidate.standing = HANDOUT;
+            return Ok(());
+        }
+        if document.role == Some(Role::Problem) && document.kind.is_some_and(|kind| kind.about().parts.is_some()) {
+            self.note_own_problem(candidate, document);
+            candidate.standing = Standing::PassedOver("a problem, not an answer");
+            return Ok(());
+        }
+        let handout = handouts.original_of(&file.matched_name, hash).filter(|_| !is_blank);
+        candidate.standing = match (assignment.match_puzzle(&file.matched_name, document, &budget)?, handout) {
+            (Some(Match::Answer(tasks, _)), Some(handout)) => Standing::Handout(tasks, handout.clone()),
+            (_, Some(_)) => HANDOUT,
+            (Some(Match::Answer(tasks, tie)), None) => Standing::Answer(tasks, tie),
+            (Some(Match::Doubtful(tasks)), None) => Standing::Doubtful(tasks),
+            (Some(Match::PassedOver(what)), None) => Standing::PassedOver(what),
+            (None, None) => self.without_puzzle(candidate, document),
+        };
+        if handout.is_none() {
+            candidate.attempted = assignment.attempted_within(document, &budget)?;
+        }
+        if let Some(kind) = document.kind.filter(|_| candidate.tie().is_some()) {
+            let answer = document.answer(kind, &assignment.options.puzzles, &budget)?;
+            candidate.portions = answer.map(|(answer, _)| answer.portions()).unwrap_or_default();
+        }
+        Ok(())
+    }
+
+    /// Where students choose their own parts, they hand in the problem file beside the answer.
+    fn note_own_problem(&mut self, candidate: &Candidate, document: &Document) {
+        let Marker { assignment, budget, .. } = self.marker;
+        let is_asked_for = assignment.tasks.iter().any(|task| task.set().is_none());
+        if is_asked_for
+            && candidate.is_whole_file()
+            && candidate.origin != Origin::EarlierAttempt
+            && let Some(Ok(problem)) = document.problem(&assignment.options.puzzles, budget)
+        {
+            self.own_problems.file.get_or_insert_with(|| candidate.file.clone());
+            self.own_problems.part_keys.extend(problem.part_keys());
+        }
+    }
+
+    /// For a text that reads as no puzzle. It raises a doubt only if it may be an answer in a form that we do not know.
+    fn without_puzzle(&self, candidate: &Candidate, document: &Document) -> Standing {
+        let any_problem = || Standing::Doubtful(self.marker.assignment.every_task());
+        let no_puzzle = Standing::PassedOver("no puzzle file");
+        match document.text() {
+            Some(text) if !candidate.is_whole_file() => {
+                if clutter::has_block_of_data(text) {
+                    any_problem()
+                } else {
+                    no_puzzle
+                }
+            }
+            _ if clutter::is_build_output(&candidate.file) => BUILD_OUTPUT,
+            _ if !candidate.named.is_empty() => Standing::Doubtful(candidate.named.clone()),
+            _ if OtherFile::of(&candidate.file).is_some() => no_puzzle,
+            None => Standing::Unread(None),
+            Some(text) if text.body().trim().is_empty() => Standing::PassedOver("it is empty"),
+            Some(text) if document.is_prose() && !clutter::has_block_of_data(text) => no_puzzle,
+            Some(_) => any_problem(),
         }
     }
 }
 
-/// Finds a file by its name in the feedback, or else by the end of its whole path.
-pub fn find<'f>(files: &'f [File], wanted: &str) -> Option<&'f File> {
-    let fold = |name: &str| Id::new(name).as_str().to_owned();
-    let ending = fold(&format!("/{wanted}"));
-    only(files.iter().filter(|file| fold(&file.name) == fold(wanted)))
-        .or_else(|| only(files.iter().filter(|file| fold(&file.item.path.to_string()).ends_with(&ending))))
+/// A document that cannot be opened counts like a picture. Any other file may hide a second answer to any problem.
+fn refused(file: &File, cause: String) -> Standing {
+    let reason = ReviewReason::CannotOpen { file: file.name.clone(), cause };
+    match OtherFile::of(&file.name) {
+        _ if file.item.path.is_archive() => Standing::Unopened(reason),
+        Some(OtherFile::ReadableDocument | OtherFile::OpaqueDocument | OtherFile::Json) => {
+            Standing::Unread(Some(reason))
+        }
+        None if clutter::is_build_output(&file.name) => BUILD_OUTPUT,
+        _ => Standing::Unopened(reason),
+    }
+}
+
+/// A link typed into a course site's form may lead to the work itself.
+fn has_link(page: &[u8]) -> bool {
+    let page = String::from_utf8_lossy(page).to_ascii_lowercase();
+    let body = page.split_once("<body").map_or(&*page, |(_, body)| body);
+    body.contains("://") || body.contains("href=") || page.contains("url=")
 }

@@ -1,82 +1,142 @@
 //! From one student's files to marks: never the better of two answers, and never a zero for what we
 //! could not read.
+//!
+//! `files` finds the candidates for an answer, `choice` settles which of them counts, and `scoring` gives it points.
 
+mod candidate;
+mod choice;
+mod clutter;
 mod files;
+mod handouts;
 mod scoring;
+mod swaps;
 
-use std::collections::HashSet;
-
-use self::files::{File, find, names};
-use super::matching::Match;
+use self::candidate::{Candidate, Source, Standing, file_names};
+use self::choice::JOINED_BY;
+use self::files::{Examiner, File, OwnProblems};
+use self::handouts::Handouts;
+use super::id::Id;
+use super::matching::Tie;
 use super::review::ReviewReason;
-use super::submissions::Submission;
-use super::{Assignment, FileUse, Mark, Points, Task};
+use super::submissions::{Origin, Submission};
+use super::{Assignment, FileUse, Folder, Mark, Points, Task};
 use crate::core::budget::Budget;
-use crate::core::job::{Document, OtherFile};
-use crate::core::puzzle::{Account, Claims};
+use crate::core::job::pairing::only;
+use crate::core::text::listed;
 use crate::hash::sha256;
 use crate::inbox::{Inbox, ReadError};
 
 pub struct Marker<'m> {
-    pub inbox: &'m Inbox,
-    pub assignment: &'m Assignment,
-    pub budget: &'m Budget,
+    inbox: &'m Inbox,
+    assignment: &'m Assignment,
+    handouts: Handouts,
+    budget: &'m Budget,
 }
 
 /// One student's files, each matched with the problems.
 pub struct Examined {
     files: Vec<File>,
+    own_problems: OwnProblems,
     /// Whether nothing at all was handed in.
     is_empty: bool,
 }
 
 impl Examined {
-    /// Changes just when the files that may answer the problem at `index` do.
+    fn candidates(&self) -> impl Iterator<Item = &Candidate> {
+        self.files.iter().flat_map(|file| &file.candidates)
+    }
+
+    fn counting(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates().filter(|candidate| candidate.origin != Origin::EarlierAttempt)
+    }
+
+    /// The candidates that bear on a problem: those of the latest upload that attempts it, and of any later one.
+    fn relevant(&self, index: usize) -> Vec<&Candidate> {
+        let is_own_test = |found: &Candidate| found.tie() == Some(Tie::Contradicted) && !found.named.contains(&index);
+        let attempts = self.counting().filter(|found| found.attempts(index) && !is_own_test(found));
+        let latest = attempts.map(|found| found.origin).min();
+        let is_mended = self.files.iter().any(|file| file.origin == Origin::Mended);
+        let is_relevant = |candidate: &&Candidate| {
+            let is_superseded = latest.is_some_and(|latest| candidate.origin > latest);
+            let is_settled = is_mended && candidate.origin != Origin::Mended && candidate.is_unread();
+            !is_superseded && !is_settled && (candidate.attempts(index) || candidate.casts_doubt_on(index))
+        };
+        self.counting().filter(is_relevant).collect()
+    }
+
+    fn in_earlier_attempts(&self, index: usize) -> Vec<&Candidate> {
+        self.candidates().filter(|found| found.origin == Origin::EarlierAttempt && found.attempts(index)).collect()
+    }
+
+    /// Changes when what may answer the problem at `index` does. It is stored, so its form must stay.
     pub fn fingerprint(&self, index: usize) -> String {
-        let relevant = self.files.iter().filter(|file| file.may_answer(index));
-        sha256(relevant.map(|file| file.content_hash.as_str()).collect::<String>().as_bytes())
+        let mut relevant = self.relevant(index);
+        if relevant.is_empty() {
+            relevant = self.in_earlier_attempts(index);
+        }
+        // A report that is revised beside an unchanged answer leaves the answer's override standing.
+        if relevant.iter().any(|candidate| candidate.answers(index) && candidate.is_whole_file()) {
+            relevant.retain(|other| !matches!(other.standing, Standing::Unread(_)) || other.named.contains(&index));
+        }
+        sha256(relevant.iter().map(|candidate| candidate.content_hash.as_str()).collect::<String>().as_bytes())
+    }
+
+    /// Finds a file by its name in the feedback, or else by the end of its whole path. Later uploads win.
+    fn find(&self, wanted: &str) -> Option<&File> {
+        let fold = |name: &str| Id::new(name).as_str().to_owned();
+        let (name, ending) = (fold(wanted), fold(&format!("/{wanted}")));
+        let latest = |is_wanted: &dyn Fn(&File) -> bool| {
+            let found = || self.files.iter().filter(|file| is_wanted(file));
+            let origin = found().map(|file| file.origin).min()?;
+            only(found().filter(|file| file.origin == origin))
+        };
+        latest(&|file| fold(&file.name) == name)
+            .or_else(|| latest(&|file| fold(&file.item.path.to_string()).ends_with(&ending)))
     }
 }
 
-/// Whether a file that answers one problem is worth checking against `task` as well.
-fn may_also_answer(document: &Document, task: &Task) -> bool {
-    let Ok((kind, text)) = document.puzzle() else { return false };
-    // Two answers of one kind in a file can be told apart only if each holds its whole problem.
-    let can_be_told_apart = kind != task.kind || (kind.about().answer_holds_problem && kind.about().parts.is_none());
-    // "No solution" would be right for any unsolvable problem, so it shows nothing.
-    can_be_told_apart && Claims::among_unused(&Account::default(), text).denial.is_none()
-}
+impl<'m> Marker<'m> {
+    pub fn new(folder: &Folder<'m>, assignment: &'m Assignment, budget: &'m Budget) -> Result<Self, ReadError> {
+        Ok(Self { inbox: folder.inbox, assignment, handouts: Handouts::read(folder, assignment, budget)?, budget })
+    }
 
-fn no_answer() -> Mark {
-    Mark { points: Some(Points::default()), working: "no answer was handed in".to_owned(), ..Mark::default() }
-}
-
-impl Marker<'_> {
     pub fn examine_all(&self, submission: &Submission) -> Result<Examined, ReadError> {
-        Ok(Examined { files: self.files_of(submission)?, is_empty: submission.files.is_empty() })
+        let (mut examiner, mut files) = (Examiner::new(self), Vec::new());
+        for submitted in &submission.files {
+            let items = self.inbox.unfold(submitted.item.clone(), self.budget)?;
+            for item in items.into_iter().filter(|item| !item.is_folder()) {
+                files.push(examiner.examine(submitted, item)?);
+            }
+        }
+        let counting = files.iter_mut().filter(|file| file.origin != Origin::EarlierAttempt);
+        self.undo_swaps(&mut counting.flat_map(|file| &mut file.candidates).collect::<Vec<_>>())?;
+        Ok(Examined { files, own_problems: examiner.own_problems, is_empty: submission.files.is_empty() })
     }
 
     /// The mark for the problem at `index`, before any override or penalty.
     pub fn mark_task(&self, index: usize, examined: &Examined) -> Result<Mark, ReadError> {
-        let files = &examined.files;
-        let has_an_answer = files
-            .iter()
-            .any(|file| matches!(file.matched, Ok(Match::Chosen(_) | Match::Answer(_) | Match::Ambiguous(_))));
-        let relevant: Vec<&File> = files.iter().filter(|file| file.may_answer(index)).collect();
-        match relevant[..] {
-            [] if has_an_answer => self.unanswered(&self.assignment.tasks[index], files),
-            [] if examined.is_empty => Ok(no_answer()),
-            [] => Ok(Mark::for_review(ReviewReason::NoAnswerFound { files: names(files) })),
-            _ => self.mark(index, &relevant),
+        let relevant = examined.relevant(index);
+        if relevant.is_empty() {
+            return Ok(unanswered(index, examined));
         }
+        let mark = self.decide(index, &relevant)?;
+        Ok(match foreign_parts(&self.assignment.tasks[index], &mark, examined) {
+            Some(reason) => Mark { answer: mark.answer, ..Mark::for_review(reason) },
+            None => mark,
+        })
     }
 
     /// The mark for the file that the grader picked by its name.
     pub fn mark_picked(&self, index: usize, wanted: &str, examined: &Examined) -> Result<Mark, ReadError> {
-        let Some(file) = find(&examined.files, wanted) else {
+        let Some(file) = examined.find(wanted) else {
             return Ok(Mark::for_review(ReviewReason::UnclearOverride { name: wanted.to_owned() }));
         };
-        let mark = self.judge(&self.assignment.tasks[index], file)?;
+        let attempts = candidate::distinct(file.candidates.iter().filter(|candidate| candidate.attempts(index)));
+        let mark = match (&attempts[..], file.candidates.first()) {
+            (&[picked], _) | (&[], Some(picked)) => self.judge(&self.assignment.tasks[index], picked)?,
+            ([], None) => Mark::for_review(ReviewReason::NoAnswerFound { files: vec![file.name.clone()] }),
+            _ => self.decide(index, &attempts)?,
+        };
         Ok(Mark { working: format!("the grader picked this file: {}", mark.working), ..mark })
     }
 
@@ -90,67 +150,67 @@ impl Marker<'_> {
         examined.files.iter().map(file_use).collect()
     }
 
-    /// A zero, unless a file that went to another problem holds a right answer to this one as well.
-    fn unanswered(&self, task: &Task, files: &[File]) -> Result<Mark, ReadError> {
-        for file in files.iter().filter(|file| file.kept.as_ref().is_some_and(|kept| may_also_answer(kept, task))) {
-            if self.judge(task, file)?.is_right() {
-                return Ok(Mark::for_review(ReviewReason::AnswersSeveralProblems { file: file.name.clone() }));
-            }
+    fn use_of(&self, file: &File, marks: &[Mark]) -> String {
+        let names = |tasks: &[usize]| listed(tasks.iter().map(|&index| &self.assignment.tasks[index].name));
+        let is_judged_for = |&index: &usize| {
+            marks.get(index).is_some_and(|mark| file.candidates.iter().any(|candidate| is_judged(candidate, mark)))
+        };
+        let judged: Vec<usize> = self.assignment.every_task().into_iter().filter(is_judged_for).collect();
+        if !judged.is_empty() {
+            return format!("judged for {}", names(&judged));
         }
-        Ok(no_answer())
+        if file.origin == Origin::EarlierAttempt {
+            return "from an earlier attempt, not judged".to_owned();
+        }
+        let telling = file.candidates.iter().find(|candidate| candidate.tie().is_some()).or(file.candidates.first());
+        match telling.map(|candidate| (&candidate.standing, &candidate.source)) {
+            Some((Standing::Answer(tasks, _), _)) if tasks.len() > 1 => format!("may answer {}", names(tasks)),
+            Some((Standing::Answer(tasks, _), _)) => format!("an answer to {}, not judged", names(tasks)),
+            Some((Standing::Handout(_, handout), _)) => format!("a copy of the assignment's {handout}, not judged"),
+            Some((Standing::Doubtful(_) | Standing::Unread(None), _)) => "not read as an answer".to_owned(),
+            Some((Standing::Unopened(ReviewReason::OutOfTime { .. }), _)) => "not read in time".to_owned(),
+            Some((Standing::Unopened(_) | Standing::Unread(Some(_)), _)) => "could not be opened".to_owned(),
+            Some((Standing::PassedOver(what), Source::File(_))) => format!("passed over: {what}"),
+            Some((Standing::PassedOver(_), _)) | None => "passed over: its text holds no answer".to_owned(),
+        }
     }
+}
 
-    /// Marks one problem, given the files that may answer it. There is at least one.
-    fn mark(&self, index: usize, files: &[&File]) -> Result<Mark, ReadError> {
-        let task = &self.assignment.tasks[index];
-        if let Some(why) = files.iter().find_map(|file| file.matched.as_ref().err()) {
-            return Ok(Mark::for_review(why.clone()));
-        }
-        let distinct = |wanted: fn(&Match) -> bool| {
-            let mut seen = HashSet::new();
-            files
-                .iter()
-                .copied()
-                .filter(|file| file.matched.as_ref().is_ok_and(wanted) && seen.insert(&file.content_hash))
-                .collect::<Vec<_>>()
-        };
-        let chosen = distinct(|matched| matches!(matched, Match::Chosen(_)));
-        let answers = if chosen.is_empty() {
-            distinct(|matched| matches!(matched, Match::Answer(_) | Match::Ambiguous(_)))
-        } else {
-            chosen
-        };
-        let is_certain = |file: &File| {
-            files.iter().any(|other| {
-                other.content_hash == file.content_hash
-                    && matches!(other.matched, Ok(Match::Chosen(_) | Match::Answer(_)))
-            })
-        };
-        Ok(match (&answers[..], &distinct(|matched| matches!(matched, Match::Doubtful(_)))[..]) {
-            (&[answer], doubtful) if is_certain(answer) => {
-                // A wrong file that matches only by size may be a sample, if another file is named after the problem.
-                let rival =
-                    doubtful.iter().find(|other| other.named.contains(&index) && !answer.named.contains(&index));
-                match (self.judge(task, answer)?, rival) {
-                    (mark, Some(rival)) if !mark.is_right() => Mark::for_review(ReviewReason::WrongBesideUnread {
-                        wrong: answer.name.clone(),
-                        unread: rival.name.clone(),
-                    }),
-                    (mark, _) => mark,
-                }
-            }
-            (&[answer], _) => Mark::for_review(ReviewReason::FitsSeveralProblems { file: answer.name.clone() }),
-            ([_, _, ..], _) => {
-                Mark::for_review(ReviewReason::DifferentAnswers { files: names(answers.iter().copied()) })
-            }
-            ([], doubtful) => {
-                // A file that was not recognised as an answer may still check as a right one.
-                let only = doubtful.first().filter(|only| doubtful.len() == 1 && OtherFile::of(&only.name).is_none());
-                let judged = only.map(|only| self.judge(task, only)).transpose()?;
-                judged.filter(Mark::is_right).unwrap_or_else(|| {
-                    Mark::for_review(ReviewReason::NotReadAsAnswer { files: names(doubtful.iter().copied()) })
-                })
-            }
-        })
+/// Two uploads may have files of one name, so the content must agree as well.
+fn is_judged(candidate: &Candidate, mark: &Mark) -> bool {
+    let Some(answer) = &mark.answer else { return false };
+    let input = &answer.summary.input;
+    if *input == candidate.label {
+        return mark.content_hash.as_ref().is_none_or(|hash| *hash == candidate.content_hash);
     }
+    input.split(JOINED_BY).any(|label| label == candidate.label)
+}
+
+/// For a problem that nothing in the work that counts could answer.
+fn unanswered(index: usize, examined: &Examined) -> Mark {
+    let earlier = examined.in_earlier_attempts(index);
+    if !earlier.is_empty() {
+        return Mark::for_review(ReviewReason::OnlyInEarlierAttempt { files: file_names(&earlier) });
+    }
+    if examined.is_empty || examined.counting().any(|found| found.tie().is_some() || !found.attempted.is_empty()) {
+        return Mark {
+            points: Some(Points::default()),
+            working: "no answer was handed in".to_owned(),
+            ..Mark::default()
+        };
+    }
+    let counting = examined.files.iter().filter(|file| file.origin != Origin::EarlierAttempt);
+    Mark::for_review(ReviewReason::NoAnswerFound { files: counting.map(|file| file.name.clone()).collect() })
+}
+
+/// An answer to none of the student's own parts may be somebody else's.
+fn foreign_parts(task: &Task, mark: &Mark, examined: &Examined) -> Option<ReviewReason> {
+    let OwnProblems { file, part_keys } = &examined.own_problems;
+    let (problem_file, nouns) = (file.clone()?, task.kind.about().parts.as_ref()?);
+    let parts = &mark.answer.as_ref().filter(|_| task.set().is_none() && mark.review.is_none())?.summary.parts;
+    if parts.is_empty() || parts.iter().any(|part| part_keys.contains(&part.key)) {
+        return None;
+    }
+    let file = examined.candidates().find(|candidate| is_judged(candidate, mark))?.file.clone();
+    Some(ReviewReason::NotOwnParts { file, problem_file, part: nouns.part })
 }

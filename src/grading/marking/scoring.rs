@@ -1,47 +1,55 @@
 //! One answer to one problem: its verdict, and the points that follow.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use super::{File, Marker};
+use super::Marker;
+use super::candidate::Candidate;
 use crate::core::budget::Budget;
-use crate::core::job::{self, Document, Outcome, Summary};
-use crate::core::puzzle::{Convention, PartResult, Score, Terms};
-use crate::core::text::counted;
+use crate::core::job::{self, Document, Located, Outcome, Summary};
+use crate::core::puzzle::{Convention, Judgement, Quota, Score, Terms};
+use crate::core::text::{Line, Span, listed};
 use crate::grading::assignment::TaskSource;
 use crate::grading::review::ReviewReason;
-use crate::grading::{Assignment, JudgedAnswer, Mark, Task};
+use crate::grading::{Assignment, JudgedAnswer, Mark, Points, Task};
 use crate::inbox::ReadError;
 
 /// A larger picture is left out of the feedback.
 const MOST_PICTURE_BYTES: usize = 400_000;
+const MOST_QUOTED_LINES: usize = 8;
+const MOST_QUOTED_CHARS: usize = 200;
+
+/// The first of the wanted lines that are not blank, each with its number.
+pub fn quote(document: &Document, is_wanted: impl Fn(usize) -> bool) -> Vec<(usize, String)> {
+    let Some(text) = document.text() else { return Vec::new() };
+    let lines = (1..).zip(text.lines_in(Span::new(0, text.body_span().end)));
+    let wanted = lines.filter(|(number, line)| is_wanted(*number) && !line.text.trim().is_empty());
+    let cut = |(number, line): (usize, Line)| (number, line.text.chars().take(MOST_QUOTED_CHARS).collect());
+    wanted.take(MOST_QUOTED_LINES).map(cut).collect()
+}
 
 impl Marker<'_> {
-    pub(super) fn judge(&self, task: &Task, file: &File) -> Result<Mark, ReadError> {
-        let read_again;
-        let document = match &file.kept {
-            Some(document) => document,
-            None => {
-                read_again = match file.item.document(file.name.clone(), &self.assignment.options, self.budget) {
-                    Err(ReadError::Refused(why)) => {
-                        let reason = ReviewReason::CannotOpen { file: file.name.clone(), cause: why.message };
-                        return Ok(Mark::for_review(reason));
-                    }
-                    read => read?,
-                };
-                &read_again
+    pub(super) fn judge(&self, task: &Task, candidate: &Candidate) -> Result<Mark, ReadError> {
+        let mark = match self.load(candidate) {
+            Ok(document) => self.judge_document(task, &document, &candidate.file),
+            Err(ReadError::Refused(why)) => {
+                Mark::for_review(ReviewReason::CannotOpen { file: candidate.file.clone(), cause: why.message })
             }
+            Err(unsettled) => return Err(unsettled),
         };
-        let mark = job::contained(|| self.check(task, document))
-            .unwrap_or_else(|fault| Mark::for_review(ReviewReason::OurFault { file: file.name.clone(), fault }));
-        Ok(Mark { content_hash: Some(file.content_hash.clone()), ..mark })
+        Ok(Mark { content_hash: Some(candidate.content_hash.clone()), ..mark })
     }
 
-    fn check(&self, task: &Task, document: &Document) -> Mark {
+    /// `file` is the name under which a review mentions the document.
+    pub(super) fn judge_document(&self, task: &Task, document: &Document, file: &str) -> Mark {
+        job::contained(|| self.check(task, document, file.to_owned()))
+            .unwrap_or_else(|fault| Mark::for_review(ReviewReason::OurFault { file: file.to_owned(), fault }))
+    }
+
+    fn check(&self, task: &Task, document: &Document, file: String) -> Mark {
         let budget = self.budget.within(self.assignment.options.time_limit);
         let (outcome, notes) = self.check_for_credit(task, document, &budget);
         let mut answer =
             JudgedAnswer { summary: Summary::new(document, &outcome), findings: outcome.findings(document), notes };
-        let file = document.input.clone();
         let unreadable = ReviewReason::Unreadable { file: file.clone(), cause: outcome.headline(document) };
         let checked = match outcome {
             Outcome::Checked(checked) => checked,
@@ -53,8 +61,8 @@ impl Marker<'_> {
         answer.notes.extend(checked.notes_on_answer());
         let score = checked.judgement.score.filter(|_| checked.kind == task.kind);
         let mark = match score {
-            Some(score) => self.award(task, score, &checked.judgement.parts),
-            None => Mark::for_review(unreadable),
+            Some(score) => self.award(task, score, &checked.judgement, file),
+            None => Mark { quoted: lines_at_fault(&answer.findings, document), ..Mark::for_review(unreadable) },
         };
         let shows_expected = self.assignment.show_expected && score.is_some_and(|score| !score.is_full());
         let expected = task.set().filter(|_| shows_expected).and_then(|set| set.expected(&budget)).map(str::to_owned);
@@ -67,12 +75,16 @@ impl Marker<'_> {
     fn check_for_credit(&self, task: &Task, document: &Document, budget: &Budget) -> (Outcome, Vec<String>) {
         let Assignment { options, conventions: credited, show_expected, .. } = self.assignment;
         let problem_file = task.set().map(|set| &set.problem_file);
+        let quota = match task.source {
+            TaskSource::Own { side, at_least } => Some(Quota { size: side, at_least }),
+            TaskSource::Set(_) => None,
+        };
         let check_under = |conventions: Option<&[Convention]>| {
             job::check(
                 document,
                 problem_file,
                 options,
-                &Terms { conventions, show_expected: *show_expected, quota: None, budget },
+                &Terms { conventions, show_expected: *show_expected, quota, budget },
             )
         };
         let outcome = check_under(None);
@@ -85,31 +97,37 @@ impl Marker<'_> {
         if notes.is_empty() { (outcome, notes) } else { (check_under(Some(credited)), notes) }
     }
 
-    fn award(&self, task: &Task, mut score: Score, parts: &[PartResult]) -> Mark {
-        let mut working = format!("{}/{} right", score.right, score.of);
-        if let (&TaskSource::Own { side, at_least }, Some(nouns)) = (&task.source, &task.kind.about().parts) {
-            let sets: HashSet<&str> =
-                parts.iter().filter(|part| part.size == side).map(|part| part.key.as_str()).collect();
-            let brought = sets.len().min(at_least);
-            working += &format!(
-                " × {brought}/{at_least} for {} of {side}x{side} with different {}",
-                counted(sets.len(), nouns.part),
-                nouns.key
-            );
-            score = Score { right: score.right * brought as u64, of: score.of * at_least as u64 };
+    fn award(&self, task: &Task, score: Score, judgement: &Judgement, file: String) -> Mark {
+        let right = format!("{}/{} right", score.right, score.of);
+        let (points, working) = match score {
+            // Full marks are the problem's points to the last digit.
+            _ if score.is_full() => (task.points, format!("{right} × {0} = {0}", task.points)),
+            _ if self.assignment.partial_credit => {
+                let points = task.points.times(score);
+                (points, format!("{right} × {} = {points}", task.points))
+            }
+            _ => (Points::default(), format!("{right}, and only a full score earns points")),
+        };
+        let credit = self.credit(judgement).filter(|&share| !score.is_full() && task.points.times(share) > points);
+        let Some(share) = credit else { return Mark { points: Some(points), working, ..Mark::default() } };
+        if !judgement.are_all_codes_known() {
+            return Mark::for_review(ReviewReason::TooManyFaultsForCredit { file });
         }
-        let earns = self.assignment.partial_credit || score.is_full();
-        // Full marks are the problem's points to the last digit.
-        let points = if score.is_full() {
-            task.points
-        } else {
-            task.points.times(if earns { score } else { Score::all_or_nothing(false) })
-        };
-        working += &if earns {
-            format!(" × {} = {points}", task.points)
-        } else {
-            ", and only a full score earns points".to_owned()
-        };
+        let (points, codes) = (task.points.times(share), listed(judgement.codes().collect::<BTreeSet<_>>()));
+        let working =
+            format!("{right}, but an answer with only {codes} earns {} × {} = {points}", share.share(), task.points);
         Mark { points: Some(points), working, ..Mark::default() }
     }
+
+    /// The least of the shares that `[credit]` gives an answer's findings, if it names them all.
+    fn credit(&self, judgement: &Judgement) -> Option<Score> {
+        let shares: Option<Vec<Score>> =
+            judgement.codes().map(|code| self.assignment.credit.get(code).copied()).collect();
+        shares?.into_iter().min_by(|a, b| a.share().total_cmp(&b.share()))
+    }
+}
+
+fn lines_at_fault(findings: &[Located], document: &Document) -> Vec<(usize, String)> {
+    let numbers: Vec<usize> = findings.iter().filter_map(|finding| finding.line).collect();
+    quote(document, |number| numbers.is_empty() || numbers.contains(&number))
 }

@@ -2,6 +2,7 @@
 
 mod course;
 mod files;
+mod marking;
 mod review;
 mod sites;
 
