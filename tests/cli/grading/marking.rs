@@ -40,7 +40,7 @@ fn content_decides_before_names() {
 fn answers_that_show_nothing_of_their_problem_are_swapped_back() {
     let scratch = Scratch::new();
     scratch.put("inbox/hw/problems/one.txt", CATMOUSE);
-    scratch.put("inbox/hw/problems/two.txt", "3 5\n0 0 E\n1 0 E\n0 1 E\n1 1 E\n0 2 E\n");
+    scratch.put("inbox/hw/problems/two.txt", "5 5\n1 1 E\n2 1 E\n1 2 E\n2 2 E\n1 1 N\n");
     let [one, two] = ["one", "two"].map(|name| scratch.run(&format!("solve inbox/hw/problems/{name}.txt"), 0).out);
     hand_in(&scratch, &[("a/one.txt", &two), ("a/two.txt", &one), ("b/one.txt", &two), ("c/one.txt", &one)]);
     assert_eq!(grade(&scratch, 1), "a 2, b review, c 1");
@@ -92,7 +92,12 @@ fn a_copy_of_a_handout_is_no_answer_of_the_students() {
     scratch.put("inbox/hw/problems/board.out", PAINTED);
     hand_in(
         &scratch,
-        &[("a/Sample.txt", PAINTED), ("b/board.out", PAINTED), ("c/sample.txt", PAINTED), ("c/out.txt", WRONGLY_PAINTED)],
+        &[
+            ("a/Sample.txt", PAINTED),
+            ("b/board.out", PAINTED),
+            ("c/sample.txt", PAINTED),
+            ("c/out.txt", WRONGLY_PAINTED),
+        ],
     );
     assert_eq!(grade(&scratch, 1), "a review, b 4, c 0");
     assert!(notes(&scratch).contains("Sample.txt is a copy of the assignment's starter.zip/docs/sample.txt"));
@@ -163,7 +168,11 @@ fn credit_needs_every_finding_named() {
     scratch.put("inbox/hw/assignment.toml", settings + "[credit]\nwrong-grade = 0.5\nchanged-clue = 0.25\n");
     hand_in(
         &scratch,
-        &[("a/board.txt", WRONGLY_PAINTED), ("b/board.txt", &PAINTED.replace("2 3", "7 3")), ("c/board.txt", "7 3 -5\n-1 1 -1\n-1 -1 -1\n")],
+        &[
+            ("a/board.txt", WRONGLY_PAINTED),
+            ("b/board.txt", &PAINTED.replace("2 3", "7 3")),
+            ("c/board.txt", "7 3 -5\n-1 1 -1\n-1 -1 -1\n"),
+        ],
     );
     assert_eq!(grade(&scratch, 0), "a 2, b 1, c 0");
 }

@@ -154,7 +154,7 @@ fn moodle_is_scaled_and_the_latest_attempt_counts_as_a_whole() {
             ("31-77 - A - Sep 24, 2026 1005 AM/board.txt", PAINTED),
         ],
     );
-    assert_eq!(grade(&scratch, 0), "31 6, j_doe 4");
+    assert_eq!(grade(&scratch, 1), "31 10, j_doe review");
     assert!(scratch.read("outbox/hw/grades.csv").contains("j_doe,J Doe,"));
 }
 
@@ -172,8 +172,8 @@ fn credit_follows_the_assignments_settings() {
         ("partial_credit = false", "", "a 10, b 10, c 0"),
         ("conventions = []", "", "a 10, b 0, c 7.5"),
         ("conventions = []\nfifteen.full_lines_only = true", "", "a 0, b 10, c 0"),
-        ("", "at_least = 3", "a 3.33, b 3.33, c 2.5"),
         ("", "size = 5", "a 0, b 0, c 0"),
+        ("", "at_least = 3", "a 3.33, b 3.33, c 2.5"),
     ] {
         scratch.put(
             "inbox/hw/assignment.toml",
@@ -280,8 +280,8 @@ fn what_was_not_read_is_never_a_zero() {
         ],
     );
     scratch.put("inbox/hw/submissions/f.zip", zipped(&[]));
-    assert_eq!(grade(&scratch, 1), "5 review, a review, b review, c review, d 6, f review");
-    assert!(scratch.read("outbox/hw/grades.csv").contains("board.pdf was passed over"));
+    assert_eq!(grade(&scratch, 1), "5 10, a review, b review, c 10, d review, f review");
+    assert!(scratch.read("outbox/hw/grades.csv").contains("board: board.pdf could not be read as an answer"));
 }
 
 #[test]

@@ -29,6 +29,7 @@ use serde_json::json;
 
 use self::answer::MazeAnswer;
 use self::block::MAX_SIDE;
+use self::drawing::Drawing;
 use self::layout::Layout;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
@@ -137,8 +138,11 @@ impl Problem for MazeProblem {
     /// The walls count as one clue. An answer's shape shows only its last drawing, but any of them may be of this maze.
     fn clues_kept(&self, answer: &dyn Answer) -> Option<Score> {
         let answer: &MazeAnswer = (answer as &dyn Any).downcast_ref()?;
-        let is_attempt =
-            |drawing| marking::is_same_maze(&self.layout, drawing) && marking::has_marks(&self.layout, drawing);
+        let is_attempt = |drawing: &Drawing| {
+            marking::is_same_maze(&self.layout, drawing)
+                && marking::has_marks(&self.layout, drawing)
+                && drawing.shape() == self.shape()
+        };
         answer.figures.iter().any(|figure| is_attempt(&figure.drawing)).then_some(Score::all_or_nothing(true))
     }
 
