@@ -5,6 +5,7 @@ mod files;
 mod marking;
 mod review;
 mod sites;
+mod submissions;
 
 use crate::support::*;
 
