@@ -94,10 +94,8 @@ fn every_sort_of_mess_gets_a_mark_or_a_review() {
     assert!(scratch.read("outbox/hw/changes.txt").contains("\tg\tmaze1\treview\t2.5\t"));
     hand_in(&scratch, &[("g/maze1.txt", WALKED)]);
     for _ in 0..2 {
-        assert_eq!(grade(&scratch, 1), expected);
-        assert!(
-            scratch.read("outbox/hw/grades.csv").contains("maze1: overridden, and the submission has changed since")
-        );
+        assert_eq!(grade(&scratch, 1), expected.replace("g 6.5", "g review"));
+        assert!(scratch.read("outbox/hw/review.csv").contains("\ng,maze1,,,,"));
     }
 }
 
@@ -253,7 +251,7 @@ fn plain_names_and_folders_go_to_the_right_students() {
     let wrapped = [("Homework 1/ana/maze1.txt", WALKED.as_bytes()), ("Homework 1/eve/board.txt", PAINTED.as_bytes())];
     scratch.put("inbox/hw/submissions.zip", zipped(&wrapped));
     scratch.put("inbox/hw/submissions (1).zip", zipped(&wrapped));
-    assert_eq!(grade(&scratch, 0), "ana 6, ben 6, cy_2026_0301 6, dee 4, eve 4");
+    assert_eq!(grade(&scratch, 1), "ana 6, ben 6, cy_2026_0301 6, dee 4, eve 4");
     assert!(scratch.read("outbox/hw/report.html").contains("submissions (1).zip is not used"));
 
     let scratch = homework();
