@@ -11,7 +11,7 @@ pub use self::delimited::write;
 use self::delimited::{DELIMITERS, line_ends, rows, stray_quote};
 use super::id::is_number;
 use super::{Folder, GradingError};
-use crate::core::text::{Finding, Text, listed, printable, to_string};
+use crate::core::text::{Finding, Text, printable, to_string};
 use crate::inbox::{Item, RelPath};
 
 const EXTENSIONS: [&str; 6] = ["csv", "tsv", "txt", "xlsx", "ods", "xls"];
@@ -141,41 +141,6 @@ impl Sheet {
 
     pub fn path(&self) -> &RelPath {
         &self.path
-    }
-
-    /// Finds the delimiter and the row under which all the columns of one of `headers` appear.
-    pub fn parse(path: &RelPath, bytes: Vec<u8>, headers: &[&[&str]]) -> Result<Self, GradingError> {
-        let (encoding, has_bom) = (Text::encoding_of(&bytes), Encoding::for_bom(&bytes).is_some());
-        let content = to_string(bytes);
-        let is_header = |row: &Row| {
-            headers.iter().any(|names| names.iter().all(|name| row.cells.iter().any(|cell| plain(cell) == plain(name))))
-        };
-        let found = [b',', b';', b'\t', b'|'].into_iter().filter_map(|delimiter| {
-            let (header, row) =
-                rows(&content, delimiter).take(MOST_TITLE_ROWS + 1).enumerate().find(|(_, row)| is_header(row))?;
-            Some((row.cells.len(), delimiter, header))
-        });
-        let Some((_, delimiter, header)) = found.rev().max_by_key(|&(columns, ..)| columns) else {
-            let text = Text::verbatim(&content);
-            let why = Finding::new("bad-sheet", "no row names the columns")
-                .mend(format!("begin with a row that has {}", listed(headers[0])));
-            return Err(GradingError::stopped(
-                path,
-                &Finding { span: text.lines().next().map(|line| line.span()), ..why },
-                Some(&text),
-            ));
-        };
-        let sheet = Self {
-            path: path.clone(),
-            rows: rows(&content, delimiter).collect(),
-            content,
-            header,
-            delimiter,
-            encoding,
-            has_bom,
-        };
-        sheet.refuse_torn_rows()?;
-        Ok(sheet)
     }
 
     fn refuse_torn_rows(&self) -> Result<(), GradingError> {
