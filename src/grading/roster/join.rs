@@ -14,6 +14,8 @@ pub enum Resolved {
     One(Id),
     /// The work of all of these, who are one group.
     Group(Vec<Id>),
+    /// The work of each of these, although the roster has no column that we know as that of the groups.
+    Each(Vec<Id>),
     /// The work may be that of any of these, so a person must decide.
     Several(Vec<Id>),
     Nobody,
@@ -55,6 +57,7 @@ impl Roster {
         let members = self.those(|member| member.groups().any(|group| groups.contains(group)));
         match groups.len() {
             0 => Resolved::Nobody,
+            1 if members.iter().any(|id| self.members[id].group.is_none()) => Resolved::Each(members),
             1 => Resolved::Group(members),
             _ => Resolved::Several(members),
         }

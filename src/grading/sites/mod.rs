@@ -28,9 +28,9 @@ use super::roster::Roster;
 use super::sheet::{Row, Sheet};
 use super::{GradingError, Student};
 
-/// Sites whose names are the hardest to mistake come first.
+/// Sites whose names and sheets are the hardest to mistake come first.
 const SITES: [&dyn Site; 5] =
-    [&moodle::Moodle, &blackboard::Blackboard, &brightspace::Brightspace, &github::GitHub, &canvas::Canvas];
+    [&moodle::Moodle, &brightspace::Brightspace, &blackboard::Blackboard, &github::GitHub, &canvas::Canvas];
 
 pub trait Site: Debug + Sync {
     fn name(&self) -> &'static str;

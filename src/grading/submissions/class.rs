@@ -45,6 +45,9 @@ impl<'c> Class<'c> {
     fn assign(&mut self, upload: &'c Upload) {
         let group = match self.context.roster.map_or(Resolved::Nobody, |roster| resolve(roster, upload)) {
             Resolved::One(id) => return self.students.entry(id).or_default().uploads.push(upload),
+            Resolved::Each(ids) => {
+                return ids.into_iter().for_each(|id| self.students.entry(id).or_default().uploads.push(upload));
+            }
             Resolved::Several(ids) => {
                 return ids.into_iter().for_each(|id| self.students.entry(id).or_default().uncertain.push(upload));
             }

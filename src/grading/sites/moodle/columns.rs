@@ -66,6 +66,11 @@ impl Columns {
             _ => (None, *times.first()?),
         };
         let status = named(header, STATUS);
+        // A plain list may have ids such as `s1`, the same year in every row, and a column of dashes.
+        let has_decimals_or_scale = first.cell(maximum).contains(['.', ',', '\n']);
+        if !has_decimals_or_scale && status.is_none() && submitted_at.is_none() {
+            return None;
+        }
         Some(Self {
             identifier: 0,
             name: Some(1).filter(|&at| at + 1 < grade && status != Some(at)),
