@@ -10,7 +10,6 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use extract::{Excerpt, Extracted};
 use globset::GlobSet;
 pub use item::{Item, ReadError, cannot_open, read_bounded};
 pub use path::{RelPath, archive_stem, escaped};

@@ -33,8 +33,7 @@ pub struct Extracted {
 }
 
 impl Extracted {
-    /// The text of a page, or of what was typed into a course site's form.
-    pub fn from_html(page: &str) -> Self {
+    fn from_html(page: &str) -> Self {
         let mut collector = Collector::default();
         html::read(page, &mut collector);
         collector.finish()
