@@ -128,6 +128,14 @@ fn a_moodle_scale_of_numbers_gets_its_nearest_item_and_one_of_words_nothing() {
 }
 
 #[test]
+fn a_translated_worksheet_that_was_edited_stops_the_grading() {
+    let roster = "ID,Name,Status,Bewertung,Bestwertung,Geändert\nTeilnehmer/in11,A,x,,N/A,-\n";
+    let scratch = class(&[("A_11_assignsubmission_file/maze1.txt", WALKED)], roster);
+    grade(&scratch, 2);
+    assert!(scratch.read("outbox/hw/error.txt").contains("Moodle's worksheet"));
+}
+
+#[test]
 fn blackboard_gets_quoted_cells_with_our_column_and_its_feedback() {
     let files = [("HW_j_doe_poging_2026-03-01-10-00-00_maze1.txt", WALKED)];
     let roster = "Achternaam\tVoornaam\tGebruikersnaam\tQuiz [Totaal: 5 Score] |7\tHW 1 [Totaal: 20 Score] |8\tA\tB\tC\tD\n\

@@ -9,6 +9,9 @@ use crate::grading::sites::columns::{Entries, Identity, cell, header};
 use crate::grading::sites::upload::{Results, Upload, cells_of, notice};
 use crate::grading::{GradingError, Points};
 
+const PARTICIPANT: [&str; 5] = ["Participant", "Participante", "Partecipante", "Teilnehmer/in", "Deelnemer"];
+const FEWEST_COLUMNS: usize = 5;
+
 /// What grades an assignment takes.
 enum Scale<'s> {
     /// Any number, up to the maximum if the sheet gives one.
@@ -20,13 +23,19 @@ enum Scale<'s> {
 
 pub fn is_header(row: &Row, below: &[Row]) -> bool {
     let body: Vec<&Row> = below.iter().filter(|row| !row.cell(0).is_empty()).collect();
-    Columns::find(row, &body).is_some()
+    // An edited worksheet must stop the grading with its cause, and not pass for a plain list of odd ids.
+    let is_participant =
+        |row: &Row| identifier_parts(row.cell(0)).is_some_and(|(word, _)| PARTICIPANT.contains(&word.trim()));
+    let lists_participants = !is_participant(row) && body.first().is_some_and(|first| is_participant(first));
+    (lists_participants && row.cells.len() >= FEWEST_COLUMNS) || Columns::find(row, &body).is_some()
 }
 
 fn columns(sheet: &Sheet) -> Result<Columns, GradingError> {
     Columns::find(header(sheet), &sheet.body().collect::<Vec<_>>()).ok_or_else(|| {
-        let why =
-            Finding::new("bad-sheet", "this begins like Moodle's worksheet, but its rows do not agree on the columns");
+        let why = Finding::new(
+            "bad-sheet",
+            "this is Moodle's worksheet, but its columns were moved or its maximum grades or dates edited",
+        );
         sheet.stop(header(sheet), why.mend("export the sheet again"))
     })
 }
