@@ -9,7 +9,6 @@ use super::policy::OverrideRecord;
 use super::review::{Review, ReviewReason};
 use super::sites::Label;
 use crate::core::job::{Located, Summary};
-use crate::core::puzzle::Verdict;
 use crate::hash::sha256;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -67,6 +66,8 @@ pub struct Mark {
     /// The lines that could not be read, with their numbers, from the first file that the review names.
     pub quoted: Vec<(usize, String)>,
     pub answer: Option<JudgedAnswer>,
+    /// Whether the answer earned all of the points by itself.
+    pub has_full_score: bool,
     pub picture: Option<String>,
     /// Our own solution, where the assignment shows it.
     pub expected: Option<String>,
@@ -89,8 +90,7 @@ impl Mark {
     }
 
     pub fn is_right(&self) -> bool {
-        self.points.is_some()
-            && self.answer.as_ref().and_then(|answer| answer.summary.verdict).is_some_and(Verdict::is_right)
+        self.points.is_some() && self.has_full_score
     }
 }
 

@@ -6,7 +6,7 @@ use super::Marker;
 use super::candidate::Candidate;
 use crate::core::budget::Budget;
 use crate::core::job::{self, Document, Located, Outcome, Summary};
-use crate::core::puzzle::{Convention, Judgement, Quota, Score, Terms};
+use crate::core::puzzle::{Convention, Judgement, Quota, Score, Terms, Verdict};
 use crate::core::text::{Line, Span, listed};
 use crate::grading::assignment::TaskSource;
 use crate::grading::review::ReviewReason;
@@ -59,6 +59,9 @@ impl Marker<'_> {
             _ => return Mark { answer: Some(answer), ..Mark::for_review(unreadable) },
         };
         answer.notes.extend(checked.notes_on_answer());
+        if matches!(task.source, TaskSource::Own { .. }) {
+            self.show_right_file_as_right(&mut answer, document, &budget);
+        }
         let score = checked.judgement.score.filter(|_| checked.kind == task.kind);
         let mark = match score {
             Some(score) => self.award(task, score, &checked.judgement, file),
@@ -68,7 +71,21 @@ impl Marker<'_> {
         let expected = task.set().filter(|_| shows_expected).and_then(|set| set.expected(&budget)).map(str::to_owned);
         let scene = checked.judgement.scene.and_then(Result::ok).filter(|scene| scene.fits_svg());
         let picture = scene.map(|scene| scene.svg()).filter(|svg| svg.len() <= MOST_PICTURE_BYTES);
-        Mark { answer: Some(answer), expected, picture, ..mark }
+        Mark { answer: Some(answer), expected, picture, has_full_score: score.is_some_and(Score::is_full), ..mark }
+    }
+
+    /// Too few parts of one's own cost points, but do not make the file wrong. The shortfall becomes a note.
+    fn show_right_file_as_right(&self, answer: &mut JudgedAnswer, document: &Document, budget: &Budget) {
+        if answer.summary.verdict != Some(Verdict::Wrong) {
+            return;
+        }
+        let Assignment { options, conventions, show_expected, .. } = self.assignment;
+        let terms = Terms { conventions: Some(conventions), show_expected: *show_expected, quota: None, budget };
+        let summary = Summary::new(document, &job::check(document, None, options, &terms));
+        if summary.verdict.is_some_and(Verdict::is_right) {
+            answer.summary = summary;
+            answer.notes.extend(answer.findings.drain(..).map(|finding| format!("But {}.", finding.message)));
+        }
     }
 
     /// Checks under every convention first, so that a note can name those that the answer uses in vain.

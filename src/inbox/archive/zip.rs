@@ -96,7 +96,33 @@ pub fn entries(store: Box<dyn Store>) -> Result<Vec<Entry>, Finding> {
         return Err(too_many());
     }
     shared.at_position().map_err(broken)?.set_limit(u64::MAX);
-    (0..archive.len()).map(|index| entry(&archive, index)).collect()
+    let mut entries = (0..archive.len()).map(|index| entry(&archive, index)).collect::<Result<Vec<_>, _>>()?;
+    if archive.has_duplicate_names() {
+        entries.extend(hidden_entries(&archive, shared).map_err(broken)?);
+    }
+    Ok(entries)
+}
+
+/// The zip library keeps only the last entry of each name. An earlier one with other content is listed
+/// as refused, so that it reaches a person.
+fn hidden_entries(archive: &ZipArchive<Shared>, store: Shared) -> io::Result<Vec<Entry>> {
+    const SIGNATURE: &[u8] = b"PK\x01\x02";
+    let (mut directory, mut header, mut hidden) = (BufReader::new(store), [0; 46], Vec::new());
+    directory.seek(SeekFrom::Start(archive.central_directory_start()))?;
+    while hidden.len() < MAX_ENTRIES && directory.read_exact(&mut header).is_ok() && header.starts_with(SIGNATURE) {
+        let field = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
+        let (crc, extra_bytes) = (&header[16..20], i64::from(field(30)) + i64::from(field(32)));
+        let mut name = vec![0; field(28).into()];
+        directory.read_exact(&mut name)?;
+        directory.seek_relative(extra_bytes)?;
+        let kept = archive.index_for_name_raw(&name).map(|index| archive.by_index_data(index)).transpose()?;
+        if kept.is_some_and(|kept| kept.crc32().to_le_bytes() != crc) {
+            let why =
+                Finding::new("bad-archive", "the zip holds two different files of this name").mend("zip them again");
+            hidden.push(Entry::new(&String::from_utf8_lossy(&name), 0, Origin::Refused(Box::new(why))));
+        }
+    }
+    Ok(hidden)
 }
 
 fn entry(archive: &ZipArchive<Shared>, index: usize) -> Result<Entry, Finding> {

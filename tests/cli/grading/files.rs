@@ -24,6 +24,20 @@ fn a_tar_is_marked_like_a_folder_and_a_broken_one_goes_to_review() {
 }
 
 #[test]
+fn two_zip_entries_of_one_name_go_to_review_unless_they_are_the_same() {
+    let scratch = homework();
+    for (student, second) in [("ana", WRONGLY_PAINTED), ("ben", PAINTED)] {
+        // The zip library refuses to write one name twice, so the second is renamed afterwards.
+        let mut zip = zipped(&[("board.txt", PAINTED.as_bytes()), ("BOARD.txt", second.as_bytes())]);
+        while let Some(at) = zip.windows(5).position(|name| name == b"BOARD") {
+            zip[at..at + 5].make_ascii_lowercase();
+        }
+        scratch.put(format!("inbox/hw/submissions/{student}.zip"), zip);
+    }
+    assert_eq!(grade(&scratch, 1), "ana review, ben 4");
+}
+
+#[test]
 fn a_roster_may_be_a_workbook() {
     let scratch = homework();
     hand_in(&scratch, &[("1001/maze1.txt", WALKED), ("1001/board.txt", PAINTED)]);
