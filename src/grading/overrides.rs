@@ -190,7 +190,7 @@ impl OverrideRow {
                 None => {
                     return Err(refusal(
                         format!("no file answers `{}`", excerpt(&self.problem)),
-                        "give points instead",
+                        "give points instead, or pick a file in a row of its own for each problem",
                     ));
                 }
             },

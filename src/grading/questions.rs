@@ -18,7 +18,11 @@ pub fn about(student: &Student, columns: &[Column]) -> Vec<OpenQuestion> {
     let question = |problem: &str, why: Vec<String>| OpenQuestion {
         id: student.id.clone(),
         problem: problem.to_owned(),
-        why: why.join("; "),
+        why: why
+            .into_iter()
+            .chain(student.group.iter().map(|group| format!("in group {group}")))
+            .collect::<Vec<_>>()
+            .join("; "),
     };
     let holds_everything = |review: &Review| columns.len() > 1 && review.problems.len() == columns.len();
     let (mut on_total, on_problems): (Vec<&Review>, Vec<&Review>) =

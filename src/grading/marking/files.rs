@@ -16,6 +16,8 @@ use crate::inbox::{Item, ReadError};
 
 /// So much of a student's text stays in memory between matching and judging. The rest is read again.
 const KEPT_BYTES: usize = 512 << 10;
+/// A larger source file is generated, and is not searched for an answer.
+const SEARCHED_SOURCE_BYTES: u64 = 128 << 10;
 const HANDOUT: Standing = Standing::PassedOver("a copy of a file of the assignment");
 const BUILD_OUTPUT: Standing = Standing::PassedOver("the output of a build");
 
@@ -84,7 +86,7 @@ impl<'e> Examiner<'e> {
             (_, Some(OtherFile::Markup)) if !self.marker.assignment.pointed_to(&file.matched_name).is_empty() => {
                 return Ok(vec![self.plain(file)?]);
             }
-            (_, Some(source)) => Standing::PassedOver(source.noun()),
+            (_, Some(source)) => return Ok(vec![self.source_code(file, source)?]),
         };
         Ok(vec![self.whole(file, standing)])
     }
@@ -118,6 +120,21 @@ impl<'e> Examiner<'e> {
             return Ok(self.whole(file, Standing::PassedOver("a compiled program")));
         }
         Ok(self.read(file, file.name.clone(), Source::File(file.item.clone()), bytes))
+    }
+
+    /// Source code is no answer, but a comment or a LaTeX report may quote one.
+    fn source_code(&mut self, file: &File, sort: OtherFile) -> Result<Candidate, ReadError> {
+        let passed_over = self.whole(file, Standing::PassedOver(sort.noun()));
+        let bytes = match (file.item.size <= SEARCHED_SOURCE_BYTES).then(|| file.item.read()) {
+            None | Some(Err(ReadError::Refused(_))) => return Ok(passed_over),
+            Some(bytes) => bytes?,
+        };
+        let searched = self.read(file, file.name.clone(), Source::File(file.item.clone()), bytes);
+        Ok(if searched.attempted.is_empty() {
+            passed_over
+        } else {
+            Candidate { standing: passed_over.standing, ..searched }
+        })
     }
 
     fn typed(&mut self, file: &File, text: &str) -> Vec<Candidate> {

@@ -81,6 +81,10 @@ impl Examined {
         sha256(relevant.iter().map(|candidate| candidate.content_hash.as_str()).collect::<String>().as_bytes())
     }
 
+    pub fn is_of_earlier_attempt(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|file| file.origin == Origin::EarlierAttempt)
+    }
+
     /// Finds a file by its name in the feedback, or else by the end of its whole path. Later uploads win.
     fn find(&self, wanted: &str) -> Option<&File> {
         let fold = |name: &str| Id::new(name).as_str().to_owned();
@@ -120,10 +124,30 @@ impl<'m> Marker<'m> {
             return Ok(unanswered(index, examined));
         }
         let mark = self.decide(index, &relevant)?;
+        if let Some(reason) = self.outdated_mend(index, &mark, &relevant, examined)? {
+            return Ok(Mark::for_review(reason));
+        }
         Ok(match foreign_parts(&self.assignment.tasks[index], &mark, examined) {
             Some(reason) => Mark { answer: mark.answer, ..Mark::for_review(reason) },
             None => mark,
         })
+    }
+
+    /// A mended file survives a new download, so it may hide better work that the student has handed in since.
+    fn outdated_mend(
+        &self,
+        index: usize,
+        mark: &Mark,
+        judged: &[&Candidate],
+        examined: &Examined,
+    ) -> Result<Option<ReviewReason>, ReadError> {
+        if mark.is_right() || mark.points.is_none() || judged.iter().all(|found| found.origin != Origin::Mended) {
+            return Ok(None);
+        }
+        let own: Vec<&Candidate> =
+            examined.counting().filter(|found| found.origin != Origin::Mended && found.attempts(index)).collect();
+        let is_better = !own.is_empty() && self.decide(index, &own)?.points > mark.points;
+        Ok(is_better.then(|| ReviewReason::DifferentAnswers { files: file_names(&[judged, &own].concat()) }))
     }
 
     /// The mark for the file that the grader picked by its name.

@@ -24,6 +24,8 @@ pub enum PolicyDoubt {
     LateByUnknownTime,
     #[error("the date of the submission cannot be read, so it may be late")]
     UnreadableTime,
+    #[error("the latest attempt is late, but a file of an earlier one was picked, so the penalty is not certain")]
+    LateButEarlierAttemptPicked,
     #[error("{mention}, but the work has changed since, to version {version}")]
     ChangedSinceOverride { mention: String, version: String },
 }

@@ -7,7 +7,7 @@ use crate::grading::overrides::{Decision, Override};
 use crate::grading::review::ReviewReason;
 use crate::grading::submissions::SubmissionTime;
 use crate::grading::times::shown;
-use crate::grading::{Points, Student, StudentStatus};
+use crate::grading::{Column, Points, Student, StudentStatus};
 use crate::inbox::ReadError;
 
 impl Policy<'_> {
@@ -64,7 +64,15 @@ impl Policy<'_> {
             SubmissionTime::LateByUnknownTime | SubmissionTime::Unreadable | SubmissionTime::Unknown => None,
         };
         let Some(lateness) = lateness else { return };
+        let picks_earlier_attempt = |column: &Column| match case.rulings.on(column.name) {
+            Some(Override { decision: Decision::File { name, .. }, .. }) => case.examined.is_of_earlier_attempt(name),
+            _ => false,
+        };
         student.notes.push(lateness.brief());
+        if lateness.penalty().is_some() && self.columns.iter().any(picks_earlier_attempt) {
+            student.reviews.push(about_student(ReviewReason::Policy(PolicyDoubt::LateButEarlierAttemptPicked)));
+            return;
+        }
         student.arithmetic.push(lateness.sentence());
         if let Some((earned, percent)) = student.sum_of_marks().zip(lateness.penalty()) {
             let total = earned.less_percent(percent);

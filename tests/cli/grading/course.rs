@@ -183,3 +183,17 @@ fn mistakes_in_the_folder_are_warned_of_and_handouts_are_not() {
         assert!(err.contains(warning) && err.contains(name) != warning.is_empty(), "{name}: {err}");
     }
 }
+
+#[test]
+fn a_picked_earlier_attempt_is_not_charged_with_a_later_ones_lateness() {
+    let scratch = homework();
+    scratch.put("inbox/hw/assignment.toml", LATE_RULES.to_owned() + &scratch.read("inbox/hw/assignment.toml"));
+    let attempts = [
+        ("HW_ana_attempt_2026-03-01-10-00-00_maze1.txt", WALKED),
+        ("HW_ana_attempt_2026-03-02-10-00-00_board.txt", PAINTED),
+    ];
+    hand_in(&scratch, &attempts);
+    scratch.put("inbox/hw/overrides.csv", "id,problem,file\nana,maze1,attempt 1/maze1.txt\n");
+    assert_eq!(grade(&scratch, 1), "ana review");
+    assert!(scratch.read("outbox/hw/review.csv").contains("a file of an earlier one was picked"));
+}

@@ -176,3 +176,23 @@ fn credit_needs_every_finding_named() {
     );
     assert_eq!(grade(&scratch, 0), "a 2, b 1, c 0");
 }
+
+#[test]
+fn an_answer_quoted_in_source_code_is_never_a_silent_zero() {
+    let scratch = homework();
+    for (student, board) in [("ana", PAINTED), ("ben", WRONGLY_PAINTED), ("cy", BOARD)] {
+        let source = format!("int main() {{ return 0; }}\n/* Output:\n{board}*/\n");
+        hand_in(&scratch, &[(&format!("{student}/maze1.txt"), WALKED), (&format!("{student}/board.cpp"), &source)]);
+    }
+    assert_eq!(grade(&scratch, 1), "ana 10, ben review, cy 6");
+}
+
+#[test]
+fn a_mended_file_does_not_hide_a_better_resubmission() {
+    let scratch = homework();
+    scratch.put("inbox/hw/submissions/ana/work.zip", "cut short");
+    scratch.put("inbox/hw/mended/ana/board.txt", WRONGLY_PAINTED);
+    assert_eq!(grade(&scratch, 0), "ana 0");
+    scratch.put("inbox/hw/submissions/ana/work.zip", zipped(&[("board.txt", PAINTED.as_bytes())]));
+    assert_eq!(grade(&scratch, 1), "ana review");
+}
