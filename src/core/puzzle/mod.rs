@@ -5,6 +5,7 @@
 
 mod about;
 mod account;
+mod cases;
 mod experiment;
 mod judgement;
 mod no_solution;
@@ -15,6 +16,7 @@ use std::io::{self, Write};
 
 pub use about::{About, Choice, GeneratorLimits, GeneratorParams, OptionHelp, PartNouns};
 pub use account::{Account, Conflict, Usage};
+pub use cases::{Family, Sizes, Smaller};
 pub use experiment::{Block, Experiment, Report, ReportPage, Series, TableRow};
 pub(crate) use judgement::display_as_serialized;
 pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, PartResult, Score, Slip, Verdict};
@@ -68,6 +70,11 @@ pub trait Puzzle: Sync {
     fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime>;
 
     fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime>;
+
+    /// The families of test cases for students' programs.
+    fn families(&self) -> &'static [Family] {
+        &[]
+    }
 
     /// The prompts of `enter`, for a kind that has [`About::typed_input`].
     fn dialogue(&self, _rng: ChaCha8Rng) -> Option<Box<dyn Dialogue>> {

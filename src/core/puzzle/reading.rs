@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Account, Judgement, Score, Shape, Solution, Terms};
+use super::{Account, Judgement, Score, Shape, Sizes, Smaller, Solution, Terms};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::text::{Finding, Line, Text};
 
@@ -76,6 +76,11 @@ pub trait Problem: AnyChecker {
     /// The [`PartResult::key`](super::PartResult::key) of each of its first parts, for a kind that has parts.
     fn part_keys(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// What a failing case is shrunk to. Every problem has one of the `sizes`.
+    fn smaller<'p>(&'p self, _sizes: &'p Sizes) -> Smaller<'p> {
+        Box::new(std::iter::empty())
     }
 
     /// A solver may work in place if nobody else holds the problem.
