@@ -15,6 +15,7 @@ mod key;
 mod outbox;
 mod pages;
 mod platform;
+mod programs;
 mod results;
 #[cfg(test)]
 mod testing;
