@@ -2,6 +2,8 @@
 //!
 //! System calls go through rustix. It can neither ignore a signal nor take a lease, so those two use libc.
 
+pub mod child;
+
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::{File, Metadata, OpenOptions};
@@ -23,6 +25,14 @@ pub fn open_plain(path: &Path, options: &mut OpenOptions) -> io::Result<(File, M
     let file = options.open(path)?;
     let metadata = file.metadata()?;
     if metadata.is_file() { Ok((file, metadata)) } else { Err(io::Error::other("it is not a plain file")) }
+}
+
+/// Makes a link that reads as the link `from` does. Where links are a privilege, it copies the file instead.
+pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(from.read_link()?, to);
+    #[cfg(not(unix))]
+    return std::fs::copy(from, to).map(drop);
 }
 
 /// Tells a file from another that later takes its name: its device and inode, where there are such.

@@ -1,11 +1,23 @@
 //! Running a program on one case, and judging its answer.
 
-use std::{fmt, fs, io};
+mod failure;
+mod repetition;
+mod scratch;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 
+use std::path::Path;
+use std::{fmt, io};
+
+use parking_lot::Mutex;
+
+use self::scratch::Scratch;
 use super::Program;
-use super::process::{self, Launcher, Limits};
+use super::process::{self, Ending, Finished, Launcher, Limits};
 use crate::core::job::{self, Checked, Document, JobOptions, ProblemFile};
 use crate::core::puzzle::{Terms, Verdict};
+
+const DEFAULT_OUTPUT: &str = "out.txt";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -64,11 +76,13 @@ pub struct Runner<'r> {
     program: &'r Program,
     launcher: &'r dyn Launcher,
     limits: Limits,
+    /// Copies of the program's folder that no case is using. Restoring one is much quicker than making one.
+    spare_copies: Mutex<Vec<Scratch>>,
 }
 
 impl<'r> Runner<'r> {
     pub fn new(program: &'r Program, launcher: &'r dyn Launcher, limits: Limits) -> Self {
-        Self { program, launcher, limits }
+        Self { program, launcher, limits, spare_copies: Mutex::default() }
     }
 
     /// `text` is what `problem` was read from. The budget in `terms` bounds both the run and the check.
@@ -79,22 +93,87 @@ impl<'r> Runner<'r> {
         options: &JobOptions,
         terms: &Terms,
     ) -> Result<CaseResult, CaseError> {
-        let Program { folder, command, input, .. } = self.program;
-        fs::write(folder.join(input), text).map_err(CaseError::Scratch)?;
-        let finished = process::run(self.launcher, command, folder, text.as_bytes(), &self.limits, terms.budget)
-            .map_err(|cause| CaseError::CannotStart { program: command.join(" "), cause })?;
-        let options = options.with_kind(Some(problem.kind));
-        let document = Document::new("output".into(), None, finished.stdout.clone(), &options, terms.budget);
-        let job::Outcome::Checked(checked) = job::check(&document, Some(problem), &options, terms) else {
-            return Err(CaseError::Interrupted);
+        let text = if self.program.final_newline { text } else { text.trim_end_matches(['\r', '\n']) };
+        let scratch = self.prepare(text).map_err(CaseError::Scratch)?;
+        let finished = self.start(text, scratch.path(), terms);
+        let file = scratch.read(self.output_path(), self.limits.output_bytes.saturating_add(1));
+        self.spare_copies.lock().push(scratch);
+        let Finished { mut ending, stdout, stderr, .. } = finished?;
+
+        if file.as_ref().is_some_and(|file| file.len() as u64 > self.limits.output_bytes) {
+            ending = Ending::TooMuchOutput;
+        }
+        let missing_file = self.program.output.as_deref().filter(|_| file.is_none());
+        let mut output = match file {
+            Some(file) if !file.is_empty() => file,
+            _ if self.program.output.is_some() => Vec::new(),
+            _ => stdout,
         };
-        Ok(CaseResult {
-            outcome: Outcome::Judged(checked.judgement.verdict()),
-            message: checked.judgement.summary.clone(),
-            code: checked.judgement.findings.first().map(|finding| finding.code),
-            output: finished.stdout,
-            stderr: finished.stderr,
-            checked: Some((checked, document)),
-        })
+        if matches!(ending, Ending::TooMuchOutput | Ending::TimedOut | Ending::Stalled) {
+            repetition::cut_short(&mut output);
+        }
+
+        let (checked, document) = judge(&output, problem, options, terms)?;
+        let verdict = checked.judgement.verdict();
+        if let Some((outcome, message)) = failure::explain(ending, verdict, &stderr, &self.limits) {
+            return Ok(CaseResult { outcome, message, code: None, output, stderr, checked: None });
+        }
+        let message = match missing_file {
+            Some(path) => format!("the program did not write {}", path.display()),
+            None => checked.judgement.summary.clone(),
+        };
+        let code = checked.judgement.findings.first().map(|finding| finding.code);
+        let checked = Some((checked, document));
+        Ok(CaseResult { outcome: Outcome::Judged(verdict), message, code, output, stderr, checked })
+    }
+
+    fn output_path(&self) -> &Path {
+        self.program.output.as_deref().unwrap_or(Path::new(DEFAULT_OUTPUT))
+    }
+
+    /// A copy of the program's folder as it was built, with the problem in it and no answer.
+    fn prepare(&self, text: &str) -> io::Result<Scratch> {
+        let Program { folder, input, .. } = self.program;
+        let spare = self.spare_copies.lock().pop();
+        let scratch = match spare.and_then(|scratch| scratch.restored().ok()) {
+            Some(scratch) => scratch,
+            None => Scratch::copy_of(folder, &[input, self.output_path()])?,
+        };
+        scratch.make_folders_for(self.output_path())?;
+        scratch.write(input, text.as_bytes())?;
+        Ok(scratch)
+    }
+
+    fn start(&self, text: &str, folder: &Path, terms: &Terms) -> Result<Finished, CaseError> {
+        let (input, output) = (self.program.input.to_string_lossy(), self.output_path().to_string_lossy());
+        let with_files = |template: &String| template.replace("{in}", &input).replace("{out}", &output);
+        let argv: Vec<String> = self.program.command.iter().map(with_files).collect();
+        let first_line = text.lines().next().unwrap_or_default();
+        let typed = with_files(&self.program.typed).replace("{line1}", first_line).replace("{problem}", text);
+
+        let cannot_start = |cause| CaseError::CannotStart { program: argv.first().cloned().unwrap_or_default(), cause };
+        match process::run(self.launcher, &argv, folder, typed.as_bytes(), &self.limits, terms.budget) {
+            Ok(finished) => match failure::shell_could_not_start(&argv, &finished) {
+                Some(message) => Err(cannot_start(io::Error::other(message))),
+                None => Ok(finished),
+            },
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => Err(CaseError::Interrupted),
+            Err(cause) => Err(cannot_start(cause)),
+        }
+    }
+}
+
+fn judge(
+    output: &[u8],
+    problem: &ProblemFile,
+    options: &JobOptions,
+    terms: &Terms,
+) -> Result<(Box<Checked>, Document), CaseError> {
+    let options = options.with_kind(Some(problem.kind));
+    let document = Document::new("output".to_owned(), None, output.to_vec(), &options, terms.budget);
+    match job::check(&document, Some(problem), &options, terms) {
+        job::Outcome::Checked(checked) => Ok((checked, document)),
+        // With a problem to check against, only the end of the budget leaves an answer unjudged.
+        _ => Err(CaseError::Interrupted),
     }
 }

@@ -1,11 +1,29 @@
 //! Running one command within limits.
 
-use std::io::{self, Seek, Write};
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
+
+use std::io;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use crate::core::budget::Budget;
+use crate::platform::child::{self, Backstop, Child, Output, Typing, Usage};
+
+pub const MAX_PROCESSES: usize = 256;
+/// All files together may take so many times the limit on one.
+const FULL_FILES: u64 = 32;
+/// How often a running command is measured. One that ends sooner is not waited for.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// So much is kept of each end of standard error: a compiler's cause comes first, and a crash's last.
+const STDERR_END_BYTES: usize = 32 << 10;
+/// A reader keeps all the input that it finds, so a program with several readers must be given single lines.
+/// That takes time, so it is only done for the lines that answer menus and give sizes.
+const SINGLE_LINES: usize = 8;
+/// Java programs may open a new `Scanner` for every line.
+const SINGLE_LINES_FOR_JAVA: usize = 5000;
+const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
 /// What a command may use, together with every process that it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +37,18 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self { cpu: Duration::from_secs(2), memory_bytes: 512 << 20, output_bytes: 8 << 20 }
+    }
+}
+
+impl Limits {
+    /// How long a command may be idle in all. Waiting for a core is not idleness, so load changes no result.
+    pub fn idle(&self) -> Duration {
+        self.cpu.saturating_mul(2).saturating_add(Duration::from_secs(1))
+    }
+
+    /// The limit on the clock, for a command that is neither idle nor uses up its CPU time.
+    fn clock(&self) -> Duration {
+        self.cpu.saturating_mul(30).saturating_add(Duration::from_secs(30))
     }
 }
 
@@ -44,8 +74,9 @@ pub enum Ending {
     Signalled(i32),
     /// It used up its CPU time.
     TimedOut,
-    /// It waited, using little CPU time, until the limit on the clock.
+    /// It waited, using little CPU time, for too long.
     Stalled,
+    /// It took too much memory, or started too many processes.
     OutOfMemory,
     TooMuchOutput,
 }
@@ -64,7 +95,9 @@ pub struct Finished {
     pub cpu: Duration,
 }
 
-/// Runs `argv` in `folder`, and types `typed`. The error is `Interrupted` if the budget ends first.
+/// Runs `argv` in `folder`, and types `typed`. No process that it started is left when this returns.
+///
+/// The error is `Interrupted` if the budget ends first.
 pub fn run(
     launcher: &dyn Launcher,
     argv: &[String],
@@ -75,11 +108,114 @@ pub fn run(
 ) -> io::Result<Finished> {
     let (program, arguments) = argv.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
     budget.check().map_err(|_| io::ErrorKind::Interrupted)?;
-    let mut input = tempfile::tempfile()?;
-    input.write_all(typed)?;
-    input.rewind()?;
-    let start = Instant::now();
-    let output = launcher.command(program, arguments, folder, limits).stdin(input).output()?;
-    let ending = output.status.code().map_or(Ending::Signalled(0), Ending::Exited);
-    Ok(Finished { ending, stdout: output.stdout, stderr: output.stderr, cpu: start.elapsed() })
+    let mut command = launcher.command(program, arguments, folder, limits);
+    let is_java = argv.iter().flat_map(|word| word.split([' ', '/', '\\'])).any(|name| name == "java");
+    if is_java && std::env::var_os(JAVA_OPTIONS).is_none() {
+        // A JVM sizes its heap by the machine, and would let mere garbage grow past our limit.
+        command.env(JAVA_OPTIONS, format!("-Xmx{}k", (limits.memory_bytes / 4 * 3) >> 10));
+    }
+    let typing = Typing { text: typed, single_lines: if is_java { SINGLE_LINES_FOR_JAVA } else { SINGLE_LINES } };
+    let backstop = Backstop {
+        cpu_seconds: limits.cpu.as_secs().saturating_add(2),
+        file_bytes: limits.output_bytes.saturating_add(1),
+    };
+
+    let mut child = Child::spawn(command, typing, backstop)?;
+    let mut output = Output::default();
+    let mut meter = Meter::new(limits);
+    let passed_limit = supervise(&mut child, &mut output, &mut meter, budget)?;
+    let cpu = meter.cpu.max(child.usage().cpu);
+    let status = child.finish(&mut output)?;
+
+    let ending = match (passed_limit, child::signal_of(status)) {
+        (Some(ending), _) => ending,
+        _ if is_flooded(&output, limits) || child::wrote_too_large_a_file(status) => Ending::TooMuchOutput,
+        _ if cpu > limits.cpu => Ending::TimedOut,
+        (None, Some(signal)) => Ending::Signalled(signal),
+        (None, None) => Ending::Exited(status.code().unwrap_or(-1)),
+    };
+    output.stdout.truncate(usize::try_from(limits.output_bytes).unwrap_or(usize::MAX));
+    keep_ends(&mut output.stderr);
+    Ok(Finished { ending, stdout: output.stdout, stderr: without_java_notice(output.stderr), cpu })
+}
+
+/// Serves the child until it ends or passes a limit, and returns the limit.
+fn supervise(child: &mut Child, output: &mut Output, meter: &mut Meter, budget: &Budget) -> io::Result<Option<Ending>> {
+    loop {
+        let has_ended = child.exchange(SAMPLE_INTERVAL.saturating_sub(meter.sampled.elapsed()), output)?;
+        keep_ends(&mut output.stderr);
+        budget.check().map_err(|_| io::ErrorKind::Interrupted)?;
+        if has_ended {
+            return Ok(None);
+        }
+        if is_flooded(output, meter.limits) {
+            return Ok(Some(Ending::TooMuchOutput));
+        }
+        if meter.sampled.elapsed() >= SAMPLE_INTERVAL {
+            let passed_limit = meter.record(&child.usage());
+            if passed_limit.is_some() {
+                return Ok(passed_limit);
+            }
+            child.guard_against_our_death();
+        }
+    }
+}
+
+/// Holds samples of a command's usage against its limits.
+struct Meter<'l> {
+    limits: &'l Limits,
+    sampled: Instant,
+    cpu: Duration,
+    idle: Duration,
+    clock: Duration,
+}
+
+impl<'l> Meter<'l> {
+    fn new(limits: &'l Limits) -> Self {
+        Self { limits, sampled: Instant::now(), cpu: Duration::ZERO, idle: Duration::ZERO, clock: Duration::ZERO }
+    }
+
+    fn record(&mut self, usage: &Usage) -> Option<Ending> {
+        // A long gap means that we were suspended, which is not the command's fault.
+        let gap = self.sampled.elapsed().min(10 * SAMPLE_INTERVAL);
+        self.sampled = Instant::now();
+        self.clock += gap;
+        if !usage.is_busy && usage.cpu <= self.cpu {
+            self.idle += gap;
+        }
+        self.cpu = self.cpu.max(usage.cpu);
+
+        if usage.memory_bytes > self.limits.memory_bytes || usage.processes > MAX_PROCESSES {
+            Some(Ending::OutOfMemory)
+        } else if usage.written_bytes > self.limits.output_bytes.saturating_mul(FULL_FILES) {
+            Some(Ending::TooMuchOutput)
+        } else if self.cpu > self.limits.cpu {
+            Some(Ending::TimedOut)
+        } else if self.idle > self.limits.idle() || self.clock > self.limits.clock() {
+            Some(Ending::Stalled)
+        } else {
+            None
+        }
+    }
+}
+
+fn is_flooded(output: &Output, limits: &Limits) -> bool {
+    output.stdout.len() as u64 > limits.output_bytes
+}
+
+fn keep_ends(stderr: &mut Vec<u8>) {
+    const GAP: &[u8] = b"\n[...]\n";
+    if stderr.len() > 2 * STDERR_END_BYTES + GAP.len() {
+        stderr.splice(STDERR_END_BYTES..stderr.len() - STDERR_END_BYTES, GAP.iter().copied());
+    }
+}
+
+/// A JVM announces the options that we gave it, which is none of the program's doing.
+fn without_java_notice(mut stderr: Vec<u8>) -> Vec<u8> {
+    if stderr.starts_with(format!("Picked up {JAVA_OPTIONS}").as_bytes())
+        && let Some(line_end) = memchr::memchr(b'\n', &stderr)
+    {
+        stderr.drain(..=line_end);
+    }
+    stderr
 }

@@ -1,0 +1,152 @@
+//! A child on Linux. One thread serves its three pipes, and is woken at once when it ends.
+
+mod keyboard;
+mod procfs;
+mod reaper;
+mod watchdog;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::{self as system, Pid, PidfdFlags, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+
+use self::keyboard::Keyboard;
+pub use self::reaper::wait_for_starting_children;
+use super::{Backstop, Output, Typing, Usage};
+
+/// The most that a pipe can hold by default. No more is read in one go, so that a flood cannot keep us from measuring.
+const READ_BYTES: u64 = 1 << 20;
+
+/// Dropping it ends the child and its descendants.
+pub struct Child<'t> {
+    process: process::Child,
+    pid: Pid,
+    /// It becomes readable when the child ends. Without it, as on old kernels, the end is seen at the next timeout.
+    pidfd: Option<OwnedFd>,
+    keyboard: Keyboard<'t>,
+    stdout: Option<File>,
+    stderr: Option<File>,
+    /// The process groups in its tree when it was last measured.
+    groups: Vec<Pid>,
+    status: Option<ExitStatus>,
+}
+
+impl<'t> Child<'t> {
+    pub fn spawn(mut command: Command, typing: Typing<'t>, backstop: Backstop) -> io::Result<Self> {
+        let (keyboard, stdin) = Keyboard::new(typing)?;
+        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        confine(&mut command, backstop);
+        let mut process = reaper::spawn(command)?;
+        let pid = Pid::from_child(&process);
+        let stdout = process.stdout.take().map(|pipe| File::from(OwnedFd::from(pipe)));
+        let stderr = process.stderr.take().map(|pipe| File::from(OwnedFd::from(pipe)));
+        let pidfd = system::pidfd_open(pid, PidfdFlags::empty()).ok();
+        let child = Self { process, pid, pidfd, keyboard, stdout, stderr, groups: Vec::new(), status: None };
+        for pipe in child.stdout.iter().chain(&child.stderr) {
+            rustix::io::ioctl_fionbio(pipe, true)?;
+        }
+        Ok(child)
+    }
+
+    /// Waits until something happens, then types and reads what it can. Returns whether the child has ended.
+    pub fn exchange(&mut self, timeout: Duration, output: &mut Output) -> io::Result<bool> {
+        let timeout = self.keyboard.pause().map_or(timeout, |pause| pause.min(timeout));
+        let readable =
+            self.stdout.iter().chain(&self.stderr).map(AsFd::as_fd).chain(self.pidfd.iter().map(AsFd::as_fd));
+        let mut events: Vec<PollFd> = readable.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+        let writable = self.keyboard.pipe_to_watch();
+        events.extend(writable.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
+        match poll(&mut events, Timespec::try_from(timeout).ok().as_ref()) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let has_room = writable.and(events.last()).is_some_and(|event| !event.revents().is_empty());
+
+        self.keyboard.type_more(has_room, || procfs::is_waiting(self.pid));
+        self.read(output)?;
+        // The child is not reaped yet, so its id cannot pass to a stranger before its group is killed.
+        let has_exited = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        Ok(system::waitid(WaitId::Pid(self.pid), has_exited)?.is_some())
+    }
+
+    pub fn usage(&mut self) -> Usage {
+        let usage;
+        (usage, self.groups) = procfs::measure(self.pid);
+        usage
+    }
+
+    /// Sees to it that the processes last measured are ended even if we are killed.
+    pub fn guard_against_our_death(&self) {
+        watchdog::watch(self.pid, &self.groups);
+    }
+
+    /// Ends whatever still runs, and reads what is left in the pipes.
+    pub fn finish(mut self, output: &mut Output) -> io::Result<ExitStatus> {
+        let status = self.end()?;
+        self.read(output)?;
+        Ok(status)
+    }
+
+    fn end(&mut self) -> io::Result<ExitStatus> {
+        if let Some(status) = self.status {
+            return Ok(status);
+        }
+        _ = system::kill_process_group(self.pid, Signal::KILL);
+        watchdog::watch(self.pid, &[]);
+        let status = self.process.wait()?;
+        self.status = Some(status);
+        reaper::end_orphans_of(self.pid);
+        Ok(status)
+    }
+
+    fn read(&mut self, output: &mut Output) -> io::Result<()> {
+        for (stream, bytes) in [(&mut self.stdout, &mut output.stdout), (&mut self.stderr, &mut output.stderr)] {
+            let Some(pipe) = stream else { continue };
+            match pipe.take(READ_BYTES).read_to_end(bytes) {
+                Ok(count) if (count as u64) < READ_BYTES => *stream = None,
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Child<'_> {
+    fn drop(&mut self) {
+        _ = self.end();
+    }
+}
+
+/// Sets the child up between fork and exec, which is the only moment when it cannot yet have started another.
+///
+/// It gets a session of its own, away from our terminal. It adopts its orphaned descendants, so that they stay in the
+/// tree that is measured. And it is killed when the thread that started it dies.
+#[allow(unsafe_code)]
+fn confine(command: &mut Command, backstop: Backstop) {
+    let wanted = [(Resource::Cpu, backstop.cpu_seconds), (Resource::Fsize, backstop.file_bytes), (Resource::Core, 0)];
+    let limits = wanted.map(|(resource, most)| {
+        let most = Some(most.min(system::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+        (resource, Rlimit { current: most, maximum: most })
+    });
+    let set_up = move || {
+        system::setsid()?;
+        // Some emulators lack these two, and the child's process group is still ended without them.
+        _ = system::set_child_subreaper(Some(system::getpid()));
+        _ = system::set_parent_process_death_signal(Some(Signal::KILL));
+        for (resource, limit) in limits {
+            system::setrlimit(resource, limit)?;
+        }
+        // SAFETY: this installs no code. It keeps the child from inheriting that we ignore the signal.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: `set_up` only makes system calls. It neither allocates nor takes a lock.
+    unsafe { command.pre_exec(set_up) };
+}
