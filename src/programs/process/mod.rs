@@ -20,7 +20,7 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const STDERR_END_BYTES: usize = 32 << 10;
 /// A reader keeps all the input that it finds, so a program with several readers must be given single lines.
 /// That takes time, so it is only done for the lines that answer menus and give sizes.
-const SINGLE_LINES: usize = 8;
+const SINGLE_LINES: usize = 4;
 /// Java programs may open a new `Scanner` for every line.
 const SINGLE_LINES_FOR_JAVA: usize = 5000;
 const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
