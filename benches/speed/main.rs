@@ -8,6 +8,7 @@
 mod folders;
 mod inputs;
 mod measure;
+mod programs;
 mod puzzles;
 
 use measure::Bench;
@@ -15,7 +16,7 @@ use measure::Bench;
 fn main() {
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     type Benchmark = fn(&Bench);
-    let benchmarks: [(&str, Benchmark); 10] = [
+    let benchmarks: [(&str, Benchmark); 11] = [
         ("fifteen", puzzles::fifteen),
         ("maze", puzzles::maze),
         ("catmouse", puzzles::catmouse),
@@ -25,6 +26,7 @@ fn main() {
         ("burst", folders::burst),
         ("class", folders::class),
         ("rescan", folders::rescan),
+        ("overhead", programs::overhead),
         ("soak", folders::soak),
     ];
     for (name, benchmark) in benchmarks {

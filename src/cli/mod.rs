@@ -14,6 +14,7 @@ mod run;
 mod solve;
 mod stats;
 mod status;
+mod test;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -56,6 +57,7 @@ Examples:
   puzzledrop                          solve what is in inbox/, and go on watching
   puzzledrop solve maze.txt           print one solution
   puzzledrop check board.txt my.out   judge one answer
+  puzzledrop test maze -- ./mine      find the smallest case that a program fails
 
 Exit codes: 0 all is well; 1 unsolvable, wrong, or something needs a person; 2 the command could not do its job."
 )]
@@ -76,6 +78,7 @@ enum Command {
     Run,
     Solve(solve::Args),
     Check(check::Args),
+    Test(test::Args),
     Crosscheck(crosscheck::Args),
     Grade(grade::Args),
     Judge(judge::Args),
@@ -121,6 +124,7 @@ fn dispatch(command: Command, options: &Options) -> Result<Exit> {
         Command::Run => run::run(options, false),
         Command::Solve(args) => solve::run(&args, options),
         Command::Check(args) => check::run(&args, options),
+        Command::Test(args) => test::run(&args, options),
         Command::Crosscheck(args) => crosscheck::run(&args, options),
         Command::Grade(args) => grade::run(args, options),
         Command::Judge(args) => judge::run(&args, options),

@@ -35,7 +35,7 @@ pub struct Options {
     /// Take the input for this kind, whatever it looks like
     #[arg(long, global = true, value_parser = kind_parser(Kind::all()))]
     kind: Option<Kind>,
-    /// The time limit on one file
+    /// The time limit on one file; for test, the CPU time of one case
     #[arg(long, global = true, value_name = "N", value_parser = seconds)]
     seconds: Option<Seconds>,
     #[command(flatten)]
@@ -73,6 +73,11 @@ impl Options {
         settings.limits.seconds = self.seconds.unwrap_or(settings.limits.seconds);
         self.puzzles.apply_to(&mut settings.puzzles)?;
         Ok(settings)
+    }
+
+    /// What `--seconds` gave, for a command whose default is not that of the settings.
+    pub fn seconds(&self) -> Option<Seconds> {
+        self.seconds
     }
 
     pub fn verbosity(&self) -> Verbosity {

@@ -2,6 +2,7 @@
 
 pub mod case;
 pub mod process;
+pub mod trial;
 
 use std::path::PathBuf;
 

@@ -11,6 +11,8 @@ mod checking;
 #[cfg(target_os = "linux")]
 mod faults;
 mod grading;
+#[cfg(unix)]
+mod programs;
 mod released;
 mod solving;
 mod support;

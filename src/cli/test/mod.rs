@@ -1,0 +1,209 @@
+//! `test`: runs the user's own program on a suite, and shows the smallest case that it fails.
+
+mod prepare;
+mod report;
+mod saved;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use self::saved::{Contents, Saved};
+use super::generate::random_seed;
+use super::kinds::kind_parser;
+use super::suite::SuiteArgs;
+use super::{Exit, Options, print};
+use crate::core::budget::Budget;
+use crate::core::job::suite::Suite;
+use crate::core::job::{self, Document};
+use crate::core::picture::Scene;
+use crate::core::puzzle::{Convention, Sizes};
+use crate::core::puzzles::Kind;
+use crate::core::text::{counted, printable};
+use crate::core::version::{SCHEMA, VERSION};
+use crate::daemon::{Verbosity, progress_bar};
+use crate::json::pretty;
+use crate::programs::case::Runner;
+use crate::programs::process::{Direct, Limits};
+use crate::programs::trial::{Failure, Trial};
+
+/// Only the first failure is shown, so a program that keeps hanging is not worth a longer wait.
+const MOST_TIME_OUTS: usize = 4;
+const SPINNER_TICK: Duration = Duration::from_millis(100);
+
+/// Run your program on test cases, and show the smallest that it fails; exit 1 if there is one
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  puzzledrop test catmouse -- ./pets          the problem comes on standard input
+  puzzledrop test ohno -- ./0hn0 {in} {out}   {in} and {out} become file names
+  puzzledrop test maze --sizes 25             builds the sources in this folder
+  puzzledrop test                             builds and runs as program.toml says
+
+The program runs in a copy of the current folder. A case may take 2 s of CPU time, unless --seconds is given.")]
+pub struct Args {
+    /// The puzzle that the program solves [default: as program.toml says]
+    #[arg(id = "tested_kind", value_name = "KIND", value_parser = kind_parser(Kind::all()))]
+    kind: Option<Kind>,
+    #[command(flatten)]
+    suite: SuiteArgs,
+    /// The same seed gives the same cases [default: a random one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Where a failing case is saved
+    #[arg(short, long, value_name = "DIR", default_value = "failing")]
+    output: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// How to start the program [default: build it from the sources in this folder]
+    #[arg(last = true)]
+    command: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Json {
+    schema: u32,
+    version: &'static str,
+    kind: &'static str,
+    seed: u64,
+    cases: usize,
+    passed: usize,
+    failure: Option<JsonFailure>,
+}
+
+#[derive(Serialize)]
+struct JsonFailure {
+    family: &'static str,
+    outcome: String,
+    message: String,
+    problem: String,
+    output: String,
+}
+
+pub fn run(args: &Args, options: &Options) -> Result<Exit> {
+    let (settings, program_settings) = (options.settings()?, prepare::read_settings()?);
+    let kind = args.kind.or(settings.kind).or(program_settings.kind);
+    let kind = kind.context("name the kind of puzzle, as in `puzzledrop test maze`, or set `kind` in program.toml")?;
+    let budget = budget_until_ctrl_c()?;
+    let params = args.suite.params(kind, args.seed.unwrap_or_else(random_seed));
+    let suite = super::suite::make(&params, &budget)?;
+
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let program = if args.command.is_empty() {
+        let _spinner = Progress::spinner(options, "building");
+        prepare::built(scratch.path(), &program_settings, &budget)?
+    } else {
+        prepare::given(scratch.path(), &args.command, &program_settings, options)?
+    };
+    let mut limits = Limits::default();
+    limits.cpu = options.seconds().map_or(limits.cpu, |seconds| seconds.0);
+    let trial = Trial {
+        runner: Runner::new(&program, &Direct, limits),
+        kind,
+        options: &settings.job_options().with_kind(Some(kind)),
+        conventions: &Convention::credited(),
+        jobs: settings.workers(),
+        most_time_outs: Some(MOST_TIME_OUTS),
+    };
+
+    let progress = Progress(progress_bar(options.verbosity(), suite.cases.len(), "{pos} of {len} cases"));
+    let result = trial.run(&suite, &budget, &|| progress.advance())?;
+    drop(progress);
+    let (passed, exit) = (result.passed(), Exit::when(result.first_failure.is_none()));
+    if !args.json && (exit == Exit::No || options.verbosity() > Verbosity::Quiet) {
+        print(report::families(&suite, &result) + &report::total(&result, params.seed))?;
+    }
+    report::notes(&result).iter().for_each(|note| options.remark(note));
+
+    let smallest = result.first_failure.map(|failure| shrink(&trial, failure, &params.sizes, &budget, options));
+    let failure = smallest.map(|failure| present(&trial, &suite, failure, args)).transpose()?;
+    if args.json {
+        let (kind, seed, cases) = (kind.name(), params.seed, suite.cases.len());
+        print(pretty(&Json { schema: SCHEMA, version: VERSION, kind, seed, cases, passed, failure }))?;
+    }
+    Ok(exit)
+}
+
+/// Ctrl-C only cancels the work, so that processes and scratch folders are cleared away as on any other return.
+fn budget_until_ctrl_c() -> Result<Budget> {
+    let budget = crate::clock::budget();
+    let to_cancel = budget.clone();
+    crate::platform::on_stop_signal(move || to_cancel.cancel()).context("cannot listen for Ctrl-C")?;
+    Ok(budget)
+}
+
+fn shrink(trial: &Trial, failure: Failure, sizes: &Sizes, budget: &Budget, options: &Options) -> Failure {
+    let message = |problem: &str| format!("shrinking the first failure: {}", counted(problem.len(), "byte"));
+    let spinner = Progress::spinner(options, &message(&failure.problem));
+    trial.shrink(failure, sizes, budget, &|problem| spinner.say(message(problem)))
+}
+
+/// Prints the failure before saving it, so that a folder that cannot be written does not lose it.
+fn present(trial: &Trial, suite: &Suite, failure: Failure, args: &Args) -> Result<JsonFailure> {
+    let case = &suite.cases[failure.case];
+    let report = report::failure(&failure, case);
+    if !args.json {
+        print(format!("\n{report}"))?;
+    }
+    let svg = picture(trial, &failure);
+    let contents = Contents { problem: &failure.problem, output: &failure.result.output, report: &report, svg };
+    let Saved { problem, output, names } = saved::save(&args.output, &contents)?;
+    if !args.json {
+        print(format!("\nSaved in {}: {}\n", printable(&args.output.to_string_lossy()), names.join(", ")))?;
+    }
+    Ok(JsonFailure {
+        family: case.family.name,
+        outcome: failure.result.outcome.to_string(),
+        message: failure.result.message,
+        problem: problem.to_string_lossy().into_owned(),
+        output: output.to_string_lossy().into_owned(),
+    })
+}
+
+/// The answer with its faults if the checker drew it, and else our own solution.
+fn picture(trial: &Trial, failure: &Failure) -> Option<String> {
+    let svg = |scene: &Scene| scene.fits_svg().then(|| scene.svg());
+    let checked = failure.result.checked.as_ref();
+    if let Some(Ok(scene)) = checked.and_then(|(checked, _)| checked.judgement.scene.as_ref()) {
+        return svg(scene);
+    }
+    let budget = crate::clock::budget().within(trial.options.time_limit);
+    let problem = Document::new(String::new(), None, failure.problem.clone().into(), trial.options, &budget);
+    match job::solve(&problem, trial.options, &budget) {
+        job::Outcome::Solved { solution, .. } => svg(&solution.scene()?.ok()?),
+        _ => None,
+    }
+}
+
+/// A bar or a spinner that shows only on a terminal, and is wiped when dropped.
+struct Progress(Option<ProgressBar>);
+
+impl Progress {
+    fn spinner(options: &Options, message: &str) -> Self {
+        let spinner = (options.verbosity() > Verbosity::Quiet).then(ProgressBar::new_spinner);
+        let progress = Self(spinner.filter(|spinner| !spinner.is_hidden()));
+        progress.say(message.to_owned());
+        progress.0.iter().for_each(|spinner| spinner.enable_steady_tick(SPINNER_TICK));
+        progress
+    }
+
+    fn advance(&self) {
+        self.0.iter().for_each(|bar| bar.inc(1));
+    }
+
+    fn say(&self, message: String) {
+        if let Some(bar) = &self.0 {
+            bar.set_message(message);
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

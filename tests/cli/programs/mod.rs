@@ -1,0 +1,3 @@
+//! Building and testing students' programs.
+
+mod testing;
