@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::kinds::kind_parser;
+use super::suite::{self, SuiteArgs};
 use super::{Exit, files, tell};
 use crate::core::budget::OutOfTime;
-use crate::core::job::request::Generate;
+use crate::core::job::request::{Generate, Size};
 use crate::core::puzzle::{Choice, GeneratorLimits, Stop};
 use crate::core::puzzles::Kind;
 
@@ -18,20 +19,26 @@ use crate::core::puzzles::Kind;
 Examples:
   puzzledrop generate fifteen --count 10 -o 15-File.txt
   puzzledrop generate maze --size 30 --seed 7
-  puzzledrop generate library --count 5 --scenario 2")]
+  puzzledrop generate library --count 5 --scenario 2
+  puzzledrop generate catmouse --suite -o cases")]
 pub struct Args {
     /// The kind of problem
     #[arg(id = "generated_kind", value_name = "KIND", value_parser = kind_parser(Kind::all()))]
     kind: Kind,
     #[arg(long, value_name = "N", help = with_defaults("How many boards or maps", |limits| &limits.count))]
     count: Option<usize>,
-    #[arg(long, value_name = "N", help = with_defaults("The side in blocks, rooms or cells", |limits| &limits.size))]
-    size: Option<usize>,
+    #[arg(long, value_name = "N", help = with_defaults("The side in blocks, rooms or cells, or ROWSxCOLUMNS for a maze", |limits| &limits.size))]
+    size: Option<Size>,
     /// The same seed gives the same bytes [default: a random one, which is printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[arg(long, value_name = "1|2", help = with_defaults("What the player perceives", |limits| &limits.scenario))]
     scenario: Option<i64>,
+    /// Write the cases of `puzzledrop test` into the folder OUT
+    #[arg(long, requires = "output", conflicts_with_all = ["count", "size", "scenario"])]
+    suite: bool,
+    #[command(flatten)]
+    suite_args: SuiteArgs,
     /// Write the problems here instead
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -52,14 +59,21 @@ pub fn run(args: &Args) -> Result<Exit> {
     let &Args { kind, count, size, seed, scenario, .. } = args;
     let request = Generate { kind, count, size, seed, scenario };
     let seed = request.seed.unwrap_or_else(random_seed);
+    // The seed is printed even with `-q`, because the problems cannot be made again without it.
+    let tell_seed = || request.seed.is_none().then(|| tell(&format!("seed {seed}")));
+    if let Some(folder) = args.output.as_deref().filter(|_| args.suite) {
+        let suite = suite::make(&args.suite_args.params(kind, seed), &crate::clock::budget())?;
+        tell_seed();
+        return suite::write(&suite, folder).map(|()| Exit::Yes);
+    }
+    if args.suite_args.is_any_given() {
+        bail!("--cases, --families and --sizes go with --suite");
+    }
     let problems = match request.run(seed, &crate::clock::budget()) {
         Ok(problems) => problems,
         Err(Stop::Refused(why)) => bail!(why.message),
         Err(Stop::OutOfTime) => bail!(OutOfTime),
     };
-    // The seed is printed even with `-q`, because the problems cannot be made again without it.
-    if request.seed.is_none() {
-        tell(&format!("seed {seed}"));
-    }
+    tell_seed();
     files::write_text(args.output.as_deref(), &problems).map(|()| Exit::Yes)
 }

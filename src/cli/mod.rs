@@ -14,6 +14,7 @@ mod run;
 mod solve;
 mod stats;
 mod status;
+mod suite;
 mod test;
 
 use std::io::{self, ErrorKind, Write};

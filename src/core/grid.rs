@@ -117,12 +117,12 @@ impl<T> Grid<T> {
 }
 
 impl Grid<u8> {
-    /// `rooms` × `rooms` closed rooms drawn in `+ - |`. Each row ends in a line feed.
-    pub fn walled_rooms(rooms: usize) -> Self {
-        let rows = [b"+-", b"| "].map(|pair| [pair.repeat(rooms), vec![pair[0], b'\n']].concat());
-        let mut cells = rows.concat().repeat(rooms);
-        cells.extend_from_slice(&rows[0]);
-        Self::from_cells(2 * rooms + 2, cells)
+    /// Closed rooms drawn in `+ - |`. Each row ends in a line feed.
+    pub fn walled_rooms(rows: usize, columns: usize) -> Self {
+        let lines = [b"+-", b"| "].map(|pair| [pair.repeat(columns), vec![pair[0], b'\n']].concat());
+        let mut cells = lines.concat().repeat(rows);
+        cells.extend_from_slice(&lines[0]);
+        Self::from_cells(2 * columns + 2, cells)
     }
 
     /// For a grid of ASCII whose rows end in line feeds.

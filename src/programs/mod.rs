@@ -1,7 +1,9 @@
 //! Building students' programs, running them on cases, and judging what they answer.
 
+pub mod build;
 pub mod case;
 pub mod process;
+pub mod settings;
 pub mod trial;
 
 use std::path::PathBuf;

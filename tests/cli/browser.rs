@@ -81,8 +81,7 @@ impl Browser {
 #[test]
 fn the_index_can_be_searched_follows_the_daemon_and_stays_off_the_network() {
     let Some(program) = chromium() else {
-        assert!(std::env::var_os("PUZZLEDROP_NEEDS_BROWSER").is_none(), "Chromium is not on the PATH");
-        return leave_out("Chromium is not on the PATH");
+        return lacks_tool("Chromium");
     };
     let scratch = Scratch::new();
     scratch.put("inbox/<img src=x> #needle?.txt", MAZE);

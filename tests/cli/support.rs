@@ -53,6 +53,12 @@ pub fn leave_out(why: &str) {
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
+/// Leaves a test out for want of a tool. CI installs every tool, so there this fails instead.
+pub fn lacks_tool(tool: &str) {
+    assert!(std::env::var_os("PUZZLEDROP_NEEDS_TOOLS").is_none(), "{tool} is not on the PATH");
+    leave_out(&format!("{tool} is not on the PATH"));
+}
+
 pub struct Ran {
     pub out: String,
     pub err: String,

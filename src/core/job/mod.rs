@@ -14,7 +14,9 @@ mod other_file;
 mod outcome;
 pub mod pairing;
 pub mod request;
+mod shrink;
 mod solve;
+pub mod suite;
 mod summary;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -26,6 +28,7 @@ pub use document::Document;
 pub use doubt::judge;
 pub use other_file::OtherFile;
 pub use outcome::{Located, Outcome};
+pub use shrink::shrink;
 pub use solve::{ProblemFile, solve, solve_and_release};
 pub use summary::{Source, Status, Summary};
 

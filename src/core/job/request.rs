@@ -1,5 +1,7 @@
 //! A request for random problems or for statistics, which comes from flags or from a small TOML file.
 
+use std::str::FromStr;
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
@@ -25,9 +27,37 @@ pub enum Request {
 pub struct Generate {
     pub kind: Kind,
     pub count: Option<usize>,
-    pub size: Option<usize>,
+    pub size: Option<Size>,
     pub seed: Option<u64>,
     pub scenario: Option<i64>,
+}
+
+/// A side, or `ROWSxCOLUMNS`.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Size {
+    rows: usize,
+    columns: Option<usize>,
+}
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = |text: &str| text.trim().parse().map_err(|_| "expected a whole number, or a size such as 2x25");
+        Ok(match text.split_once(['x', 'X', '×']) {
+            Some((rows, columns)) => Self { rows: number(rows)?, columns: Some(number(columns)?) },
+            None => Self { rows: number(text)?, columns: None },
+        })
+    }
+}
+
+impl TryFrom<toml::Value> for Size {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        value.as_integer().map(|side| side.to_string()).as_deref().or(value.as_str()).unwrap_or_default().parse()
+    }
 }
 
 /// The `[stats]` table.
@@ -90,14 +120,19 @@ impl Generate {
     fn params(&self) -> Result<GeneratorParams, Finding> {
         let (kind, limits) = (self.kind, &self.kind.about().generator);
         let count = choose("count", self.count, limits.count.as_ref(), kind)?;
-        let size = choose("size", self.size, limits.size.as_ref(), kind)?;
+        let size = choose("size", self.size.map(|size| size.rows), limits.size.as_ref(), kind)?;
+        let columns = self.size.and_then(|size| size.columns);
+        if columns.is_some() && !Puzzles::default().get(kind).generates_rectangles() {
+            return Err(Finding::new("bad-setting", format!("`size` is one number for {kind}, which is square")));
+        }
+        choose("size", columns, limits.size.as_ref(), kind)?;
         let asked_scenario = self.scenario.map(|number| number.max(0) as usize);
         let scenario = choose("scenario", asked_scenario, limits.scenario.as_ref(), kind)? as i64;
         let most = limits.most_cells / (size * size);
         if count > most {
             return Err(past_limit(format!("`count` is {count}, but at size {size} the limit is {most}")));
         }
-        Ok(GeneratorParams { count, size, scenario })
+        Ok(GeneratorParams { count, size, columns, scenario })
     }
 
     pub fn run(&self, seed: u64, budget: &Budget) -> Result<String, Stop> {

@@ -68,5 +68,7 @@ pub struct Choice {
 pub struct GeneratorParams {
     pub count: usize,
     pub size: usize,
+    /// Where it is given, `size` is the number of rows.
+    pub columns: Option<usize>,
     pub scenario: i64,
 }

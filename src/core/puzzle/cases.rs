@@ -1,6 +1,6 @@
 //! Test cases for students' programs: families that each aim at one rule, and ways to make a case smaller.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use rand_chacha::ChaCha8Rng;
 
@@ -39,3 +39,27 @@ impl Sizes {
 ///
 /// Each is strictly simpler by some measure of the puzzle's own, so that shrinking always ends.
 pub type Smaller<'p> = Box<dyn Iterator<Item = String> + 'p>;
+
+/// The stretches that could be cut out of `length` things: halves first, then quarters, down to single ones.
+pub fn cuts(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let widths = std::iter::successors((length > 1).then(|| length.div_ceil(2)), |&width| {
+        (width > 1).then(|| width.div_ceil(2))
+    });
+    // Later things come first, since a fault often shows without what follows it.
+    widths.flat_map(move |width| (0..length).step_by(width).rev().map(move |start| start..length.min(start + width)))
+}
+
+/// `items` with a stretch cut out.
+pub fn without<T: Clone>(items: &[T], cut: Range<usize>) -> Vec<T> {
+    [&items[..cut.start], &items[cut.end..]].concat()
+}
+
+/// Calls `attempt` until it gives something. Each family is common enough for that to take moments.
+pub fn search<T>(budget: &Budget, mut attempt: impl FnMut() -> Result<Option<T>, OutOfTime>) -> Result<T, OutOfTime> {
+    loop {
+        budget.check()?;
+        if let Some(found) = attempt()? {
+            return Ok(found);
+        }
+    }
+}

@@ -16,7 +16,7 @@ use std::io::{self, Write};
 
 pub use about::{About, Choice, GeneratorLimits, GeneratorParams, OptionHelp, PartNouns};
 pub use account::{Account, Conflict, Usage};
-pub use cases::{Family, Sizes, Smaller};
+pub use cases::{Family, MakeCase, Sizes, Smaller, cuts, search, without};
 pub use experiment::{Block, Experiment, Report, ReportPage, Series, TableRow};
 pub(crate) use judgement::display_as_serialized;
 pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, PartResult, Score, Slip, Verdict};
@@ -72,8 +72,11 @@ pub trait Puzzle: Sync {
     fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime>;
 
     /// The families of test cases for students' programs.
-    fn families(&self) -> &'static [Family] {
-        &[]
+    fn families(&self) -> &'static [Family];
+
+    /// Whether [`Puzzle::generate`] takes a number of columns as well.
+    fn generates_rectangles(&self) -> bool {
+        false
     }
 
     /// The prompts of `enter`, for a kind that has [`About::typed_input`].

@@ -78,10 +78,8 @@ pub trait Problem: AnyChecker {
         Vec::new()
     }
 
-    /// What a failing case is shrunk to. Every problem has one of the `sizes`.
-    fn smaller<'p>(&'p self, _sizes: &'p Sizes) -> Smaller<'p> {
-        Box::new(std::iter::empty())
-    }
+    /// What a failing case is shrunk to. `text` is what this problem was read from.
+    fn smaller<'p>(&'p self, text: &Text, sizes: &'p Sizes, budget: &Budget) -> Smaller<'p>;
 
     /// A solver may work in place if nobody else holds the problem.
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime>;

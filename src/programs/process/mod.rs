@@ -92,7 +92,6 @@ pub struct Finished {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
-    pub cpu: Duration,
 }
 
 /// Runs `argv` in `folder`, and types `typed`. No process that it started is left when this returns.
@@ -136,7 +135,7 @@ pub fn run(
     };
     output.stdout.truncate(usize::try_from(limits.output_bytes).unwrap_or(usize::MAX));
     keep_ends(&mut output.stderr);
-    Ok(Finished { ending, stdout: output.stdout, stderr: without_java_notice(output.stderr), cpu })
+    Ok(Finished { ending, stdout: output.stdout, stderr: without_java_notice(output.stderr) })
 }
 
 /// Serves the child until it ends or passes a limit, and returns the limit.

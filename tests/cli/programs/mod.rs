@@ -1,3 +1,4 @@
 //! Building and testing students' programs.
 
+mod building;
 mod testing;

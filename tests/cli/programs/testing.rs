@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, PROGRAM, Scratch, leave_out, until};
+use crate::support::{Daemon, PROGRAM, Scratch, lacks_tool, until};
 
 const SMALL: &str = "test maze --seed 1 --sizes 2,3,4 --cases 12";
 const RIGHT: &str = "solve";
@@ -146,7 +146,7 @@ fn ctrl_c_leaves_no_process_and_no_scratch_folder() {
 #[test]
 fn the_example_fails_as_the_readme_shows() {
     if Command::new("python3").arg("--version").output().is_err() {
-        return leave_out("python3 is not installed");
+        return lacks_tool("python3");
     }
     let scratch = Scratch::new();
     scratch.put("main.py", include_str!("../../../examples/pets/main.py"));

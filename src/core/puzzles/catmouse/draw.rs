@@ -33,7 +33,7 @@ pub fn cell_of(wall: Wall, side: usize) -> Point {
 impl Floor {
     pub fn new(side: usize, removed: impl Iterator<Item = Wall>) -> Self {
         let far = 2 * side - 1;
-        let mut cells = Grid::walled_rooms(side);
+        let mut cells = Grid::walled_rooms(side, side);
         removed.for_each(|wall| cells[cell_of(wall, side)] = OPEN);
         let mut floor = Self { cells, mouse: Point::new(1, 1), cat: Point::new(1, far), food: Point::new(far, far) };
         floor.flood(floor.mouse, MOUSE_REGION);

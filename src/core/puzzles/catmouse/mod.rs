@@ -1,5 +1,6 @@
 //! Deciding which walls may go, so that the mouse reaches the food and the cat never reaches the mouse.
 
+mod cases;
 mod check;
 mod draw;
 mod generate;
@@ -24,8 +25,8 @@ use self::wall::{Decision, MAX_SIDE, Proposals};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Checker, GeneratorLimits, GeneratorParams, Judgement, Problem, Puzzle, Reading, Role, Shape, Solution, Stop,
-    Terms,
+    About, Checker, Family, GeneratorLimits, GeneratorParams, Judgement, Problem, Puzzle, Reading, Role, Shape, Sizes,
+    Smaller, Solution, Stop, Terms,
 };
 use crate::core::text::{Text, counted};
 
@@ -68,6 +69,10 @@ impl Puzzle for CatMouse {
         Ok(Reading::answer(letters.likeness().max(opening.likeness), letters))
     }
 
+    fn families(&self) -> &'static [Family] {
+        &cases::FAMILIES
+    }
+
     fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
         generate::proposals(params.size, rng, budget)
     }
@@ -76,6 +81,10 @@ impl Puzzle for CatMouse {
 impl Problem for Proposals {
     fn shape(&self) -> Shape {
         Shape::of_size(self.walls.len())
+    }
+
+    fn smaller<'p>(&'p self, text: &Text, sizes: &'p Sizes, _: &Budget) -> Smaller<'p> {
+        cases::smaller(self.side, parse::as_written(text, self.side), sizes)
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {

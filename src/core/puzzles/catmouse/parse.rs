@@ -197,6 +197,18 @@ impl Stretch {
     }
 }
 
+/// Each proposal from the side that it names, which a [`Wall`] does not keep.
+pub fn as_written(text: &Text, side: usize) -> Vec<(Point, Direction)> {
+    let (mut rows, mut proposals) = (text.rows(), Vec::new());
+    while let Some(row) = rows.next_values() {
+        if let [r, c, way] = row.tokens {
+            let room = coordinate(r, side).zip(coordinate(c, side)).map(|(r, c)| Point::new(r, c));
+            proposals.extend(room.zip(direction(row.bytes(way))));
+        }
+    }
+    proposals
+}
+
 #[inline(always)]
 fn wall(row: &Row, side: usize) -> Option<Wall> {
     let [r, c, way] = row.tokens else { return None };

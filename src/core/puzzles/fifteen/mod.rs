@@ -1,6 +1,7 @@
 //! Continuous lines of the 15-puzzle, summed over every board that turns can reach.
 
 mod board;
+mod cases;
 mod check;
 mod count;
 mod dialogue;
@@ -25,8 +26,9 @@ use self::solution_file::SolutionFile;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Checker, Choice, Convention, Dialogue, GeneratorLimits, GeneratorParams, Judgement, MAX_PART_RESULTS,
-    OptionHelp, PartNouns, Problem, Puzzle, Reading, Role, Shape, Solution, Stop, Terms,
+    About, Checker, Choice, Convention, Dialogue, Family, GeneratorLimits, GeneratorParams, Judgement,
+    MAX_PART_RESULTS, OptionHelp, PartNouns, Problem, Puzzle, Reading, Role, Shape, Sizes, Smaller, Solution, Stop,
+    Terms,
 };
 use crate::core::text::{Text, counted, listed};
 
@@ -111,6 +113,10 @@ impl Puzzle for Fifteen {
         Some(Box::new(dialogue::BoardDialogue::default()))
     }
 
+    fn families(&self) -> &'static [Family] {
+        &cases::FAMILIES
+    }
+
     fn generate(&self, order: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
         let blocks = order.size * order.size - 1;
         // Five labels to spare, as the assignment's 1..20 has.
@@ -148,6 +154,10 @@ impl Problem for FifteenFile {
 
     fn part_keys(&self) -> Vec<String> {
         self.boards().take(MAX_PART_RESULTS).map(check::label_set).collect()
+    }
+
+    fn smaller<'p>(&'p self, _: &Text, _: &'p Sizes, _: &Budget) -> Smaller<'p> {
+        cases::smaller(self.boards())
     }
 
     fn solve(self: Arc<Self>, _: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {

@@ -8,8 +8,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::map::{Cell, Map, SIDE, Scenario};
 
-/// A map with Harry at the origin, six distinct cells, and only the inspectors inside zones. It may
-/// be impossible to win. The positions do not depend on the scenario.
+/// A map with Harry at the origin, six distinct cells, and Harry, the book and the cloak outside the zones. It
+/// may be impossible to win. The positions do not depend on the scenario.
 pub fn map(scenario: Scenario, rng: &mut ChaCha8Rng) -> Map {
     loop {
         let mut positions = [Cell::ORIGIN; 6];
@@ -21,13 +21,13 @@ pub fn map(scenario: Scenario, rng: &mut ChaCha8Rng) -> Map {
     }
 }
 
-fn is_fair(map: &Map) -> bool {
+pub fn is_fair(map: &Map) -> bool {
     let positions = map.positions();
     let distinct = positions.iter().enumerate().all(|(i, cell)| !positions[..i].contains(cell));
-    distinct && ![map.harry, map.book, map.cloak, map.exit].into_iter().any(|cell| map.in_zone(cell))
+    distinct && ![map.harry, map.book, map.cloak].into_iter().any(|cell| map.in_zone(cell))
 }
 
-/// Any map that the reader allows: Harry anywhere, the exit perhaps in a zone, cells that coincide.
+/// Any map that the reader allows: Harry anywhere, cells that coincide.
 #[cfg(test)]
 pub fn any_legal_map() -> impl proptest::strategy::Strategy<Value = Map> {
     use proptest::prelude::*;
@@ -52,14 +52,15 @@ mod tests {
 
     #[test]
     fn maps_are_fair() {
-        let mut rng = rng(1);
+        let (mut rng, mut exits_in_zones) = (rng(1), 0);
         for _ in 0..1000 {
             let map = map(Scenario::Near, &mut rng);
             assert_eq!(map.harry, Cell::ORIGIN);
             assert_eq!(HashSet::from(map.positions()).len(), 6);
-            let in_zones: Vec<_> = map.positions().into_iter().filter(|&cell| map.in_zone(cell)).collect();
-            assert_eq!(in_zones, [map.filch, map.norris]);
+            assert_eq!([map.harry, map.book, map.cloak].map(|cell| map.in_zone(cell)), [false; 3]);
+            exits_in_zones += usize::from(map.in_zone(map.exit));
         }
+        assert!((200..450).contains(&exits_in_zones), "{exits_in_zones}");
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The library search: find the book and get out unseen.
 
 mod answer;
+mod cases;
 mod check;
 mod coordinates;
 mod dialogue;
@@ -29,8 +30,8 @@ use self::play::{Algorithm, Outcome, Run};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    self, About, Checker, Choice, Convention, Dialogue, Experiment, GeneratorLimits, GeneratorParams, Judgement,
-    Likeness, Problem, Puzzle, Reading, Role, Shape, Solution, Terms,
+    self, About, Checker, Choice, Convention, Dialogue, Experiment, Family, GeneratorLimits, GeneratorParams,
+    Judgement, Likeness, Problem, Puzzle, Reading, Role, Shape, Sizes, Smaller, Solution, Terms,
 };
 use crate::core::text::{Text, counted};
 
@@ -104,6 +105,10 @@ impl Puzzle for Library {
         Some(&stats::Comparisons)
     }
 
+    fn families(&self) -> &'static [Family] {
+        &cases::FAMILIES
+    }
+
     fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, _: &Budget) -> Result<String, OutOfTime> {
         let scenario = Scenario::from_number(params.scenario).unwrap_or(Scenario::Near);
         Ok((0..params.count).map(|_| write::problem(&generate::map(scenario, rng))).collect())
@@ -120,6 +125,10 @@ struct Maps(Vec<Map>);
 impl Problem for Maps {
     fn shape(&self) -> Shape {
         Shape::new(Some(self.0.len()), self.0.iter().map(|map| fingerprint(map.positions())))
+    }
+
+    fn smaller<'p>(&'p self, _: &Text, _: &'p Sizes, _: &Budget) -> Smaller<'p> {
+        cases::smaller(&self.0)
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {

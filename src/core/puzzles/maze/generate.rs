@@ -8,10 +8,9 @@ use super::drawing::FLOOR;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::grid::{Direction, Grid, Point};
 
-pub fn maze(rooms: usize, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
-    let side = 2 * rooms + 1;
-    let mut cells = Grid::walled_rooms(rooms);
-    let mut is_reached = Grid::filled(rooms, rooms, false);
+pub fn maze(rows: usize, columns: usize, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+    let mut cells = Grid::walled_rooms(rows, columns);
+    let mut is_reached = Grid::filled(columns, rows, false);
     // Offsets, since the stack may hold a good part of 25 million rooms.
     let mut stack = vec![0_u32];
     let mut unreached = Vec::with_capacity(Direction::ALL.len());
@@ -29,6 +28,6 @@ pub fn maze(rooms: usize, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<Strin
         }
     }
     cells[Point::new(1, 0)] = FLOOR;
-    cells[Point::new(side - 2, side - 1)] = FLOOR;
+    cells[Point::new(2 * rows - 1, 2 * columns)] = FLOOR;
     Ok(cells.into_text())
 }

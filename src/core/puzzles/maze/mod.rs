@@ -2,6 +2,7 @@
 
 mod answer;
 mod block;
+mod cases;
 mod check;
 mod contents;
 mod drawing;
@@ -13,6 +14,7 @@ mod locate;
 mod marking;
 mod read;
 mod render;
+mod rooms;
 mod route;
 mod solve;
 #[cfg(test)]
@@ -31,11 +33,12 @@ use self::answer::MazeAnswer;
 use self::block::MAX_SIDE;
 use self::drawing::Drawing;
 use self::layout::Layout;
+use self::rooms::Rooms;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Answer, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, OptionHelp, Problem,
-    Puzzle, Reading, Role, Score, Shape, Solution, Terms,
+    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, OptionHelp,
+    Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
 };
 use crate::core::text::Text;
 
@@ -103,8 +106,16 @@ impl Puzzle for Maze {
         read::read(text, role, *self, budget)
     }
 
+    fn families(&self) -> &'static [Family] {
+        &cases::FAMILIES
+    }
+
+    fn generates_rectangles(&self) -> bool {
+        true
+    }
+
     fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
-        generate::maze(params.size, rng, budget)
+        generate::maze(params.size, params.columns.unwrap_or(params.size), rng, budget)
     }
 }
 
@@ -144,6 +155,11 @@ impl Problem for MazeProblem {
                 && drawing.shape() == self.shape()
         };
         answer.figures.iter().any(|figure| is_attempt(&figure.drawing)).then_some(Score::all_or_nothing(true))
+    }
+
+    fn smaller<'p>(&'p self, _: &Text, sizes: &'p Sizes, _: &Budget) -> Smaller<'p> {
+        let drawing = &self.layout.drawing;
+        Rooms::from_drawing(drawing.height() / 2, drawing.width() / 2, |at| drawing.is_wall(at)).smaller(sizes)
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {

@@ -1,9 +1,11 @@
 //! The 0h n0 board: paint every cell so that each blue one sees as many as its grade says.
 
 mod board;
+mod cases;
 mod check;
 mod draw;
 mod generate;
+mod plain;
 mod read;
 mod search;
 #[cfg(test)]
@@ -21,8 +23,8 @@ use self::read::PaintedGrids;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Answer, Checker, Convention, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, Problem, Puzzle,
-    Reading, Role, Score, Shape, Solution, Terms,
+    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, Problem,
+    Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
 };
 use crate::core::text::Text;
 
@@ -64,6 +66,10 @@ impl Puzzle for OhNo {
         read::read(text, role, budget)
     }
 
+    fn families(&self) -> &'static [Family] {
+        &cases::FAMILIES
+    }
+
     fn generate(&self, params: GeneratorParams, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
         Ok(draw::problem_text(&generate::board(params.size, rng, budget)?))
     }
@@ -78,6 +84,10 @@ impl Problem for Unpainted {
 
     fn clues_kept(&self, answer: &dyn Answer) -> Option<Score> {
         check::clues_kept(&self.0, (answer as &dyn Any).downcast_ref()?)
+    }
+
+    fn smaller<'p>(&'p self, _: &Text, sizes: &'p Sizes, budget: &Budget) -> Smaller<'p> {
+        cases::smaller(&self.0, sizes, budget)
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {

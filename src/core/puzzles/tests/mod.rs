@@ -1,6 +1,8 @@
 //! What must hold for every kind alike.
 
 mod noise;
+mod suites;
+mod wrong_solvers;
 
 use proptest::prelude::*;
 
@@ -27,8 +29,12 @@ fn identified(saved: &str) -> (Option<Kind>, Option<Role>) {
 
 /// A problem and its solution.
 fn sample(kind: Kind, seed: u64) -> [String; 2] {
-    let order =
-        GeneratorParams { count: 1 + seed as usize % 3, size: 3 + seed as usize % 4, scenario: 1 + seed as i64 % 2 };
+    let order = GeneratorParams {
+        count: 1 + seed as usize % 3,
+        size: 3 + seed as usize % 4,
+        columns: None,
+        scenario: 1 + seed as i64 % 2,
+    };
     let problem = PUZZLES.get(kind).generate(order, &mut rng(seed), &Budget::unlimited()).unwrap();
     let solution = solved(PUZZLES.get(kind), &problem);
     [problem, solution]

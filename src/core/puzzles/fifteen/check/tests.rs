@@ -36,7 +36,9 @@ fn outcome(judgement: &Judgement) -> (Verdict, &[Convention], &[crate::core::puz
 }
 
 fn generated(seed: u64, size: usize) -> String {
-    PLAIN.generate(GeneratorParams { count: 3, size, scenario: 1 }, &mut rng(seed), &Budget::unlimited()).unwrap()
+    PLAIN
+        .generate(GeneratorParams { count: 3, size, columns: None, scenario: 1 }, &mut rng(seed), &Budget::unlimited())
+        .unwrap()
 }
 
 proptest! {
@@ -210,7 +212,11 @@ fn a_slip_must_give_nine_values_in_ten() {
     let right = solved(
         &PLAIN,
         &PLAIN
-            .generate(GeneratorParams { count: 10, size: 5, scenario: 1 }, &mut rng(1), &Budget::unlimited())
+            .generate(
+                GeneratorParams { count: 10, size: 5, columns: None, scenario: 1 },
+                &mut rng(1),
+                &Budget::unlimited(),
+            )
             .unwrap(),
     );
     for (strays, slips) in [(4, &[Slip::NotHalved.described()][..]), (5, &[])] {

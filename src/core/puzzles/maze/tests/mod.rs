@@ -55,7 +55,7 @@ fn oracle(maze: &str, floor: &HashSet<Cell>) -> Option<HashSet<Cell>> {
 }
 
 fn perfect(seed: u64, rooms: usize) -> String {
-    generate::maze(rooms, &mut rng(seed), &Budget::unlimited()).unwrap()
+    generate::maze(rooms, rooms, &mut rng(seed), &Budget::unlimited()).unwrap()
 }
 
 /// With walls and pillars knocked out and others put in: loops, wide corridors, perhaps no way at all.

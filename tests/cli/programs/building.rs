@@ -1,0 +1,104 @@
+//! `test` with no command, on programs in each language and layout. Each answers every map with two losses.
+
+use std::process::Command;
+
+use crate::support::{Scratch, lacks_tool};
+
+const IMPOSSIBLE_MAPS: &str = "test library --families book-out-of-reach --cases 2 --seconds 20";
+const C: &str = "#include <stdio.h>\nint main(void) { puts(\"Backtracking\\nLose\\nA*\\nLose\"); }\n";
+
+/// `None` if the tool is not installed.
+fn project(tool: &str, files: &[(&str, &str)]) -> Option<Scratch> {
+    if Command::new(tool).arg("--version").output().is_err() {
+        lacks_tool(tool);
+        return None;
+    }
+    let scratch = Scratch::new();
+    files.iter().for_each(|(name, content)| scratch.put(name, content));
+    Some(scratch)
+}
+
+fn passes(tool: &str, files: &[(&str, &str)]) {
+    let out = project(tool, files).map(|scratch| scratch.run(IMPOSSIBLE_MAPS, 0).out);
+    assert!(out.as_ref().is_none_or(|out| out.contains("2 of 2 cases passed")), "{out:?}");
+}
+
+#[test]
+fn loose_c_files_are_compiled_together() {
+    let main = "#include \"say.h\"\n// int main() was here\nint main(void) { say(); }\n";
+    let say = C.replace("int main", "void say");
+    passes(
+        "gcc",
+        &[
+            ("hw/src/main.c", main),
+            ("hw/src/say.c", &say),
+            ("hw/include/say.h", "void say(void);"),
+            ("hw/CMakeFiles/id.c", C),
+            ("plot.py", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_makefile_is_used_and_a_stale_binary_is_not() {
+    let makefile = "all: pets report\npets: pets.c\n\tcc -Dsay=puts -o pets pets.c\nreport:\n\tfalse\n";
+    passes(
+        "make",
+        &[("code/pets.c", &C.replace("puts", "say")), ("code/Makefile", makefile), ("code/pets", "\x7fELF stale")],
+    );
+}
+
+#[test]
+fn a_visual_studio_project_is_built_from_the_files_that_it_lists() {
+    let project_file = r#"<Project><ItemGroup><ClCompile Include="Src\main.cpp" /></ItemGroup></Project>"#;
+    let main =
+        C.replace("<stdio.h>", "<conio.h>\n#include \"..\\Inc\\Size.h\"").replace("{ puts", "{ Size size = 0; puts");
+    let Some(scratch) =
+        project("g++", &[("P/P.vcxproj", project_file), ("P/old.cpp", C), ("P/inc/size.h", "typedef rsize_t Size;")])
+    else {
+        return;
+    };
+    scratch
+        .put("P/src/main.cpp", format!("\u{feff}{main}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert!(scratch.run(IMPOSSIBLE_MAPS, 0).out.contains("2 of 2"));
+}
+
+#[test]
+fn java_runs_the_class_that_has_main() {
+    let source = "package hw;\nclass Start { public static void main(String[] a) { System.out.println(\"Backtracking\\nLose\\nA*\\nLose\"); } }\n";
+    passes("javac", &[("src/hw/Work.java", source)]);
+}
+
+#[test]
+fn a_run_key_alone_still_gets_its_program_built() {
+    passes("gcc", &[("main.c", C), ("program.toml", "run = './solver {in}'")]);
+}
+
+#[test]
+fn what_cannot_be_built_is_named_with_its_cause() {
+    for (files, cause) in [
+        (&[("main.c", "int main( {\n")][..], "main.c:1"),
+        (&[("one.c", C), ("two.c", C)], "one.c and two.c"),
+        (&[("one.py", ""), ("two.py", "")], "one.py and two.py"),
+        (&[("notes.txt", "")], "no C, C++, Java or Python program"),
+        (&[("program.toml", "build = 'no-such-tool'")], "`no-such-tool`, which is not installed"),
+    ] {
+        let Some(scratch) = project("gcc", files) else { return };
+        let err = scratch.run(IMPOSSIBLE_MAPS, 2).err;
+        assert!(err.contains(cause), "{err}");
+    }
+}
+
+#[test]
+fn a_suite_is_written_as_files_and_a_maze_may_be_oblong() {
+    let scratch = Scratch::new();
+    scratch.run("generate maze --suite --seed 1 --sizes 4 --families loops,wide --cases 4 -o cases", 0);
+    assert_eq!(
+        scratch.tree("cases").into_keys().collect::<Vec<_>>(),
+        ["01-wide.txt", "02-wide.txt", "03-loops.txt", "04-loops.txt"]
+    );
+    let maze = scratch.run("generate maze --size 2x25", 0).out;
+    assert_eq!(maze.lines().map(str::len).collect::<Vec<_>>(), [51; 5]);
+    assert!(scratch.run("generate ohno --size 2x3", 2).err.contains("square"));
+    assert!(scratch.run("generate ohno --suite --sizes 30 -o cases", 2).err.contains("from 1 to 9"));
+}
