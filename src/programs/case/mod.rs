@@ -3,7 +3,8 @@
 mod failure;
 mod repetition;
 mod scratch;
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
+#[cfg(target_os = "linux")]
 mod tests;
 
 use std::path::Path;

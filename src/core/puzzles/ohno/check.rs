@@ -38,8 +38,7 @@ pub fn judge(board: &Board, answer: &PaintedGrids, text: &Text, terms: &Terms) -
     for &other in attempts.iter().filter(|other| other.is_painted() && !std::ptr::eq(**other, chosen)) {
         terms.budget.check()?;
         if judge_block(board, other, terms).verdict().is_right() != is_right {
-            let why =
-                Finding::new("two-answers", "the file has a right painting and a wrong one, and this is the other");
+            let why = Finding::new("two-answers", "the file holds both a right painting and a wrong one");
             judgement.conflicts.push(Conflict::Possible(why.at(other.row_span(0)).mend("print the final one only")));
             break;
         }
