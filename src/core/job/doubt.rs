@@ -31,9 +31,13 @@ pub fn judge(
             }
             // Whatever is drawn beside the words is the problem, or how far the search got.
             Some(denial) => return judge_denial(checker, denial, &claims, terms),
-            None if judgement.verdict() == Verdict::Wrong && !checker.has_solution(terms.budget)? => {
-                let unclear = claims.hint.or_else(|| closing_words(answer, text));
-                judgement.conflicts.extend(unclear.map(|span| Conflict::Possible(unclear_outcome(span))));
+            None if judgement.verdict() == Verdict::Wrong => {
+                // Solving can take long, so it is done only where a line might be a denial.
+                if let Some(unclear) = claims.hint.or_else(|| closing_words(answer, text))
+                    && !checker.has_solution(terms.budget)?
+                {
+                    judgement.conflicts.push(Conflict::Possible(unclear_outcome(unclear)));
+                }
             }
             None => {}
         }

@@ -94,10 +94,10 @@ impl Builder<'_> {
         }
     }
 
-    /// With `run` but no `build`, the sources are built only if the command needs what is not there yet.
+    /// With `run` but no `build`, Java is compiled in place, and C or C++ under the name that the command starts.
     fn for_command(&self, run: &[String]) -> Result<Vec<String>, BuildError> {
         let wanted = self.sources.root.join(&run[0]);
-        let has_compiled_sources = !self.sources.with_extension(&["c", "cc", "cpp", "cxx"]).is_empty();
+        let has_compiled_sources = !self.sources.with_extension(&native::SOURCES).is_empty();
         if run[0] == "java" && !self.sources.with_extension(&["java"]).is_empty() {
             self.javac(".")?;
         } else if run[0].starts_with("./") && has_compiled_sources && !self.is_script(Path::new(&run[0])) {

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::sources::{argument, folder_of, has_extension};
 use super::{BuildError, Builder, OUTPUT_FOLDER, the_one, words};
 
-const SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
+pub const SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "tpp"];
 /// Headers that only Windows has. An empty one will do, since visual_studio.h declares what is used of them.
 const WINDOWS_HEADERS: [&str; 7] = ["conio.h", "crtdbg.h", "tchar.h", "SDKDDKVer.h", "windows.h", "Windows.h", "io.h"];
