@@ -28,6 +28,7 @@ pub struct Settings {
     pub watch: Watch,
     pub limits: Limits,
     pub output: Output,
+    pub programs: Programs,
     /// From the tables that are named after kinds.
     #[serde(skip)]
     pub puzzles: Puzzles,
@@ -68,6 +69,24 @@ pub enum Format {
     Png,
 }
 
+/// Whether students' programs are run for grading, and how.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Programs {
+    pub run: bool,
+    pub sandbox: SandboxKind,
+    /// More folders that programs may read.
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SandboxKind {
+    #[default]
+    Bubblewrap,
+    None,
+}
+
 /// A positive length of time.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(try_from = "f64")]
@@ -104,6 +123,7 @@ impl Default for Settings {
             watch: Watch::default(),
             limits: Limits::default(),
             output: Output::default(),
+            programs: Programs::default(),
             puzzles: Puzzles::default(),
             kind: None,
         }
@@ -132,7 +152,8 @@ impl Settings {
     /// Reads a settings file that lies in `folder`.
     pub fn parse(text: &Text, folder: &Path) -> Result<Self, Finding> {
         let mut puzzles = Puzzles::default();
-        let settings: Self = parse_toml_with_options(text, Kind::all(), &mut puzzles)?;
+        let mut settings: Self = parse_toml_with_options(text, Kind::all(), &mut puzzles)?;
+        settings.programs.paths.iter_mut().for_each(|path| *path = folder.join(&*path));
         Ok(Self { inbox: folder.join(&settings.inbox), outbox: folder.join(&settings.outbox), puzzles, ..settings })
     }
 
@@ -165,7 +186,7 @@ impl Settings {
 }
 
 /// Reads a whole number from `LEAST` to `MOST`.
-fn within<'de, D: Deserializer<'de>, const LEAST: u64, const MOST: u64>(deserializer: D) -> Result<u64, D::Error> {
+pub fn within<'de, D: Deserializer<'de>, const LEAST: u64, const MOST: u64>(deserializer: D) -> Result<u64, D::Error> {
     let number = u64::try_from(i64::deserialize(deserializer)?).ok().filter(|number| (LEAST..=MOST).contains(number));
     number.ok_or_else(|| D::Error::custom(format!("expected a whole number from {LEAST} to {MOST}")))
 }

@@ -67,7 +67,7 @@ impl ResultKey {
     pub fn of_assignment(folder: &RelPath, items: &[Item], settings: &Settings) -> Self {
         let input = |item: &Item| (item.path.strip(folder).unwrap_or_default().to_string(), ContentId::read(item));
         let inputs: Vec<_> = items.iter().filter(|item| !item.is_folder()).map(input).collect();
-        Self::new(&inputs, None, Kind::all(), settings)
+        Self::new(&(inputs, &settings.programs), None, Kind::all(), settings)
     }
 
     fn new(

@@ -7,6 +7,7 @@ mod clock;
 mod config;
 mod core;
 mod daemon;
+mod export;
 mod grading;
 mod hash;
 mod inbox;

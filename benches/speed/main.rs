@@ -16,7 +16,7 @@ use measure::Bench;
 fn main() {
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     type Benchmark = fn(&Bench);
-    let benchmarks: [(&str, Benchmark); 11] = [
+    let benchmarks: [(&str, Benchmark); 12] = [
         ("fifteen", puzzles::fifteen),
         ("maze", puzzles::maze),
         ("catmouse", puzzles::catmouse),
@@ -27,6 +27,7 @@ fn main() {
         ("class", folders::class),
         ("rescan", folders::rescan),
         ("overhead", programs::overhead),
+        ("programs", programs::class),
         ("soak", folders::soak),
     ];
     for (name, benchmark) in benchmarks {

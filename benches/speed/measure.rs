@@ -50,7 +50,7 @@ impl Bench {
         let (mut process, mut peak) = (self.spawn(line), 0.0_f64);
         while process.0.try_wait().unwrap().is_none() {
             peak = peak.max(process.megabytes("VmHWM:"));
-            std::thread::sleep(Duration::from_micros(500));
+            std::thread::sleep(Duration::from_millis(2));
         }
         peak
     }

@@ -1,4 +1,4 @@
-//! What `test` adds to each case, against starting the same program on the same cases in a plain loop.
+//! What `test` and grading add to running students' programs, against a plain loop that only runs them.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -10,6 +10,36 @@ use crate::measure::{Bench, median};
 const RUNS: usize = 7;
 /// Small cases, so that the time goes on starting the program, not on solving or judging.
 const SUITE: &str = "maze --seed 1 --sizes 4,5,6 --cases 100";
+
+const PETS: &str = include_str!("../../tests/programs/pets.c");
+const STUDENTS: usize = 300;
+const CLASS_SUITE: &str = "catmouse --seed 1 --cases 40";
+/// Compiles one student's program and runs it on every case, with no sandbox and no checking.
+const PLAIN_LOOP: &str = r#"
+ls -d hw/submissions/* | xargs -P "$(nproc)" -I{} sh -c '
+  program=$(mktemp) && gcc -O2 -w -pthread -o "$program" {}/main.c -lm &&
+  for case in suite/*.txt; do "$program" <"$case" >"$program.out"; done && rm "$program" "$program.out"'
+"#;
+
+pub fn class(bench: &Bench) {
+    bench.put("hw/assignment.toml", "[programs.pets]\nkind = 'catmouse'\ncases = 40\n");
+    bench.put("loop.sh", PLAIN_LOOP);
+    bench.time(&format!("puzzledrop generate {CLASS_SUITE} --suite -o suite"));
+    let hand_in = |id: usize| bench.put(&format!("hw/submissions/s{id}/main.c"), format!("{PETS}// {id}\n"));
+    (0..STUDENTS).for_each(hand_in);
+
+    let (grade, plain) = ("puzzledrop grade hw -q --run-programs", bench.time("sh loop.sh"));
+    let start = Instant::now();
+    let memory = bench.memory(grade);
+    let first = start.elapsed().as_secs_f64();
+    hand_in(STUDENTS);
+    let again = bench.time(grade);
+    assert_eq!(bench.read("outbox/hw/grades.csv").matches(",graded,1,1,").count(), STUDENTS + 1);
+    println!(
+        "{STUDENTS} programs: plain loop {plain:.1} s; grade {first:.1} s ({:.2}x), {memory:.0} MB; one more {again:.1} s",
+        first / plain
+    );
+}
 
 pub fn overhead(bench: &Bench) {
     let cases = Bench::new();

@@ -3,6 +3,7 @@
 mod check;
 mod crosscheck;
 mod enter;
+mod export;
 mod files;
 mod generate;
 mod grade;
@@ -82,6 +83,8 @@ enum Command {
     Test(test::Args),
     Crosscheck(crosscheck::Args),
     Grade(grade::Args),
+    Export(export::Args),
+    Autograde(export::AutogradeArgs),
     Judge(judge::Args),
     Generate(generate::Args),
     Enter(enter::Args),
@@ -128,6 +131,8 @@ fn dispatch(command: Command, options: &Options) -> Result<Exit> {
         Command::Test(args) => test::run(&args, options),
         Command::Crosscheck(args) => crosscheck::run(&args, options),
         Command::Grade(args) => grade::run(args, options),
+        Command::Export(args) => export::run(&args, options),
+        Command::Autograde(args) => export::autograde(&args, options),
         Command::Judge(args) => judge::run(&args, options),
         Command::Generate(args) => generate::run(&args),
         Command::Enter(args) => enter::run(&args, options),

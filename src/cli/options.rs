@@ -32,6 +32,9 @@ pub struct Options {
     /// Scan the inbox instead of waiting for events
     #[arg(long, global = true)]
     poll: bool,
+    /// Let grading build and run students' programs, in the sandbox
+    #[arg(long, global = true)]
+    run_programs: bool,
     /// Take the input for this kind, whatever it looks like
     #[arg(long, global = true, value_parser = kind_parser(Kind::all()))]
     kind: Option<Kind>,
@@ -69,6 +72,7 @@ impl Options {
         settings.outbox = self.outbox.clone().unwrap_or(settings.outbox);
         settings.jobs = self.jobs.unwrap_or(settings.jobs);
         settings.watch.poll |= self.poll;
+        settings.programs.run |= self.run_programs;
         settings.kind = self.kind;
         settings.limits.seconds = self.seconds.unwrap_or(settings.limits.seconds);
         self.puzzles.apply_to(&mut settings.puzzles)?;

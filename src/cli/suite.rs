@@ -1,14 +1,16 @@
 //! The flags that choose a suite of test cases, which `test` and `generate --suite` share.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::files;
+use super::{files, tell};
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::job::suite::{Suite, SuiteParams};
+use crate::core::job::suite::{Case, Suite, SuiteParams};
 use crate::core::puzzle::{Sizes, Stop};
 use crate::core::puzzles::Kind;
+use crate::core::text::{counted, printable};
 
 #[derive(clap::Args)]
 pub struct SuiteArgs {
@@ -41,12 +43,18 @@ pub fn make(params: &SuiteParams, budget: &Budget) -> Result<Suite> {
     }
 }
 
-/// Writes `01-FAMILY.txt` and so on, so that the names sort as the suite does.
 pub fn write(suite: &Suite, folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let digits = suite.cases.len().to_string().len().max(2);
-    for (case, number) in suite.cases.iter().zip(1..) {
-        files::write_text(Some(&folder.join(format!("{number:0digits$}-{}.txt", case.family.name))), &case.text)?;
+    let write = |(name, case): (String, &Case)| files::write_text(Some(&folder.join(name + ".txt")), &case.text);
+    suite.named_cases().try_for_each(write)?;
+
+    let names: HashSet<String> = suite.named_cases().map(|(name, _)| name + ".txt").collect();
+    let is_of_another_suite =
+        |name: &String| name.starts_with(char::is_numeric) && name.ends_with(".txt") && !names.contains(name);
+    let found = folder.read_dir()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    if let others @ 1.. = found.filter(is_of_another_suite).count() {
+        let others = counted(others, "numbered file");
+        tell(&printable(&format!("warning: {} also holds {others} from elsewhere", folder.display())));
     }
     Ok(())
 }

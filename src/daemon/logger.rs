@@ -138,11 +138,11 @@ impl Logger {
         }
     }
 
-    pub fn student_graded(&self, students: usize) {
+    pub fn students_graded(&self, students: usize, done: usize) {
         if self.counts_students {
             let mut bar = self.bar.lock();
             *bar = bar.take().or_else(|| progress_bar(self.verbosity, students, "{pos} of {len} students"));
-            bar.iter().for_each(|bar| bar.inc(1));
+            bar.iter().for_each(|bar| bar.set_position(done as u64));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The class's marks as `grades.csv` and `grades.json`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -10,7 +10,7 @@ use super::policy::OverrideRecord;
 use super::questions::{self, OpenQuestion};
 use super::sheet::{self, as_text};
 use super::sites::Upload;
-use super::{Assignment, Column, Mark, OverrideRow, Points, Student, StudentStatus};
+use super::{Assignment, Column, FamilyResult, Mark, OverrideRow, Points, Student, StudentStatus};
 use crate::core::job::Summary;
 use crate::core::puzzle::Score;
 use crate::core::text::counted;
@@ -30,6 +30,8 @@ pub struct Gradebook {
     /// The grader's decisions that still hold, for `review.csv` to carry along.
     pub overrides: Vec<OverrideRow>,
     pub upload: Option<Vec<u8>>,
+    /// The keys of the journals that hold the results of the students' programs.
+    pub journals: HashSet<String>,
 }
 
 /// Something odd about the assignment as a whole.
@@ -87,7 +89,8 @@ impl Gradebook {
         mut notes: Vec<String>,
     ) -> Self {
         notes.append(&mut assignment.notes);
-        Self { assignment, students, notes, warnings: upload.warnings, overrides: Vec::new(), upload: upload.file }
+        let (overrides, journals) = Default::default();
+        Self { assignment, students, notes, warnings: upload.warnings, overrides, upload: upload.file, journals }
     }
 
     pub fn open_questions(&self) -> Vec<OpenQuestion> {
@@ -197,5 +200,10 @@ fn mark_json(mark: &Mark) -> serde_json::Value {
             "summary": headline,
         })
     });
-    json!({ "points": mark.points, "working": mark.working, "overridden": mark.comment.is_some(), "answer": answer })
+    let mut json = json!({ "points": mark.points, "working": mark.working, "overridden": mark.comment.is_some(), "answer": answer });
+    if let Some(program) = &mark.program {
+        let family = |FamilyResult { family, tally }: &FamilyResult| json!({ "name": family.name, "cases": tally.cases, "passed": tally.passed });
+        json["families"] = program.families.iter().map(family).collect();
+    }
+    json
 }

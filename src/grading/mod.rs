@@ -12,6 +12,7 @@ mod matching;
 mod overrides;
 mod points;
 mod policy;
+mod programs;
 mod questions;
 mod review;
 mod review_sheet;
@@ -26,10 +27,14 @@ mod tests;
 mod times;
 mod unused;
 
-pub use assignment::{Assignment, Column, SETTINGS_FILE, Task};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub use assignment::{Assignment, Column, ProgramTask, SETTINGS_FILE, Task};
 pub use gradebook::{Gradebook, PreviousGrades, Warning};
 pub use overrides::OverrideRow;
 pub use points::Points;
+pub use programs::{FamilyResult, JournalStore, ProgramReport};
 pub use questions::OpenQuestion;
 use rayon::prelude::*;
 pub use review::Review;
@@ -38,14 +43,15 @@ pub use student::{FileUse, JudgedAnswer, Mark, Student, StudentStatus};
 
 use self::overrides::Overrides;
 use self::policy::{Deadlines, Policy};
+use self::programs::ProgramMarker;
 use self::roster::Roster;
 use crate::core::budget::Budget;
-use crate::core::job::Located;
-use crate::core::job::on_threads;
+use crate::core::job::{Document, Located, Outcome, on_threads};
 use crate::core::text::{Finding, Text, printable};
 use crate::inbox::{Inbox, Item, ReadError, RelPath};
 
 pub const PROBLEMS: &str = "problems";
+pub const CASES: &str = "cases";
 const SUBMISSIONS: &str = "submissions";
 const SUBMISSIONS_ZIP: &str = "submissions.zip";
 const MENDED: &str = "mended";
@@ -72,14 +78,24 @@ pub enum GradingError {
     Unsettled(ReadError),
 }
 
+impl From<ReadError> for GradingError {
+    fn from(unsettled: ReadError) -> Self {
+        Self::Unsettled(unsettled)
+    }
+}
+
 impl GradingError {
+    fn not_a_problem(file: &RelPath, outcome: &Outcome, document: &Document) -> Self {
+        Self::Stopped { summary: format!("{file}: {}", outcome.headline(document)), message: outcome.report(document) }
+    }
+
     fn stopped(file: &RelPath, why: &Finding, text: Option<&Text>) -> Self {
         let summary = format!("{file}: {}", Located::new(why, text).brief());
         Self::Stopped { summary, message: format!("{}\n{}", printable(&file.to_string()), why.render(text)) }
     }
 
     /// The error for a failed read of a file that the whole grading needs.
-    fn unread(file: &RelPath, unread: ReadError) -> Self {
+    pub fn unread(file: &RelPath, unread: ReadError) -> Self {
         match unread {
             ReadError::Refused(why) => Self::stopped(file, &why, None),
             unsettled => Self::Unsettled(unsettled),
@@ -98,7 +114,7 @@ pub struct Folder<'f> {
 
 impl Folder<'_> {
     /// A file at the top, in any letter case.
-    fn file(&self, name: &str) -> Option<&Item> {
+    pub fn file(&self, name: &str) -> Option<&Item> {
         let is_it = |item: &&Item| {
             item.path.name().eq_ignore_ascii_case(name.as_bytes()) && item.path.is_directly_in(self.path)
         };
@@ -116,19 +132,20 @@ impl Folder<'_> {
     }
 
     /// The folder `name` and all that is in it.
-    fn below(&self, name: &str) -> impl Iterator<Item = &Item> {
+    pub fn below(&self, name: &str) -> impl Iterator<Item = &Item> {
         let folder = self.path.join(name);
         self.items.iter().filter(move |item| item.path.strip(&folder).is_some())
     }
 }
 
-/// `graded` is told how many students there are, each time one is done.
+/// `graded` is told how many students there are, and how many are done: at the start, and after each one.
 pub fn grade(
     folder: &Folder,
     assignment: Assignment,
     earlier: &PreviousGrades,
+    journals: Option<&dyn JournalStore>,
     budget: &Budget,
-    graded: &(dyn Fn(usize) + Sync),
+    graded: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Gradebook, GradingError> {
     let roster = Roster::read(folder, &assignment)?;
     let deadlines = Deadlines::read(folder, &assignment)?;
@@ -137,24 +154,29 @@ pub fn grade(
     let columns = assignment.columns();
     let overrides = Overrides::read(folder, &columns, &handed_in.submissions)?;
 
-    let marker = marking::Marker::new(folder, &assignment, budget).map_err(GradingError::Unsettled)?;
+    let count = handed_in.submissions.len();
+    let marker = marking::Marker::new(folder, &assignment, budget)?;
+    let programs = ProgramMarker::new(folder, &assignment, journals, count, budget)?;
     let policy = Policy {
         marker: &marker,
+        programs: programs.as_ref(),
         columns: &columns,
         overrides: &overrides,
         deadlines: &deadlines,
         earlier,
         has_roster: roster.is_some(),
     };
-    let (settings, count) = (&assignment.settings, handed_in.submissions.len());
-    let mark = |submission| policy.student(submission).inspect(|_| graded(count));
-    let students = on_threads(settings.workers(), || {
+    let done = AtomicUsize::new(0);
+    graded(count, 0);
+    let mark = |submission| policy.student(submission).inspect(|_| graded(count, done.fetch_add(1, Relaxed) + 1));
+    let students = on_threads(assignment.settings.workers(), || {
         handed_in.submissions.par_iter().with_max_len(1).map(mark).collect::<Result<Vec<_>, _>>()
-    });
-    let students = students.map_err(GradingError::Unsettled)?;
+    })?;
+    let journals = programs.map(ProgramMarker::into_used_journals).unwrap_or_default();
 
     let upload = roster.map(|roster| roster.upload(&students)).transpose()?.unwrap_or_default();
     let mut book = Gradebook::new(assignment, students, upload, handed_in.notes);
+    book.journals = journals;
     book.overrides = overrides.into_rows();
     book.warnings.extend(unused::warnings(folder));
     book.warnings.extend(deadlines.warning(&handed_in.submissions));

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Serialize, Serializer};
 
 use super::policy::PolicyDoubt;
+use super::programs::ProgramDoubt;
 use super::submissions::SubmissionDoubt;
 use crate::core::text::listed;
 
@@ -16,6 +17,7 @@ pub enum ReviewReason {
     NotOnRoster,
     Submission(SubmissionDoubt),
     Policy(PolicyDoubt),
+    Program(ProgramDoubt),
     NoAnswerFound {
         files: Vec<String>,
     },
@@ -86,7 +88,11 @@ impl ReviewReason {
     /// The files that a person should look at, by their names in the student's list of files.
     pub fn files(&self) -> Vec<&str> {
         match self {
-            Self::NotOnRoster | Self::Submission(_) | Self::Policy(_) | Self::UnclearOverride { .. } => Vec::new(),
+            Self::NotOnRoster
+            | Self::Submission(_)
+            | Self::Policy(_)
+            | Self::Program(_)
+            | Self::UnclearOverride { .. } => Vec::new(),
             Self::NoAnswerFound { files }
             | Self::NotReadAsAnswer { files }
             | Self::DifferentAnswers { files }
@@ -113,6 +119,7 @@ impl Display for ReviewReason {
             Self::NotOnRoster => write!(f, "not on the roster"),
             Self::Submission(doubt) => doubt.fmt(f),
             Self::Policy(doubt) => doubt.fmt(f),
+            Self::Program(doubt) => doubt.fmt(f),
             Self::NoAnswerFound { files } if files.is_empty() => write!(f, "no answer was found among the files"),
             Self::NoAnswerFound { files } => write!(f, "no answer was found in {}", first_few(files)),
             Self::UnsupportedArchive { file } => write!(f, "{file} is an archive of a kind that cannot be opened"),

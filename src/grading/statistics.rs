@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Gradebook, Mark, Student, StudentStatus, Task};
+use super::{Assignment, Gradebook, Mark, ProgramReport, ProgramTask, Student, StudentStatus, Task};
+use crate::core::job::suite::FamilyLabel;
 use crate::core::puzzle::Verdict;
 
 const COMMONEST: usize = 4;
@@ -59,6 +60,35 @@ pub fn results(book: &Gradebook) -> Vec<ProblemStatistics<'_>> {
         }
     };
     book.assignment.tasks.iter().enumerate().map(results).collect()
+}
+
+/// How the class did on one program.
+pub struct ProgramStatistics<'b> {
+    pub task: &'b ProgramTask,
+    /// How many programs gave answers.
+    pub marked: usize,
+    /// Each family, and how many of them passed all its cases. The hardest comes first.
+    pub families: Vec<(FamilyLabel, usize)>,
+}
+
+pub fn programs(book: &Gradebook) -> Vec<ProgramStatistics<'_>> {
+    let Assignment { tasks, programs, .. } = &book.assignment;
+    let statistics = |(column, task)| {
+        let marks = book.students.iter().map(|student| -> &Mark { &student.marks[column] });
+        let reports = marks.filter(|mark| mark.points.is_some()).filter_map(|mark| mark.program.as_deref());
+        program_statistics(task, reports.filter(|report| !report.families.is_empty()).collect())
+    };
+    (tasks.len()..).zip(programs).map(statistics).collect()
+}
+
+fn program_statistics<'b>(task: &'b ProgramTask, reports: Vec<&ProgramReport>) -> ProgramStatistics<'b> {
+    let passes = |family| {
+        let results = reports.iter().flat_map(|report| &report.families);
+        results.filter(|result| result.family == family && result.tally.passed == result.tally.cases).count()
+    };
+    let mut families: Vec<_> = task.suite.families().into_iter().map(|family| (family, passes(family))).collect();
+    families.sort_by_key(|&(_, passed)| passed);
+    ProgramStatistics { task, marked: reports.len(), families }
 }
 
 /// Those of two or more, the largest first.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Points;
 use super::policy::OverrideRecord;
 use super::review::{Review, ReviewReason};
 use super::sites::Label;
+use super::{Points, ProgramReport};
 use crate::core::job::{Located, Summary};
 use crate::hash::sha256;
 
@@ -66,6 +66,7 @@ pub struct Mark {
     /// The lines that could not be read, with their numbers, from the first file that the review names.
     pub quoted: Vec<(usize, String)>,
     pub answer: Option<JudgedAnswer>,
+    pub program: Option<Box<ProgramReport>>,
     /// Whether the answer earned all of the points by itself.
     pub has_full_score: bool,
     pub picture: Option<String>,
@@ -87,6 +88,10 @@ pub struct JudgedAnswer {
 impl Mark {
     pub(super) fn for_review(reason: ReviewReason) -> Self {
         Self { working: reason.to_string(), review: Some(reason), ..Self::default() }
+    }
+
+    pub(super) fn nothing_handed_in() -> Self {
+        Self { points: Some(Points::ZERO), working: "nothing was handed in".to_owned(), ..Self::default() }
     }
 
     pub fn is_right(&self) -> bool {

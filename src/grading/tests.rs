@@ -54,7 +54,7 @@ fn grade_with(file: &str, content: &[u8]) -> Result<Gradebook, GradingError> {
     let (inbox, root) = (Inbox::new(scratch.path().to_owned(), &settings).unwrap(), RelPath::root());
     let folder = Folder { inbox: &inbox, path: &root, name: "hw", items: &inbox.items(&inbox.scan(&root)) };
     let assignment = Assignment::read(&folder, &settings, &budget)?;
-    grade(&folder, assignment, &PreviousGrades::default(), &budget, &|_| ())
+    grade(&folder, assignment, &PreviousGrades::default(), None, &budget, &|_, _| ())
 }
 
 fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {

@@ -5,7 +5,7 @@ use askama::Template;
 use super::{render, tone};
 use crate::core::text::{listed, printable};
 use crate::core::version::VERSION;
-use crate::grading::{Assignment, Column, Gradebook, JudgedAnswer, Mark, Student, StudentStatus};
+use crate::grading::{Assignment, Column, Gradebook, JudgedAnswer, Mark, ProgramTask, Student, StudentStatus};
 
 /// What both forms say.
 struct Feedback<'f> {
@@ -74,7 +74,11 @@ impl Feedback<'_> {
         } else {
             format!("Other readings that earn credit: {}.", listed(&assignment.conventions))
         };
-        [credit.to_owned(), conventions].into_iter().chain(assignment.marking_rules()).collect()
+        let limits = assignment.programs.iter().map(|ProgramTask { name, limits, .. }| {
+            let (seconds, mebibytes) = (limits.cpu.as_secs_f64(), limits.memory_bytes >> 20);
+            format!("For each case, {} gets {seconds} s of CPU time and {mebibytes} MiB of memory.", printable(name))
+        });
+        [credit.to_owned(), conventions].into_iter().chain(assignment.marking_rules()).chain(limits).collect()
     }
 }
 

@@ -9,7 +9,7 @@ use super::render;
 use crate::core::statistics::Measures;
 use crate::core::text::{counted, printable};
 use crate::core::version::VERSION;
-use crate::grading::statistics::{self, ProblemStatistics};
+use crate::grading::statistics::{self, ProblemStatistics, ProgramStatistics};
 use crate::grading::{FileUse, Gradebook, Review, Student, StudentStatus};
 use crate::inbox::RelPath;
 
@@ -49,6 +49,7 @@ struct ReportPage<'p> {
     has_feedback_zip: bool,
     cases: Vec<Case<'p>>,
     results: Vec<ProblemStatistics<'p>>,
+    programs: Vec<ProgramStatistics<'p>>,
     totals: Option<Measures>,
     spread: Chart,
 }
@@ -66,6 +67,12 @@ impl ReportPage<'_> {
     fn quoted<'s>(student: &'s Student, review: &Review) -> &'s [(usize, String)] {
         let held_up = student.marks.iter().filter(|mark| mark.review.as_ref() == Some(&review.reason));
         held_up.map(|mark| mark.quoted.as_slice()).find(|lines| !lines.is_empty()).unwrap_or_default()
+    }
+
+    /// What the build or the program printed, for a review that is about one.
+    fn evidence(student: &Student, review: &Review) -> String {
+        let held_up = student.marks.iter().filter(|mark| mark.review.as_ref() == Some(&review.reason));
+        held_up.filter_map(|mark| mark.program.as_ref()).map(|program| program.evidence()).collect()
     }
 
     fn has_work_alike(&self) -> bool {
@@ -87,6 +94,7 @@ pub fn report(book: &Gradebook, copies: &Copies, has_feedback_zip: bool) -> Stri
         has_feedback_zip,
         cases,
         results: statistics::results(book),
+        programs: statistics::programs(book),
         totals: Measures::of(&totals),
         spread: Chart::histogram("Students by total points", &totals, 0.0..=book.assignment.max().into()),
     })

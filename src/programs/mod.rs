@@ -2,7 +2,11 @@
 
 pub mod build;
 pub mod case;
+pub mod excerpt;
+pub mod folder;
 pub mod process;
+pub mod results;
+pub mod sandbox;
 pub mod settings;
 pub mod trial;
 

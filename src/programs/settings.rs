@@ -2,31 +2,32 @@
 
 use std::path::{Component, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Program;
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Text};
 use crate::core::toml_file::parse_toml;
 
+pub const SETTINGS_FILE: &str = "program.toml";
 /// With any of these outside its placeholders, a command line needs a shell.
 const SHELL_SYNTAX: [char; 10] = ['|', '&', ';', '<', '>', '*', '$', '`', '\n', '('];
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProgramSettings {
     pub kind: Option<Kind>,
     pub build: Option<CommandLine>,
     pub run: Option<CommandLine>,
     #[serde(rename = "type")]
-    typed: Option<String>,
-    input: Option<InnerPath>,
-    output: Option<InnerPath>,
-    final_newline: Option<bool>,
+    pub typed: Option<String>,
+    pub input: Option<InnerPath>,
+    pub output: Option<InnerPath>,
+    pub final_newline: Option<bool>,
 }
 
 /// A program and its arguments.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct CommandLine(pub Vec<String>);
 
@@ -42,9 +43,9 @@ impl TryFrom<String> for CommandLine {
 }
 
 /// A file's path that stays inside the program's folder.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-struct InnerPath(PathBuf);
+pub struct InnerPath(PathBuf);
 
 impl TryFrom<String> for InnerPath {
     type Error = &'static str;
@@ -63,6 +64,31 @@ impl TryFrom<String> for InnerPath {
 impl ProgramSettings {
     pub fn parse(text: &Text) -> Result<Self, Finding> {
         parse_toml(text)
+    }
+
+    /// Takes each key that is not set from `defaults`.
+    #[must_use]
+    pub fn or(self, defaults: &Self) -> Self {
+        let defaults = defaults.clone();
+        Self {
+            kind: self.kind.or(defaults.kind),
+            build: self.build.or(defaults.build),
+            run: self.run.or(defaults.run),
+            typed: self.typed.or(defaults.typed),
+            input: self.input.or(defaults.input),
+            output: self.output.or(defaults.output),
+            final_newline: self.final_newline.or(defaults.final_newline),
+        }
+    }
+
+    /// Whether the program is called in another way than with the problem on standard input.
+    pub fn has_own_calling_convention(&self) -> bool {
+        self.run.is_some() || self.typed.is_some() || self.input.is_some() || self.output.is_some()
+    }
+
+    /// Every word of the commands that build and run.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.build.iter().chain(&self.run).flat_map(|line| &line.0).flat_map(|word| word.split_whitespace())
     }
 
     pub fn program(&self, folder: PathBuf, command: Vec<String>) -> Program {

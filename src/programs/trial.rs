@@ -2,20 +2,22 @@
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::case::{CaseError, CaseResult, Outcome, Runner};
+use super::results::{CaseMark, Failure, SuiteResult};
 use crate::core::budget::Budget;
 use crate::core::job::suite::{Case, Suite};
-use crate::core::job::{self, Document, JobOptions, ProblemFile};
+use crate::core::job::{self, Effort, JobOptions};
+use crate::core::picture::Scene;
 use crate::core::puzzle::{Convention, Sizes, Terms};
 use crate::core::puzzles::Kind;
 
 /// After so many time-outs in a family, its larger cases are skipped.
 const TIME_OUTS_IN_A_FAMILY: usize = 2;
-const SHRINKING_TIME: Duration = Duration::from_secs(20);
+/// A program that times out on so many of the smallest cases is not tried further.
+const TIME_OUTS_AT_THE_START: usize = 4;
 
 /// A program, and the terms on which it is run and judged.
 pub struct Trial<'t> {
@@ -41,42 +43,32 @@ pub enum Halt {
     InvalidCase,
 }
 
-/// What is kept of every case. Outputs can be large, so only the first failure keeps its own.
-#[derive(Debug, Clone)]
-pub struct Mark {
-    pub outcome: Outcome,
-    /// The other readings of the rules that the answer needed.
-    pub conventions: Vec<Convention>,
-}
-
-/// A problem that the program failed on, and what it did.
-pub struct Failure {
-    /// The place in the suite of the case that the problem came from.
-    pub case: usize,
-    pub problem: String,
-    pub result: CaseResult,
-}
-
-pub struct SuiteResult {
-    /// In the suite's order, with `None` for a case that was skipped.
-    pub marks: Vec<Option<Mark>>,
-    pub first_failure: Option<Failure>,
-}
-
 impl Trial<'_> {
-    /// The result does not depend on how many cases run at once. `on_case` is called as each is done with.
-    pub fn run(&self, suite: &Suite, budget: &Budget, on_case: &(dyn Fn() + Sync)) -> Result<SuiteResult, Halt> {
-        let cases = &suite.cases;
-        let so_far = Mutex::new(SuiteResult { marks: vec![None; cases.len()], first_failure: None });
+    /// Runs the cases whose marks are not `known`. The result does not depend on how many run at once.
+    ///
+    /// `on_case` is told of each case that has run, by its place in the suite.
+    pub fn run(
+        &self,
+        suite: &Suite,
+        known: &[Option<CaseMark>],
+        budget: &Budget,
+        on_case: &(dyn Fn(usize, &CaseMark) + Sync),
+    ) -> Result<SuiteResult, Halt> {
+        let (cases, mut marks) = (&suite.cases, known.to_vec());
+        marks.resize(cases.len(), None);
+        let so_far = Mutex::new(SuiteResult { marks, first_failure: None });
+        let is_to_run = |marks: &[Option<CaseMark>], index: usize| {
+            marks[index].is_none() && !is_skipped(cases, marks, index, self.most_time_outs)
+        };
         let halt = self.find_first(cases.len(), |index| {
-            if !self.is_skipped(cases, &so_far.lock().marks, index) {
-                match self.run_one(&cases[index].text, budget) {
-                    Ok(result) => so_far.lock().add(index, &cases[index], result),
-                    Err(halt) => return Some(halt),
-                }
+            if !is_to_run(&so_far.lock().marks, index) {
+                return None;
             }
-            on_case();
-            None
+            let add = |result: CaseResult| {
+                on_case(index, &CaseMark::of(&result));
+                so_far.lock().add(index, &cases[index], result);
+            };
+            self.run_one(&cases[index], budget).map(add).err()
         });
         if let Some((_, halt)) = halt {
             return Err(halt);
@@ -84,7 +76,7 @@ impl Trial<'_> {
         // A case may have started before the time-outs that rule it out were known. On one core it would not have run.
         let mut result = so_far.into_inner();
         for index in 0..cases.len() {
-            if self.is_skipped(cases, &result.marks, index) {
+            if is_skipped(cases, &result.marks, index, self.most_time_outs) {
                 result.marks[index] = None;
             }
         }
@@ -94,41 +86,57 @@ impl Trial<'_> {
     /// Makes the problem smaller for as long as the program fails on it with the same outcome and finding.
     ///
     /// `on_smaller` is shown each smaller problem that fails. If `budget` ends, the smallest so far is returned.
-    pub fn shrink(&self, failure: Failure, sizes: &Sizes, budget: &Budget, on_smaller: &dyn Fn(&str)) -> Failure {
-        let budget = budget.within(SHRINKING_TIME);
-        let (start, fault) = (failure.problem.clone(), (failure.result.outcome, failure.result.code));
-        let mut smallest = failure;
+    pub fn shrink(
+        &self,
+        failure: Failure,
+        sizes: &Sizes,
+        effort: Effort,
+        budget: &Budget,
+        on_smaller: &dyn Fn(&str),
+    ) -> Failure {
+        let (start, fault) = (failure.case.text.clone(), (failure.result.outcome, failure.result.code));
+        let (family, mut smallest) = (failure.case.family, failure);
+        // Where a time-out is not the fault that is sought, it only costs time.
+        let stray_time_outs = AtomicUsize::new(0);
         let mut first_failing = |candidates: &[String]| {
-            let (index, result) = self.find_first(candidates.len(), |index| {
-                let result = self.run_one(&candidates[index], &budget).ok()?;
-                ((result.outcome, result.code) == fault).then_some(result)
+            let (_, (index, case, result)) = self.find_first(candidates.len(), |index| {
+                let case = Case::new(family, candidates[index].clone());
+                let is_worth_trying = stray_time_outs.load(Relaxed) < TIME_OUTS_IN_A_FAMILY;
+                let result = is_worth_trying.then(|| self.run_one(&case, budget))?.ok()?;
+                let is_same_fault = (result.outcome, result.code) == fault;
+                stray_time_outs.fetch_add(usize::from(!is_same_fault && result.outcome == Outcome::TimedOut), Relaxed);
+                is_same_fault.then_some((index, case, result))
             })?;
-            (smallest.problem, smallest.result) = (candidates[index].clone(), result);
-            on_smaller(&smallest.problem);
+            on_smaller(&case.text);
+            (smallest.case, smallest.result) = (case, result);
             Some(index)
         };
-        job::shrink(self.kind, &start, sizes, &self.options.puzzles, &budget, &mut first_failing, self.jobs);
+        job::shrink(self.kind, &start, sizes, &self.options.puzzles, budget, &mut first_failing, effort);
         smallest
     }
 
-    fn run_one(&self, problem: &str, budget: &Budget) -> Result<CaseResult, Halt> {
+    pub fn run_one(&self, case: &Case, budget: &Budget) -> Result<CaseResult, Halt> {
         let options = self.options.with_kind(Some(self.kind));
-        let document = Document::new("the case".to_owned(), None, problem.into(), &options, budget);
         let terms = Terms { conventions: Some(self.conventions), ..Terms::open(budget) };
-        let result = ProblemFile::read(&document, &options, budget)
-            .map_err(|_| Halt::InvalidCase)
-            .and_then(|file| Ok(self.runner.run_case(problem, &file, &options, &terms)?));
+        let result = match case.problem(&options, budget) {
+            Some(problem) => self.runner.run_case(&case.text, problem, &options, &terms).map_err(Halt::Case),
+            None => Err(Halt::InvalidCase),
+        };
         // A run that we cut short must not be taken for the program's failure.
         budget.check().map_err(|_| Halt::Stopped)?;
         result
     }
 
-    fn is_skipped(&self, cases: &[Case], marks: &[Option<Mark>], index: usize) -> bool {
-        let has_timed_out = |mark: &Option<Mark>| mark.as_ref().is_some_and(|mark| mark.outcome == Outcome::TimedOut);
-        let time_outs = || (0..index).filter(|&earlier| has_timed_out(&marks[earlier]));
-        let in_family = time_outs().filter(|&earlier| cases[earlier].family.name == cases[index].family.name);
-        in_family.count() >= TIME_OUTS_IN_A_FAMILY
-            || self.most_time_outs.is_some_and(|most| time_outs().count() >= most)
+    /// As SVG: the answer with its faults if the checker drew it, and else our own solution.
+    pub fn picture(&self, failure: &Failure, budget: &Budget) -> Option<String> {
+        let svg = |scene: &Scene| scene.fits_svg().then(|| scene.svg());
+        let checked = failure.result.checked.as_ref();
+        if let Some(Ok(scene)) = checked.and_then(|(checked, _)| checked.judgement.scene.as_ref()) {
+            return svg(scene);
+        }
+        let (options, budget) = (self.options.with_kind(Some(self.kind)), budget.within(self.options.time_limit));
+        let solution = failure.case.problem(&options, &budget)?.problem.clone().solve(&budget).ok()?;
+        svg(&solution.scene()?.ok()?)
     }
 
     /// Calls `find` on `0..count` in order, several at once, and gives the lowest index at which it found something.
@@ -157,17 +165,11 @@ impl Trial<'_> {
     }
 }
 
-impl SuiteResult {
-    pub fn passed(&self) -> usize {
-        self.marks.iter().flatten().filter(|mark| mark.outcome.is_pass()).count()
-    }
-
-    fn add(&mut self, index: usize, case: &Case, result: CaseResult) {
-        let conventions =
-            result.checked.iter().flat_map(|(checked, _)| checked.judgement.conventions.clone()).collect();
-        self.marks[index] = Some(Mark { outcome: result.outcome, conventions });
-        if !result.outcome.is_pass() && self.first_failure.as_ref().is_none_or(|first| index < first.case) {
-            self.first_failure = Some(Failure { case: index, problem: case.text.clone(), result });
-        }
-    }
+/// Whether the time-outs before a case rule it out.
+pub fn is_skipped(cases: &[Case], marks: &[Option<CaseMark>], index: usize, most_time_outs: Option<usize>) -> bool {
+    let has_timed_out = |&case: &usize| marks[case].as_ref().is_some_and(|mark| mark.outcome == Outcome::TimedOut);
+    let time_outs = || (0..index).filter(has_timed_out);
+    time_outs().filter(|&earlier| cases[earlier].family == cases[index].family).count() >= TIME_OUTS_IN_A_FAMILY
+        || time_outs().take(TIME_OUTS_AT_THE_START).eq(0..TIME_OUTS_AT_THE_START)
+        || most_time_outs.is_some_and(|most| time_outs().count() >= most)
 }

@@ -17,9 +17,7 @@ use super::kinds::kind_parser;
 use super::suite::SuiteArgs;
 use super::{Exit, Options, print};
 use crate::core::budget::Budget;
-use crate::core::job::suite::Suite;
-use crate::core::job::{self, Document};
-use crate::core::picture::Scene;
+use crate::core::job::Effort;
 use crate::core::puzzle::{Convention, Sizes};
 use crate::core::puzzles::Kind;
 use crate::core::text::{counted, printable};
@@ -27,11 +25,14 @@ use crate::core::version::{SCHEMA, VERSION};
 use crate::daemon::{Verbosity, progress_bar};
 use crate::json::pretty;
 use crate::programs::case::Runner;
+use crate::programs::folder::WorkFolder;
 use crate::programs::process::{Direct, Limits};
-use crate::programs::trial::{Failure, Trial};
+use crate::programs::results::Failure;
+use crate::programs::trial::Trial;
 
 /// Only the first failure is shown, so a program that keeps hanging is not worth a longer wait.
 const MOST_TIME_OUTS: usize = 4;
+const SHRINKING_TIME: Duration = Duration::from_secs(20);
 const SPINNER_TICK: Duration = Duration::from_millis(100);
 
 /// Run your program on test cases, and show the smallest that it fails; exit 1 if there is one
@@ -92,7 +93,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let params = args.suite.params(kind, args.seed.unwrap_or_else(random_seed));
     let suite = super::suite::make(&params, &budget)?;
 
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let scratch = WorkFolder::new().context("cannot make a temporary folder")?;
     let program = if args.command.is_empty() {
         let _spinner = Progress::spinner(options, "building");
         prepare::built(scratch.path(), &program_settings, &budget)?
@@ -111,7 +112,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     };
 
     let progress = Progress(progress_bar(options.verbosity(), suite.cases.len(), "{pos} of {len} cases"));
-    let result = trial.run(&suite, &budget, &|| progress.advance())?;
+    let result = trial.run(&suite, &[], &budget, &|_, _| progress.advance())?;
     drop(progress);
     let (passed, exit) = (result.passed(), Exit::when(result.first_failure.is_none()));
     if !args.json && (exit == Exit::No || options.verbosity() > Verbosity::Quiet) {
@@ -120,7 +121,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     report::notes(&result).iter().for_each(|note| options.remark(note));
 
     let smallest = result.first_failure.map(|failure| shrink(&trial, failure, &params.sizes, &budget, options));
-    let failure = smallest.map(|failure| present(&trial, &suite, failure, args)).transpose()?;
+    let failure = smallest.map(|failure| present(&trial, failure, passed > 0, args)).transpose()?;
     if args.json {
         let (kind, seed, cases) = (kind.name(), params.seed, suite.cases.len());
         print(pretty(&Json { schema: SCHEMA, version: VERSION, kind, seed, cases, passed, failure }))?;
@@ -138,45 +139,30 @@ fn budget_until_ctrl_c() -> Result<Budget> {
 
 fn shrink(trial: &Trial, failure: Failure, sizes: &Sizes, budget: &Budget, options: &Options) -> Failure {
     let message = |problem: &str| format!("shrinking the first failure: {}", counted(problem.len(), "byte"));
-    let spinner = Progress::spinner(options, &message(&failure.problem));
-    trial.shrink(failure, sizes, budget, &|problem| spinner.say(message(problem)))
+    let spinner = Progress::spinner(options, &message(&failure.case.text));
+    let effort = Effort { batch: trial.jobs, tries: usize::MAX };
+    trial.shrink(failure, sizes, effort, &budget.within(SHRINKING_TIME), &|problem| spinner.say(message(problem)))
 }
 
 /// Prints the failure before saving it, so that a folder that cannot be written does not lose it.
-fn present(trial: &Trial, suite: &Suite, failure: Failure, args: &Args) -> Result<JsonFailure> {
-    let case = &suite.cases[failure.case];
-    let report = report::failure(&failure, case);
+fn present(trial: &Trial, failure: Failure, has_passed_any: bool, args: &Args) -> Result<JsonFailure> {
+    let report = report::failure(&failure, has_passed_any);
     if !args.json {
         print(format!("\n{report}"))?;
     }
-    let svg = picture(trial, &failure);
-    let contents = Contents { problem: &failure.problem, output: &failure.result.output, report: &report, svg };
+    let svg = trial.picture(&failure, &crate::clock::budget());
+    let contents = Contents { problem: &failure.case.text, output: &failure.result.output, report: &report, svg };
     let Saved { problem, output, names } = saved::save(&args.output, &contents)?;
     if !args.json {
         print(format!("\nSaved in {}: {}\n", printable(&args.output.to_string_lossy()), names.join(", ")))?;
     }
     Ok(JsonFailure {
-        family: case.family.name,
+        family: failure.case.family.name,
         outcome: failure.result.outcome.to_string(),
         message: failure.result.message,
         problem: problem.to_string_lossy().into_owned(),
         output: output.to_string_lossy().into_owned(),
     })
-}
-
-/// The answer with its faults if the checker drew it, and else our own solution.
-fn picture(trial: &Trial, failure: &Failure) -> Option<String> {
-    let svg = |scene: &Scene| scene.fits_svg().then(|| scene.svg());
-    let checked = failure.result.checked.as_ref();
-    if let Some(Ok(scene)) = checked.and_then(|(checked, _)| checked.judgement.scene.as_ref()) {
-        return svg(scene);
-    }
-    let budget = crate::clock::budget().within(trial.options.time_limit);
-    let problem = Document::new(String::new(), None, failure.problem.clone().into(), trial.options, &budget);
-    match job::solve(&problem, trial.options, &budget) {
-        job::Outcome::Solved { solution, .. } => svg(&solution.scene()?.ok()?),
-        _ => None,
-    }
 }
 
 /// A bar or a spinner that shows only on a terminal, and is wiped when dropped.

@@ -13,9 +13,8 @@ use crate::inbox::read_bounded;
 use crate::programs::Program;
 use crate::programs::build::{build, copy_sources};
 use crate::programs::process::Direct;
-use crate::programs::settings::ProgramSettings;
+use crate::programs::settings::{ProgramSettings, SETTINGS_FILE};
 
-const SETTINGS_FILE: &str = "program.toml";
 const MAX_SETTINGS_BYTES: u64 = 1 << 20;
 
 pub fn read_settings() -> Result<ProgramSettings> {

@@ -1,43 +1,32 @@
 //! What `test` prints: a line for each family, and then the smallest failing case.
 
-use std::collections::BTreeSet;
+use crate::core::job::suite::Suite;
+use crate::core::puzzle::{Convention, Verdict};
+use crate::core::text::{counted, printable};
+use crate::programs::case::Outcome;
+use crate::programs::excerpt::abridged;
+use crate::programs::results::{Failure, SuiteResult, Tally};
 
-use crate::core::job::suite::{Case, Suite};
-use crate::core::puzzle::Verdict;
-use crate::core::text::{counted, printable, to_string};
-use crate::programs::trial::{Failure, Mark, SuiteResult};
-
-/// Of a longer text, the terminal shows half so many lines from each end. The saved files are whole.
-const SHOWN_LINES: usize = 30;
-const SHOWN_COLUMNS: usize = 160;
+const CALLED_WRONGLY: &str = "\
+No case passed, so the program may have been called wrongly. In program.toml, `run` gives its arguments,
+`type` answers a menu, and `input` and `output` name its files. See docs/programs.md.
+";
 
 /// A line for each family, in the order in which they first come in the suite.
 pub fn families(suite: &Suite, result: &SuiteResult) -> String {
-    let mut families: Vec<(&str, Vec<Option<&Mark>>)> = Vec::new();
-    for (case, mark) in suite.cases.iter().zip(&result.marks) {
-        match families.iter_mut().find(|(name, _)| *name == case.family.name) {
-            Some((_, marks)) => marks.push(mark.as_ref()),
-            None => families.push((case.family.name, vec![mark.as_ref()])),
-        }
-    }
-    let width = families.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    families.iter().map(|(name, marks)| family_line(&format!("{name:width$}"), marks)).collect()
+    let families = suite.families();
+    let width = families.iter().map(|family| family.name.len()).max().unwrap_or(0);
+    families.iter().map(|family| family_line(family.name, width, &result.tally(suite, *family))).collect()
 }
 
-fn family_line(name: &str, marks: &[Option<&Mark>]) -> String {
-    let not_passed = |mark: &Option<&Mark>| match mark {
-        Some(mark) => (!mark.outcome.is_pass()).then(|| mark.outcome.to_string()),
-        None => Some("skipped".to_owned()),
+fn family_line(name: &str, width: usize, tally: &Tally) -> String {
+    let status = match tally.passed == tally.cases {
+        true => "ok",
+        false if tally.skipped == tally.cases => "-",
+        false => "FAIL",
     };
-    let mut faults: Vec<String> = marks.iter().filter_map(not_passed).collect();
-    faults.sort();
-    let status = match faults.len() {
-        0 => "ok",
-        _ if marks.iter().all(Option::is_none) => "-",
-        _ => "FAIL",
-    };
-    let tally: String = faults.chunk_by(String::eq).map(|same| format!(", {} {}", same.len(), same[0])).collect();
-    format!("{status:4}  {name}  {} of {}{tally}\n", marks.len() - faults.len(), marks.len())
+    let faults: String = tally.faults().iter().map(|fault| format!(", {fault}")).collect();
+    format!("{status:4}  {name:width$}  {} of {}{faults}\n", tally.passed, tally.cases)
 }
 
 pub fn total(result: &SuiteResult, seed: u64) -> String {
@@ -46,21 +35,24 @@ pub fn total(result: &SuiteResult, seed: u64) -> String {
 
 /// A note on each other reading of the rules that a passing answer needed.
 pub fn notes(result: &SuiteResult) -> Vec<String> {
-    let passes = result.marks.iter().flatten().filter(|mark| mark.outcome.is_pass());
-    let used: BTreeSet<_> = passes.flat_map(|mark| &mark.conventions).collect();
-    used.iter().map(|used| format!("Right if {} ({used}), which grading accepts by default.", used.condition)).collect()
+    let note = |used: Convention| format!("Right if {} ({used}), which grading accepts by default.", used.condition);
+    result.conventions().into_iter().map(note).collect()
 }
 
 /// The case, what the program made of it, and what is wrong with that.
-pub fn failure(failure: &Failure, case: &Case) -> String {
-    let result = &failure.result;
+pub fn failure(failure: &Failure, has_passed_any: bool) -> String {
+    let Failure { case, result, .. } = failure;
     let mut parts = vec![
-        format!("The first failure is in {}. {}\n", case.family.name, case.family.aim),
-        quoted("The smallest case found", failure.problem.as_bytes()),
+        format!("The first failure came from the family {}, which tests this: {}\n", case.family.name, case.family.aim),
+        quoted("The smallest case found", case.text.as_bytes()),
         quoted("The program's output", &result.output),
     ];
+    parts.extend((!result.printed.is_empty()).then(|| quoted("What it printed instead", &result.printed)));
     parts.extend((!result.stderr.is_empty()).then(|| quoted("Its standard error", &result.stderr)));
     parts.push(diagnosis(failure));
+    if !has_passed_any && result.outcome != Outcome::Judged(Verdict::Wrong) {
+        parts.push(CALLED_WRONGLY.to_owned());
+    }
     parts.join("\n")
 }
 
@@ -77,9 +69,6 @@ fn diagnosis(Failure { result, .. }: &Failure) -> String {
     };
     text.extend(judgement.slips.iter().map(|slip| format!("Slip {slip}: {}.\n", slip.explanation)));
     text.extend(finding.map(|finding| finding.render(output.text())));
-    if judgement.verdict() == Verdict::Unreadable {
-        text += "If the program has a menu, or uses files of fixed names, say so in program.toml (docs/programs.md).\n";
-    }
     text
 }
 
@@ -88,35 +77,6 @@ fn quoted(heading: &str, bytes: &[u8]) -> String {
     if bytes.is_empty() {
         return format!("{heading} is empty.\n");
     }
-    let text = to_string(bytes.to_vec());
-    let (count, half) = (text.lines().count(), SHOWN_LINES / 2);
-    let mut quote = format!("{heading}:\n");
-    for (index, line) in text.lines().enumerate() {
-        if index < half || index + half >= count {
-            quote += &format!("    {}\n", shortened(line));
-        } else if index == half {
-            quote += &format!("    [{} left out]\n", counted(count - SHOWN_LINES, "line"));
-        }
-    }
-    quote
-}
-
-fn shortened(line: &str) -> String {
-    let start: String = line.chars().take(SHOWN_COLUMNS).collect();
-    let ellipsis = if start.len() < line.len() { "..." } else { "" };
-    format!("{}{ellipsis}", printable(&start.replace('\t', "    ")))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_text_keeps_both_of_its_ends() {
-        let text = |lines: usize| (1..=lines).map(|number| format!("{number}\n")).collect::<String>();
-        assert!(!quoted("Text", text(30).as_bytes()).contains("left out"));
-        let quote = quoted("Text", text(100).as_bytes());
-        assert!(quote.contains("    15\n    [70 lines left out]\n    86\n") && quote.ends_with("    100\n"), "{quote}");
-        assert_eq!(shortened(&"é".repeat(200)), "é".repeat(160) + "...");
-    }
+    let lines: String = abridged(bytes).lines().map(|line| format!("    {line}\n")).collect();
+    format!("{heading}:\n{lines}")
 }

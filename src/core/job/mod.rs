@@ -28,7 +28,7 @@ pub use document::Document;
 pub use doubt::judge;
 pub use other_file::OtherFile;
 pub use outcome::{Located, Outcome};
-pub use shrink::shrink;
+pub use shrink::{Effort, shrink};
 pub use solve::{ProblemFile, solve, solve_and_release};
 pub use summary::{Source, Status, Summary};
 

@@ -1,16 +1,23 @@
 //! Making a problem smaller for as long as a program still fails on it.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::core::budget::Budget;
 use crate::core::puzzle::{Content, Role, Sizes};
 use crate::core::puzzles::{Kind, Puzzles};
 use crate::core::text::Text;
 
-/// Returns the smallest failing problem that was found before `budget` ended.
-///
-/// `first_failing` is given up to `batch` problems at once, so that it can try them on several cores.
+/// How much work shrinking may do.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// So many problems are offered at once, so that they can be tried on several cores.
+    pub batch: usize,
+    /// So many are offered in all.
+    pub tries: usize,
+}
+
+/// Returns the smallest failing problem that was found before `budget` ended, or the tries were used up.
 pub fn shrink(
     kind: Kind,
     problem: &str,
@@ -18,10 +25,10 @@ pub fn shrink(
     puzzles: &Puzzles,
     budget: &Budget,
     first_failing: &mut dyn FnMut(&[String]) -> Option<usize>,
-    batch: usize,
+    Effort { batch, mut tries }: Effort,
 ) -> String {
     let (mut smallest, mut resume_at) = (problem.to_owned(), 0);
-    let (mut passed, hasher) = (HashSet::new(), RandomState::new());
+    let (mut passed, hasher) = (HashSet::new(), BuildHasherDefault::<DefaultHasher>::new());
     'rounds: loop {
         let text = Text::from(smallest.as_str());
         let reading = puzzles.get(kind).read(&text, Some(Role::Problem), budget);
@@ -31,7 +38,8 @@ pub fn shrink(
         let mut candidates = numbered().skip(resume_at).chain(numbered().take(resume_at));
         while budget.check().is_ok() {
             let new = candidates.by_ref().filter(|(_, candidate)| !passed.contains(&hasher.hash_one(candidate)));
-            let (places, mut texts): (Vec<usize>, Vec<String>) = new.take(batch.max(1)).unzip();
+            let (places, mut texts): (Vec<usize>, Vec<String>) = new.take(batch.max(1).min(tries)).unzip();
+            tries -= texts.len();
             if texts.is_empty() {
                 break;
             }

@@ -1,10 +1,12 @@
 //! A suite of test cases for a student's program. It depends only on its seed and its settings.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use super::{Document, JobOptions, ProblemFile};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::{Family, Sizes, Stop, fingerprint, past_limit};
 use crate::core::puzzles::{Kind, Puzzles};
@@ -26,8 +28,38 @@ pub struct SuiteParams {
 }
 
 pub struct Case {
-    pub family: &'static Family,
+    pub family: FamilyLabel,
     pub text: String,
+    /// Read once, however many programs are tried on it.
+    problem: OnceLock<ProblemFile>,
+}
+
+/// How a family of cases is shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FamilyLabel {
+    pub name: &'static str,
+    pub aim: &'static str,
+}
+
+impl Case {
+    pub fn new(family: FamilyLabel, text: String) -> Self {
+        Self { family, text, problem: OnceLock::new() }
+    }
+
+    /// The copy has yet to be read.
+    #[must_use]
+    pub fn copy(&self) -> Self {
+        Self::new(self.family, self.text.clone())
+    }
+
+    /// `None` if it is no problem of the kind that `options` name, or if time ran out.
+    pub fn problem(&self, options: &JobOptions, budget: &Budget) -> Option<&ProblemFile> {
+        if self.problem.get().is_none() {
+            let document = Document::new("the case".to_owned(), None, self.text.clone().into(), options, budget);
+            _ = self.problem.set(ProblemFile::read(&document, options, budget).ok()?);
+        }
+        self.problem.get()
+    }
 }
 
 pub struct Suite {
@@ -67,7 +99,7 @@ impl Source {
         for _ in 0..MOST_REPEATS {
             let text = (self.family.make)(size, &mut self.rng, budget)?;
             if seen.insert(text.clone()) {
-                return Ok(Some(Case { family: self.family, text }));
+                return Ok(Some(Case::new(FamilyLabel { name: self.family.name, aim: self.family.aim }, text)));
             }
         }
         Ok(None)
@@ -75,6 +107,18 @@ impl Source {
 }
 
 impl Suite {
+    /// The families, in the order in which they first come.
+    pub fn families(&self) -> Vec<FamilyLabel> {
+        let mut seen = HashSet::new();
+        self.cases.iter().map(|case| case.family).filter(|family| seen.insert(family.name)).collect()
+    }
+
+    /// `01-FAMILY` and so on, so that the names sort as the cases do.
+    pub fn named_cases(&self) -> impl Iterator<Item = (String, &Case)> {
+        let digits = self.cases.len().to_string().len().max(2);
+        (1..).zip(&self.cases).map(move |(number, case)| (format!("{number:0digits$}-{}", case.family.name), case))
+    }
+
     pub fn new(params: &SuiteParams, budget: &Budget) -> Result<Self, Stop> {
         let mut sources = sources(params)?;
         let (mut cases, mut seen, families) = (Vec::new(), HashSet::new(), sources.len());

@@ -81,8 +81,10 @@ impl Batch<'_> {
             Ok(assignment) => {
                 let settings = assignment.settings.clone();
                 let problems = assignment.tasks.iter().filter_map(|task| Some(task.set()?.path.clone())).collect();
-                let progress = |students| executor.logger.student_graded(students);
-                Graded { book: grading::grade(folder, assignment, earlier, self.budget, &progress), settings, problems }
+                let progress = |students, done| executor.logger.students_graded(students, done);
+                let journals = executor.outbox.journals(&mirror(folder.path));
+                let book = grading::grade(folder, assignment, earlier, Some(&journals), self.budget, &progress);
+                Graded { book, settings, problems }
             }
             Err(error) => {
                 let settings = Settings { kind: None, ..executor.settings.clone() };

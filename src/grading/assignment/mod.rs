@@ -1,11 +1,13 @@
 //! What was set: `assignment.toml` and the problems.
 
+mod programs;
 mod schedule;
 mod settings_file;
 mod tasks;
 
 use std::collections::BTreeMap;
 
+pub use self::programs::ProgramTask;
 pub use self::schedule::Schedule;
 use self::settings_file::AssignmentToml;
 pub use self::tasks::{Task, TaskSource};
@@ -14,11 +16,11 @@ use crate::config::Settings;
 use crate::core::budget::Budget;
 use crate::core::job::JobOptions;
 use crate::core::job::pairing::{Problems, natural_order};
-use crate::core::puzzle::{Convention, Score};
+use crate::core::puzzle::{Convention, Score, Stop};
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Text, to_string};
 use crate::core::toml_file::parse_toml_with_options;
-use crate::inbox::Item;
+use crate::inbox::{Item, ReadError};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 /// Stands for a student's total wherever a column's name may stand.
@@ -45,7 +47,7 @@ impl Column<'_> {
     pub fn task(&self) -> Option<usize> {
         match self.source {
             MarkSource::Answer(task) => Some(task),
-            MarkSource::Grader => None,
+            MarkSource::Program(_) | MarkSource::Grader => None,
         }
     }
 }
@@ -55,6 +57,8 @@ impl Column<'_> {
 pub(super) enum MarkSource {
     /// The student's answer to the task with this index.
     Answer(usize),
+    /// The student's code for the program with this index.
+    Program(usize),
     Grader,
 }
 
@@ -74,6 +78,8 @@ pub struct Assignment {
     /// Sorted by name.
     pub tasks: Vec<Task>,
     /// Sorted by name.
+    pub programs: Vec<ProgramTask>,
+    /// Sorted by name.
     pub manual: Vec<ManualPart>,
     /// The files of the assignment's folder that students may have been given.
     pub handouts: Vec<Item>,
@@ -92,19 +98,24 @@ impl Assignment {
         let mut settings = Settings { kind: None, ..settings.clone() };
         // Only the kinds that are marked part by part have options that change a mark.
         let kinds = Kind::all().filter(|kind| kind.about().parts.is_some());
-        let written: AssignmentToml = parse_toml_with_options(&text, kinds, &mut settings.puzzles).map_err(stop)?;
+        let mut written: AssignmentToml = parse_toml_with_options(&text, kinds, &mut settings.puzzles).map_err(stop)?;
         let schedule = Schedule::new(written.due.as_ref(), written.closes.as_ref(), written.late_per_day.as_ref())
             .map_err(stop)?;
 
         let options = settings.job_options();
-        let (mut tasks, notes) = tasks::read_tasks(folder, &options, budget)?;
+        let (mut tasks, mut notes) = tasks::read_tasks(folder, &options, budget)?;
         let mut manual = written.apply_problem_tables(&mut tasks).map_err(stop)?;
-        if tasks.is_empty() {
+        let taken = tasks.iter().map(|task| &task.name).chain(manual.iter().map(|part| &part.name));
+        let programs = Stop::split(written.take_programs(taken, budget)).map_err(ReadError::from)?;
+        let mut programs = programs.map_err(stop)?;
+        notes.extend(programs::add_teachers_cases(&mut programs, folder, &options, budget)?);
+        if tasks.is_empty() && programs.is_empty() {
             let why = Finding::new("no-data", "the assignment has no problems")
-                .mend("put their files in problems/, or set `own = true` on one");
+                .mend("put their files in problems/, set `own = true` on one, or add a table [programs.NAME]");
             return Err(GradingError::stopped(&folder.path.join(PROBLEMS), &why, None));
         }
         tasks.sort_by_key(|task| natural_order(&task.name));
+        programs.sort_by_key(|program| natural_order(&program.name));
         manual.sort_by_key(|part| natural_order(&part.name));
         Ok(Self {
             credit: written.credit_for(&tasks).map_err(stop)?,
@@ -117,6 +128,7 @@ impl Assignment {
             settings,
             problems: problems_of(&tasks),
             tasks,
+            programs,
             manual,
             handouts: unused::handouts(folder),
             notes,
@@ -126,7 +138,8 @@ impl Assignment {
 
     /// How the options affect the marks, for each kind of puzzle in the assignment.
     pub fn marking_rules(&self) -> Vec<String> {
-        let kinds = Kind::all().filter(|&kind| self.tasks.iter().any(|task| task.kind == kind));
+        let columns = self.columns();
+        let kinds = Kind::all().filter(|&kind| columns.iter().any(|column| column.kind == Some(kind)));
         kinds.filter_map(|kind| self.options.puzzles.get(kind).marking_rules()).collect()
     }
 
@@ -138,13 +151,19 @@ impl Assignment {
             kind: Some(task.kind),
             source: MarkSource::Answer(index),
         });
+        let programs = self.programs.iter().enumerate().map(|(index, program)| Column {
+            name: &program.name,
+            points: program.points,
+            kind: Some(program.kind),
+            source: MarkSource::Program(index),
+        });
         let manual = self.manual.iter().map(|part| Column {
             name: &part.name,
             points: part.points,
             kind: None,
             source: MarkSource::Grader,
         });
-        tasks.chain(manual).collect()
+        tasks.chain(programs).chain(manual).collect()
     }
 
     pub fn max(&self) -> Points {

@@ -44,6 +44,10 @@ impl TryFrom<toml::Value> for WrittenTime {
 }
 
 impl Schedule {
+    pub fn is_set(&self) -> bool {
+        self.due.is_some() || self.closes.is_some()
+    }
+
     pub(super) fn new(
         due: Option<&Spanned<WrittenTime>>,
         closes: Option<&Spanned<WrittenTime>>,

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::programs::{ProgramTable, ProgramTask};
 use super::schedule::WrittenTime;
 use super::{ManualPart, TOTAL, Task, TaskSource};
 use crate::config::Glob;
-use crate::core::puzzle::{Choice, Convention, MAX_PART_RESULTS, Score};
+use crate::core::budget::Budget;
+use crate::core::puzzle::{Choice, Convention, MAX_PART_RESULTS, Score, Stop};
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Span, excerpt, listed};
 use crate::core::toml_file::nearest;
@@ -27,6 +29,7 @@ pub struct AssignmentToml {
     pub closes: Option<Spanned<WrittenTime>>,
     pub late_per_day: Option<Spanned<f64>>,
     problems: BTreeMap<Spanned<String>, ProblemTable>,
+    programs: BTreeMap<Spanned<String>, ProgramTable>,
     credit: BTreeMap<Spanned<String>, f64>,
 }
 
@@ -42,6 +45,7 @@ impl Default for AssignmentToml {
             closes: None,
             late_per_day: None,
             problems: BTreeMap::new(),
+            programs: BTreeMap::new(),
             credit: BTreeMap::new(),
         }
     }
@@ -84,6 +88,27 @@ impl AssignmentToml {
             seen.push(id);
         }
         Ok(manual)
+    }
+
+    /// The programs, with their generated cases. `taken` are the names of the other columns.
+    pub fn take_programs<'n>(
+        &mut self,
+        taken: impl Iterator<Item = &'n String>,
+        budget: &Budget,
+    ) -> Result<Vec<ProgramTask>, Stop> {
+        let mut taken: Vec<Id> = taken.map(|name| Id::new(name)).chain(["", TOTAL].map(Id::new)).collect();
+        let mut programs = Vec::new();
+        for (key, table) in std::mem::take(&mut self.programs) {
+            let (span, name) = (span_of(&key), key.into_inner());
+            // The name is also that of a folder in cases/, and of an exported package.
+            if taken.contains(&Id::new(&name)) || name.contains(['/', '\\']) || name.starts_with('.') {
+                let why = Finding::new("bad-setting", format!("program `{}` needs another name", excerpt(&name)));
+                return Err(why.mend("use a word that no problem or other program has").at(span).into());
+            }
+            taken.push(Id::new(&name));
+            programs.push(Stop::split(table.into_task(name, budget))?.map_err(|why| why.at(span))?);
+        }
+        Ok(programs)
     }
 
     /// The shares in `[credit]`. A misspelt code is refused, since it would silently cost students points.

@@ -106,13 +106,8 @@ pub fn read_tasks(
             ));
             continue;
         }
-        let problem_file =
-            ProblemFile::read(&document, options, &budget.within(options.time_limit)).map_err(|outcome| {
-                GradingError::Stopped {
-                    summary: format!("{path}: {}", outcome.headline(&document)),
-                    message: outcome.report(&document),
-                }
-            })?;
+        let problem_file = ProblemFile::read(&document, options, &budget.within(options.time_limit))
+            .map_err(|outcome| GradingError::not_a_problem(&path, &outcome, &document))?;
         names.push(&name, problem_file.kind, None);
         let (kind, content_hash) = (problem_file.kind, document.text().map(matching::content_hash).unwrap_or_default());
         let set = SetProblem { problem_file, path, content_hash, expected: OnceLock::new() };

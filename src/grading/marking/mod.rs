@@ -183,6 +183,10 @@ impl<'m> Marker<'m> {
         if !judged.is_empty() {
             return format!("judged for {}", names(&judged));
         }
+        let has_file = |mark: &Mark| mark.program.as_ref().is_some_and(|program| program.files.contains(&file.name));
+        if file.origin != Origin::EarlierAttempt && marks.iter().any(has_file) {
+            return "in the program's folder".to_owned();
+        }
         if file.origin == Origin::EarlierAttempt {
             return "from an earlier attempt, not judged".to_owned();
         }

@@ -10,9 +10,10 @@ use self::history::{Standing, fingerprint_of_all};
 use super::assignment::MarkSource;
 use super::marking::{Examined, Marker};
 use super::overrides::{Decision, Override, Overrides, Rulings};
+use super::programs::ProgramMarker;
 use super::review::{Review, ReviewReason};
 use super::submissions::Submission;
-use super::{Column, Mark, Points, PreviousGrades, Student, StudentStatus};
+use super::{Column, GradingError, Mark, Points, PreviousGrades, Student, StudentStatus};
 use crate::inbox::ReadError;
 
 /// Why the course's rules give no mark without a person.
@@ -32,6 +33,7 @@ pub enum PolicyDoubt {
 
 pub struct Policy<'p> {
     pub marker: &'p Marker<'p>,
+    pub programs: Option<&'p ProgramMarker<'p>>,
     pub columns: &'p [Column<'p>],
     pub overrides: &'p Overrides,
     pub deadlines: &'p Deadlines,
@@ -54,7 +56,7 @@ impl Case<'_> {
 }
 
 impl Policy<'_> {
-    pub fn student(&self, submission: &Submission) -> Result<Student, ReadError> {
+    pub fn student(&self, submission: &Submission) -> Result<Student, GradingError> {
         let no_rulings = Rulings::default();
         let rulings = self.overrides.of(&submission.key).unwrap_or(&no_rulings);
         let case = Case { submission, examined: self.marker.examine_all(submission)?, rulings };
@@ -96,13 +98,16 @@ impl Policy<'_> {
     }
 
     /// The mark before any override.
-    fn own_mark(&self, case: &Case, column: &Column) -> Result<Mark, ReadError> {
+    fn own_mark(&self, case: &Case, column: &Column) -> Result<Mark, GradingError> {
         Ok(match (column.source, case.submission.doubts.first()) {
-            (MarkSource::Answer(_), Some(doubt)) => Mark::for_review(ReviewReason::Submission(doubt.clone())),
-            (MarkSource::Answer(task), None) => self.marker.mark_task(task, &case.examined)?,
-            (MarkSource::Grader, _) if case.is_missing() => {
-                Mark { points: Some(Points::ZERO), working: "nothing was handed in".to_owned(), ..Mark::default() }
+            (MarkSource::Answer(_) | MarkSource::Program(_), Some(doubt)) => {
+                Mark::for_review(ReviewReason::Submission(doubt.clone()))
             }
+            (MarkSource::Program(index), None) => {
+                self.programs.map(|programs| programs.mark(index, case.submission)).transpose()?.unwrap_or_default()
+            }
+            (MarkSource::Answer(task), None) => self.marker.mark_task(task, &case.examined)?,
+            (MarkSource::Grader, _) if case.is_missing() => Mark::nothing_handed_in(),
             (MarkSource::Grader, _) => Mark::for_review(ReviewReason::Policy(PolicyDoubt::MarkedByHand(column.points))),
         })
     }
@@ -117,7 +122,7 @@ impl Policy<'_> {
     ) -> Result<Mark, ReadError> {
         let fingerprint = match column.source {
             MarkSource::Answer(task) => case.examined.fingerprint(task),
-            MarkSource::Grader => fingerprint_of_all(case.submission)?,
+            MarkSource::Program(_) | MarkSource::Grader => fingerprint_of_all(case.submission)?,
         };
         if let Some(reason) = self.record_override(ruled, column.name, fingerprint, case, student) {
             let without = ours.points.map_or(String::new(), |_| format!(" (without the override: {})", ours.working));

@@ -3,6 +3,7 @@
 
 mod copies;
 mod edits;
+mod journals;
 mod manifest;
 mod other_class;
 
@@ -79,6 +80,8 @@ impl Outbox {
         let report = pages::report(book, &copies, feedback_zip.is_some());
         self.update(&place.join(REPORT), Durability::Unsynced, report.as_bytes())?;
         self.publish_manifest(place, &Manifest { source: Some(source), copies: copy_hashes, feedback_zip })?;
+
+        self.journals(place).keep_only(&book.journals);
 
         let was_stopped = self.grading_error(place).is_some();
         self.remove(&place.join(ERROR))?;

@@ -42,24 +42,27 @@ pub struct Usage {
     pub cpu: Duration,
     /// What is resident, without mapped files such as libraries.
     pub memory_bytes: u64,
-    /// To files on a disk.
+    /// To files and pipes.
     pub written_bytes: u64,
     pub processes: usize,
+    pub threads: usize,
     /// Whether some thread is running, or waits for a core or a disk.
     pub is_busy: bool,
 }
 
+/// The signal that ended the child, or the command that it ran: shells and sandboxes exit with 128 more than that.
 pub fn signal_of(status: ExitStatus) -> Option<i32> {
     #[cfg(unix)]
-    return std::os::unix::process::ExitStatusExt::signal(&status);
+    return std::os::unix::process::ExitStatusExt::signal(&status)
+        .or(status.code().map(|code| code - 128).filter(|signal| (1..32).contains(signal)));
     #[cfg(not(unix))]
     return status.code().and(None);
 }
 
-/// Whether the child, or the command that a shell ran for it, was ended for passing [`Backstop::file_bytes`].
+/// Whether the child was ended for passing [`Backstop::file_bytes`].
 pub fn wrote_too_large_a_file(status: ExitStatus) -> bool {
     #[cfg(unix)]
-    return signal_of(status) == Some(libc::SIGXFSZ) || status.code() == Some(128 + libc::SIGXFSZ);
+    return signal_of(status) == Some(libc::SIGXFSZ);
     #[cfg(not(unix))]
     return signal_of(status).is_some();
 }

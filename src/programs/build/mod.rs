@@ -7,17 +7,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-pub use self::sources::copy_sources;
+pub use self::sources::{MOST_BYTES, MOST_FILES, copy_sources, is_source, is_tool_folder};
 use self::sources::{Sources, argument, defines_main, folder_of};
-use super::Program;
 use super::process::{self, Ending, Launcher, Limits};
 use super::settings::{CommandLine, ProgramSettings};
+use super::{Program, folder};
 use crate::core::budget::Budget;
 use crate::core::text::{listed, to_string};
 
-const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), memory_bytes: 4 << 30, output_bytes: 256 << 20 };
+const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), memory_bytes: 4 << 30, output_bytes: 128 << 20 };
 /// Of a compiler's messages, the first say most.
 const SHOWN_LINES: usize = 60;
+/// What the rules below call. Any other command comes from a program.toml.
+pub const TOOLS: [&str; 6] = ["gcc", "g++", "make", "javac", "java", "python3"];
 /// Where our own build puts what it makes.
 const OUTPUT_FOLDER: &str = "puzzledrop-build";
 
@@ -25,7 +27,7 @@ const OUTPUT_FOLDER: &str = "puzzledrop-build";
 pub enum BuildError {
     #[error("no C, C++, Java or Python program was found; name one after `--`, or with `run` in program.toml")]
     NoProgram,
-    #[error("several programs could be meant: {}; choose with `build` and `run` in program.toml", listed(.0.iter().map(|path| path.display())))]
+    #[error("several programs could be meant: {}; say in program.toml how to build one, as in `build = \"gcc main.c\"`, or how to run one, as in `run = \"python3 main.py {{in}} {{out}}\"`", listed(.0.iter().map(|path| path.display())))]
     Several(Vec<PathBuf>),
     #[error("`{command}` failed:\n{messages}")]
     Failed { command: String, messages: String },
@@ -97,10 +99,11 @@ impl Builder<'_> {
     /// With `run` but no `build`, Java is compiled in place, and C or C++ under the name that the command starts.
     fn for_command(&self, run: &[String]) -> Result<Vec<String>, BuildError> {
         let wanted = self.sources.root.join(&run[0]);
+        let names_own_file = run[0].starts_with("./") && !run[0].contains("..");
         let has_compiled_sources = !self.sources.with_extension(&native::SOURCES).is_empty();
         if run[0] == "java" && !self.sources.with_extension(&["java"]).is_empty() {
             self.javac(".")?;
-        } else if run[0].starts_with("./") && has_compiled_sources && !self.is_script(Path::new(&run[0])) {
+        } else if names_own_file && has_compiled_sources && !self.is_script(Path::new(&run[0])) {
             let built = self.sources.root.join(&self.by_the_rules()?[0]);
             if built.canonicalize().ok() != wanted.canonicalize().ok() {
                 fs::create_dir_all(folder_of(&wanted))?;
@@ -199,7 +202,13 @@ impl Builder<'_> {
     }
 
     fn run(&self, command: &[String]) -> Result<(), BuildError> {
-        let finished = match process::run(self.launcher, command, self.sources.root, b"", &LIMITS, self.budget) {
+        let root = self.sources.root;
+        self.launcher.user().map_or(Ok(()), |user| folder::lend(root, user))?;
+        let finished = process::run(self.launcher, command, root, b"", &LIMITS, self.budget);
+        if !self.launcher.trusts_commands() {
+            folder::reclaim(root)?;
+        }
+        let finished = match finished {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 return Err(BuildError::MissingTool(command[0].clone()));
             }

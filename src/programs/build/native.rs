@@ -72,12 +72,15 @@ impl Builder<'_> {
             let lines = self.sources.text(file);
             let portable: String =
                 lines.split_inclusive('\n').map(|line| respell(line).unwrap_or_else(|| line.to_owned())).collect();
+            // Only Visual Studio lets a C++ `main` return nothing.
+            let portable =
+                if has_extension(file, &["c"]) { portable } else { portable.replace("void main(", "int main(") };
             fs::write(self.sources.root.join(file), portable)?;
         }
         Ok(())
     }
 
-    /// Tries the standard language first, so that its messages are the ones shown if nothing works.
+    /// Tries the standard language first. If nothing works, the try with the fewest errors is the one that is shown.
     pub(super) fn compile_native(&self, program: &NativeProgram) -> Result<Vec<String>, BuildError> {
         self.make_portable()?;
         let output = self.sources.root.join(OUTPUT_FOLDER);
@@ -97,15 +100,16 @@ impl Builder<'_> {
         } else {
             vec![words(&["g++", "-std=gnu++20"]), lenient_cpp("-std=gnu++17"), lenient_cpp("-std=gnu++14")]
         };
-        let mut first_failure = None;
+        let mut failures = Vec::new();
         for compiler in attempts {
             match self.run(&[compiler, rest.clone()].concat()) {
                 Ok(()) => return Ok(vec![executable]),
-                Err(failure @ BuildError::Failed { .. }) => _ = first_failure.get_or_insert(failure),
+                Err(BuildError::Failed { command, messages }) => failures.push((command, messages)),
                 Err(other) => return Err(other),
             }
         }
-        Err(first_failure.unwrap_or(BuildError::NoProgram))
+        let nearest = failures.into_iter().min_by_key(|(_, messages)| messages.matches("error").count());
+        Err(nearest.map_or(BuildError::NoProgram, |(command, messages)| BuildError::Failed { command, messages }))
     }
 }
 

@@ -5,19 +5,28 @@ use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::native;
 use crate::core::text::to_string;
 
-const MOST_FILES: usize = 10_000;
-const MOST_BYTES: u64 = 256 << 20;
+pub const MOST_FILES: usize = 10_000;
+pub const MOST_BYTES: u64 = 256 << 20;
 /// Folders that only tools write in. Those whose name begins with a dot are left out too.
 const TOOL_FOLDERS: [&str; 6] = ["node_modules", "__pycache__", "__MACOSX", "venv", "CMakeFiles", "ipch"];
 
+pub fn is_tool_folder(name: &str) -> bool {
+    name.starts_with('.') || TOOL_FOLDERS.contains(&name)
+}
+
+/// Whether a file is code in one of the languages that we build.
+pub fn is_source(file: &Path) -> bool {
+    has_extension(file, &native::SOURCES) || has_extension(file, &["java", "py"])
+}
+
 fn walk(root: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
-    let is_tool_folder = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() > 0 && entry.file_type().is_dir() && (name.starts_with('.') || TOOL_FOLDERS.contains(&&*name))
+    let is_left_out = |entry: &DirEntry| {
+        entry.depth() > 0 && entry.file_type().is_dir() && is_tool_folder(&entry.file_name().to_string_lossy())
     };
-    WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(move |entry| !is_tool_folder(entry))
+    WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(move |entry| !is_left_out(entry))
 }
 
 /// Copies a folder's files with their permissions. A link is followed only to a file inside the folder.

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 
 #ifdef __cplusplus
@@ -26,13 +27,35 @@ typedef char _TCHAR;
 #define __int64 long long
 #define _tmain main
 
+/* Several of these leave out the buffer's size where it is an array. */
+#define PUZZLEDROP_LAST_OF_2(first, second, last, ...) last
+#define PUZZLEDROP_LAST(...) PUZZLEDROP_LAST_OF_2(0, __VA_ARGS__, __VA_ARGS__, 0)
+#define strcpy_s(to, ...) (strcpy(to, PUZZLEDROP_LAST(__VA_ARGS__)), 0)
+#define strcat_s(to, ...) (strcat(to, PUZZLEDROP_LAST(__VA_ARGS__)), 0)
+#ifdef __cplusplus
+template <typename... Values> int sprintf_s(char *to, size_t room, const char *format, Values... values) {
+    return snprintf(to, room, format, values...);
+}
+template <size_t room, typename... Values> int sprintf_s(char (&to)[room], const char *format, Values... values) {
+    return snprintf(to, room, format, values...);
+}
+#else
+#define sprintf_s snprintf
+#endif
+
 #define memcpy_s(to, room, from, count) (memcpy(to, from, count), 0)
-#define strcpy_s(to, room, from) (strcpy(to, from), 0)
+#define strncpy_s(to, room, from, count) (snprintf(to, room, "%.*s", (int)(count), from), 0)
 #define fopen_s(file, name, mode) ((*(file) = fopen(name, mode)) == NULL)
+#define freopen_s(file, name, mode, stream) ((*(file) = freopen(name, mode, stream)) == NULL)
+#define strtok_s strtok_r
 #define scanf_s scanf
 #define fscanf_s fscanf
 #define sscanf_s sscanf
 #define printf_s printf
+#define fprintf_s fprintf
+#define _strdup strdup
+#define _stricmp strcasecmp
+#define _countof(array) (sizeof(array) / sizeof((array)[0]))
 #define _getch getchar
 #define getch getchar
 #define _kbhit() 0

@@ -7,26 +7,32 @@ mod scratch;
 #[cfg(target_os = "linux")]
 mod tests;
 
+use std::io;
 use std::path::Path;
-use std::{fmt, io};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
 use self::scratch::Scratch;
 use super::Program;
 use super::process::{self, Ending, Finished, Launcher, Limits};
 use crate::core::job::{self, Checked, Document, JobOptions, ProblemFile};
-use crate::core::puzzle::{Terms, Verdict};
+use crate::core::puzzle::{Terms, Verdict, display_as_serialized};
 
 const DEFAULT_OUTPUT: &str = "out.txt";
+/// `test --seconds` sets the program's time, which may be far less than a check needs.
+const LEAST_CHECKING_TIME: Duration = Duration::from_secs(60);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Outcome {
-    Judged(Verdict),
     Crashed,
     TimedOut,
     OutOfMemory,
     TooMuchOutput,
+    #[serde(untagged)]
+    Judged(Verdict),
 }
 
 impl Outcome {
@@ -35,17 +41,7 @@ impl Outcome {
     }
 }
 
-impl fmt::Display for Outcome {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Judged(verdict) => verdict.fmt(out),
-            Self::Crashed => out.pad("crashed"),
-            Self::TimedOut => out.pad("timed-out"),
-            Self::OutOfMemory => out.pad("out-of-memory"),
-            Self::TooMuchOutput => out.pad("too-much-output"),
-        }
-    }
-}
+display_as_serialized!(Outcome);
 
 pub struct CaseResult {
     pub outcome: Outcome,
@@ -55,6 +51,8 @@ pub struct CaseResult {
     pub code: Option<&'static str>,
     /// What was taken for the answer: a file, or standard output.
     pub output: Vec<u8>,
+    /// Standard output, where the answer was to be in a file and that was not written.
+    pub printed: Vec<u8>,
     pub stderr: Vec<u8>,
     /// The output as it was read and judged, where the outcome is a verdict.
     pub checked: Option<(Box<Checked>, Document)>,
@@ -67,6 +65,8 @@ pub enum CaseError {
     CannotStart { program: String, cause: io::Error },
     #[error("cannot prepare a folder for the program: {0}")]
     Scratch(io::Error),
+    #[error("time ran out while its answer was checked")]
+    Undecided,
     /// The budget was cancelled, or ran out.
     #[error("the case was interrupted")]
     Interrupted,
@@ -99,16 +99,17 @@ impl<'r> Runner<'r> {
         let finished = self.start(text, scratch.path(), terms);
         let file = scratch.read(self.output_path(), self.limits.output_bytes.saturating_add(1));
         self.spare_copies.lock().push(scratch);
-        let Finished { mut ending, stdout, stderr, .. } = finished?;
+        let Finished { mut ending, stdout, stderr } = finished?;
+        let stderr = failure::without_windows_commands(stderr);
 
         if file.as_ref().is_some_and(|file| file.len() as u64 > self.limits.output_bytes) {
             ending = Ending::TooMuchOutput;
         }
         let missing_file = self.program.output.as_deref().filter(|_| file.is_none());
-        let mut output = match file {
-            Some(file) if !file.is_empty() => file,
-            _ if self.program.output.is_some() => Vec::new(),
-            _ => stdout,
+        let (mut output, printed) = match file {
+            Some(file) if !file.is_empty() => (file, Vec::new()),
+            _ if self.program.output.is_some() => (Vec::new(), stdout),
+            _ => (stdout, Vec::new()),
         };
         if matches!(ending, Ending::TooMuchOutput | Ending::TimedOut | Ending::Stalled) {
             repetition::cut_short(&mut output);
@@ -117,7 +118,7 @@ impl<'r> Runner<'r> {
         let (checked, document) = judge(&output, problem, options, terms)?;
         let verdict = checked.judgement.verdict();
         if let Some((outcome, message)) = failure::explain(ending, verdict, &stderr, &self.limits) {
-            return Ok(CaseResult { outcome, message, code: None, output, stderr, checked: None });
+            return Ok(CaseResult { outcome, message, code: None, output, printed, stderr, checked: None });
         }
         let message = match missing_file {
             Some(path) => format!("the program did not write {}", path.display()),
@@ -125,7 +126,7 @@ impl<'r> Runner<'r> {
         };
         let code = checked.judgement.findings.first().map(|finding| finding.code);
         let checked = Some((checked, document));
-        Ok(CaseResult { outcome: Outcome::Judged(verdict), message, code, output, stderr, checked })
+        Ok(CaseResult { outcome: Outcome::Judged(verdict), message, code, output, printed, stderr, checked })
     }
 
     fn output_path(&self) -> &Path {
@@ -138,7 +139,7 @@ impl<'r> Runner<'r> {
         let spare = self.spare_copies.lock().pop();
         let scratch = match spare.and_then(|scratch| scratch.restored().ok()) {
             Some(scratch) => scratch,
-            None => Scratch::copy_of(folder, &[input, self.output_path()])?,
+            None => Scratch::copy_of(folder, &[input, self.output_path()], self.launcher.user())?,
         };
         scratch.make_folders_for(self.output_path())?;
         scratch.write(input, text.as_bytes())?;
@@ -171,10 +172,12 @@ fn judge(
     terms: &Terms,
 ) -> Result<(Box<Checked>, Document), CaseError> {
     let options = options.with_kind(Some(problem.kind));
-    let document = Document::new("output".to_owned(), None, output.to_vec(), &options, terms.budget);
-    match job::check(&document, Some(problem), &options, terms) {
+    let budget = terms.budget.within(options.time_limit.max(LEAST_CHECKING_TIME));
+    let document = Document::new("output".to_owned(), None, output.to_vec(), &options, &budget);
+    match job::check(&document, Some(problem), &options, &Terms { budget: &budget, ..*terms }) {
         job::Outcome::Checked(checked) => Ok((checked, document)),
-        // With a problem to check against, only the end of the budget leaves an answer unjudged.
+        // With a problem to check against, only the end of a budget leaves an answer unjudged.
+        _ if terms.budget.check().is_ok() => Err(CaseError::Undecided),
         _ => Err(CaseError::Interrupted),
     }
 }

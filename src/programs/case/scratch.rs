@@ -7,16 +7,21 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use tempfile::TempDir;
-
-use crate::platform;
+use crate::platform::{self, users::User};
+use crate::programs::folder::WorkFolder;
 
 pub struct Scratch {
-    folder: TempDir,
+    folder: WorkFolder,
     original: PathBuf,
+    copier: Copier,
+    copied: Listing,
+}
+
+struct Copier {
     /// Paths in the original that are not copied.
     left_out: Vec<PathBuf>,
-    copied: Listing,
+    /// Who gets the copies, if not we ourselves.
+    owner: Option<User>,
 }
 
 type Listing = HashMap<OsString, Entry>;
@@ -49,10 +54,11 @@ impl Stamp {
 
 impl Scratch {
     /// The paths that are `left_out` are relative to `original`.
-    pub fn copy_of(original: &Path, left_out: &[&Path]) -> io::Result<Self> {
+    pub fn copy_of(original: &Path, left_out: &[&Path], owner: Option<User>) -> io::Result<Self> {
         let left_out = left_out.iter().chain([&Path::new(".git")]).map(|path| original.join(path)).collect();
-        let folder = tempfile::Builder::new().prefix("puzzledrop-case-").tempdir()?;
-        Self { folder, original: original.to_owned(), left_out, copied: Listing::new() }.filled()
+        let (folder, copier) = (WorkFolder::new()?, Copier { left_out, owner });
+        copier.hand_over(folder.path())?;
+        Self { folder, original: original.to_owned(), copier, copied: Listing::new() }.filled()
     }
 
     pub fn path(&self) -> &Path {
@@ -62,26 +68,30 @@ impl Scratch {
     /// Undoes whatever was added, changed or deleted. Files that were left alone are not copied again.
     pub fn restored(mut self) -> io::Result<Self> {
         require_folder(self.path())?;
+        // The last case may have closed the folder to the next.
+        platform::users::set_mode(self.path(), 0o700)?;
         let is_whole = remove_changes(self.folder.path(), &mut self.copied)?;
         if is_whole { Ok(self) } else { self.filled() }
     }
 
     fn filled(mut self) -> io::Result<Self> {
-        copy_missing(&self.original, self.folder.path(), &self.left_out, &mut self.copied)?;
+        self.copier.copy_missing(&self.original, self.folder.path(), &mut self.copied)?;
         platform::child::wait_for_starting_children();
         Ok(self)
     }
 
     pub fn make_folders_for(&self, file: &Path) -> io::Result<()> {
         for folder in self.folders_above(file)? {
-            require_folder(&folder).or_else(|_| fs::create_dir(&folder))?;
+            require_folder(&folder).or_else(|_| self.copier.make_folder(&folder))?;
         }
         Ok(())
     }
 
     pub fn write(&self, file: &Path, bytes: &[u8]) -> io::Result<()> {
         self.make_folders_for(file)?;
-        File::create_new(self.path().join(file))?.write_all(bytes)
+        let path = self.path().join(file);
+        File::create_new(&path)?.write_all(bytes)?;
+        self.copier.hand_over(&path)
     }
 
     /// The start of a plain file. A link is never followed, since it could lead to a file that only we may read.
@@ -139,42 +149,54 @@ fn remove_changes(folder: &Path, copied: &mut Listing) -> io::Result<bool> {
     Ok(is_whole && lost.is_empty())
 }
 
-fn copy_missing(from: &Path, to: &Path, left_out: &[PathBuf], copied: &mut Listing) -> io::Result<()> {
-    for found in fs::read_dir(from)? {
-        let found = found?;
-        let (name, source, file_type) = (found.file_name(), found.path(), found.file_type()?);
-        if left_out.contains(&source) {
-            continue;
-        }
-        let target = to.join(&name);
-        if !copied.contains_key(&name) {
-            let entry = if file_type.is_dir() {
-                fs::create_dir(&target)?;
-                Entry::Folder(Listing::new(), target.metadata()?.permissions())
-            } else if file_type.is_symlink() {
-                platform::copy_link(&source, &target)?;
-                Entry::File(Stamp::of(&target.symlink_metadata()?))
-            } else if file_type.is_file() {
-                Entry::File(copy_file(&source, &target)?)
-            } else {
-                continue;
-            };
-            copied.insert(name.clone(), entry);
-        }
-        if let Some(Entry::Folder(inner, _)) = copied.get_mut(&name) {
-            copy_missing(&source, &target, left_out, inner)?;
-        }
+impl Copier {
+    fn hand_over(&self, path: &Path) -> io::Result<()> {
+        self.owner.map_or(Ok(()), |owner| owner.give(path))
     }
-    Ok(())
-}
 
-fn copy_file(from: &Path, to: &Path) -> io::Result<Stamp> {
-    let (mut source, mut target) = (File::open(from)?, File::create_new(to)?);
-    let metadata = source.metadata()?;
-    io::copy(&mut source, &mut target)?;
-    target.set_permissions(metadata.permissions())?;
-    // File times are coarse. The copy is backdated so that a write in the same instant still changes its stamp.
-    target.set_modified(metadata.modified()?.min(SystemTime::now() - Duration::from_secs(2)))?;
-    drop(target);
-    Ok(Stamp::of(&to.metadata()?))
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir(path).and_then(|()| self.hand_over(path))
+    }
+
+    fn copy_missing(&self, from: &Path, to: &Path, copied: &mut Listing) -> io::Result<()> {
+        for found in fs::read_dir(from)? {
+            let found = found?;
+            let (name, source, file_type) = (found.file_name(), found.path(), found.file_type()?);
+            if self.left_out.contains(&source) {
+                continue;
+            }
+            let target = to.join(&name);
+            if !copied.contains_key(&name) {
+                let entry = if file_type.is_dir() {
+                    self.make_folder(&target)?;
+                    Entry::Folder(Listing::new(), target.metadata()?.permissions())
+                } else if file_type.is_symlink() {
+                    platform::copy_link(&source, &target)?;
+                    Entry::File(Stamp::of(&target.symlink_metadata()?))
+                } else if file_type.is_file() {
+                    Entry::File(self.copy_file(&source, &target)?)
+                } else {
+                    continue;
+                };
+                copied.insert(name.clone(), entry);
+            }
+            if let Some(Entry::Folder(inner, _)) = copied.get_mut(&name) {
+                self.copy_missing(&source, &target, inner)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_file(&self, from: &Path, to: &Path) -> io::Result<Stamp> {
+        let (mut source, mut target) = (File::open(from)?, File::create_new(to)?);
+        let metadata = source.metadata()?;
+        io::copy(&mut source, &mut target)?;
+        // The owner comes first, so that a set-user-id bit never stands on a file of ours.
+        self.hand_over(to)?;
+        target.set_permissions(metadata.permissions())?;
+        // File times are coarse. The copy is backdated so that a write in the same instant still changes its stamp.
+        target.set_modified(metadata.modified()?.min(SystemTime::now() - Duration::from_secs(2)))?;
+        drop(target);
+        Ok(Stamp::of(&to.metadata()?))
+    }
 }

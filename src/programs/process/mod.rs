@@ -9,12 +9,20 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use super::folder;
 use crate::core::budget::Budget;
 use crate::platform::child::{self, Backstop, Child, Output, Typing, Usage};
+use crate::platform::users::User;
 
 pub const MAX_PROCESSES: usize = 256;
+pub const MAX_THREADS: usize = 1024;
 /// All files together may take so many times the limit on one.
 const FULL_FILES: u64 = 32;
+/// A program's folder may hold so much with its sources, which take at most a third of each.
+const MAX_FOLDER_BYTES: u64 = 1 << 30;
+const MAX_FOLDER_ENTRIES: usize = 30_000;
+/// The folder is measured once in so many samples.
+const SAMPLES_FOR_FOLDER: u32 = 10;
 /// How often a running command is measured. One that ends sooner is not waited for.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// So much is kept of each end of standard error: a compiler's cause comes first, and a crash's last.
@@ -23,11 +31,11 @@ const STDERR_END_BYTES: usize = 32 << 10;
 /// That takes time, so it is only done for the lines that answer menus and give sizes.
 const SINGLE_LINES: usize = 4;
 /// Java programs may open a new `Scanner` for every line.
-const SINGLE_LINES_FOR_JAVA: usize = 5000;
+const SINGLE_LINES_FOR_JAVA: usize = 50_000;
 const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
 /// What a command may use, together with every process that it starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub struct Limits {
     pub cpu: Duration,
     pub memory_bytes: u64,
@@ -55,17 +63,29 @@ impl Limits {
 
 /// Decides how a command is started. Every build and every case starts through one.
 pub trait Launcher: Sync {
-    fn command(&self, program: &str, arguments: &[String], folder: &Path, limits: &Limits) -> Command;
+    fn command(&self, program: &str, arguments: &[String], folder: &Path) -> io::Result<Command>;
+
+    /// Whether the commands are the user's own.
+    fn trusts_commands(&self) -> bool;
+
+    /// The user that commands run as, if that is not our own.
+    fn user(&self) -> Option<User> {
+        None
+    }
 }
 
 /// Starts a command with the user's own rights.
 pub struct Direct;
 
 impl Launcher for Direct {
-    fn command(&self, program: &str, arguments: &[String], folder: &Path, _: &Limits) -> Command {
+    fn command(&self, program: &str, arguments: &[String], folder: &Path) -> io::Result<Command> {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(folder);
-        command
+        Ok(command)
+    }
+
+    fn trusts_commands(&self) -> bool {
+        true
     }
 }
 
@@ -77,9 +97,11 @@ pub enum Ending {
     TimedOut,
     /// It waited, using little CPU time, for too long.
     Stalled,
-    /// It took too much memory, or started too many processes.
     OutOfMemory,
+    TooManyProcesses,
     TooMuchOutput,
+    /// It filled its folder.
+    TooManyFiles,
 }
 
 impl Ending {
@@ -108,11 +130,12 @@ pub fn run(
 ) -> io::Result<Finished> {
     let (program, arguments) = argv.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
     budget.check().map_err(|_| io::ErrorKind::Interrupted)?;
-    let mut command = launcher.command(program, arguments, folder, limits);
+    let mut command = launcher.command(program, arguments, folder)?;
     let is_java = argv.iter().flat_map(|word| word.split([' ', '/', '\\'])).any(|name| name == "java");
-    if is_java && std::env::var_os(JAVA_OPTIONS).is_none() {
-        // A JVM sizes its heap by the machine, and would let mere garbage grow past our limit.
-        command.env(JAVA_OPTIONS, format!("-Xmx{}k", (limits.memory_bytes / 4 * 3) >> 10));
+    if is_java && !(launcher.trusts_commands() && std::env::var_os(JAVA_OPTIONS).is_some()) {
+        // A JVM sizes its heap and its helper threads by the machine, and would spend our limits on them.
+        let heap_kib = (limits.memory_bytes / 4 * 3) >> 10;
+        command.env(JAVA_OPTIONS, format!("-Xmx{heap_kib}k -XX:ActiveProcessorCount=1 -XX:-UsePerfData"));
     }
     let typing = Typing { text: typed, single_lines: if is_java { SINGLE_LINES_FOR_JAVA } else { SINGLE_LINES } };
     let backstop = Backstop {
@@ -122,7 +145,7 @@ pub fn run(
 
     let mut child = Child::spawn(command, typing, backstop)?;
     let mut output = Output::default();
-    let mut meter = Meter::new(limits);
+    let mut meter = Meter::new(limits, folder);
     let passed_limit = supervise(&mut child, &mut output, &mut meter, budget)?;
     let cpu = meter.cpu.max(child.usage().cpu);
     let status = child.finish(&mut output)?;
@@ -164,6 +187,8 @@ fn supervise(child: &mut Child, output: &mut Output, meter: &mut Meter, budget: 
 /// Holds samples of a command's usage against its limits.
 struct Meter<'l> {
     limits: &'l Limits,
+    folder: &'l Path,
+    samples: u32,
     sampled: Instant,
     cpu: Duration,
     idle: Duration,
@@ -171,22 +196,30 @@ struct Meter<'l> {
 }
 
 impl<'l> Meter<'l> {
-    fn new(limits: &'l Limits) -> Self {
-        Self { limits, sampled: Instant::now(), cpu: Duration::ZERO, idle: Duration::ZERO, clock: Duration::ZERO }
+    fn new(limits: &'l Limits, folder: &'l Path) -> Self {
+        let [cpu, idle, clock] = [Duration::ZERO; 3];
+        Self { limits, folder, samples: 0, sampled: Instant::now(), cpu, idle, clock }
     }
 
     fn record(&mut self, usage: &Usage) -> Option<Ending> {
         // A long gap means that we were suspended, which is not the command's fault.
         let gap = self.sampled.elapsed().min(10 * SAMPLE_INTERVAL);
         self.sampled = Instant::now();
+        self.samples += 1;
         self.clock += gap;
         if !usage.is_busy && usage.cpu <= self.cpu {
             self.idle += gap;
         }
         self.cpu = self.cpu.max(usage.cpu);
 
-        if usage.memory_bytes > self.limits.memory_bytes || usage.processes > MAX_PROCESSES {
+        if usage.processes > MAX_PROCESSES || usage.threads > MAX_THREADS {
+            Some(Ending::TooManyProcesses)
+        } else if usage.memory_bytes > self.limits.memory_bytes {
             Some(Ending::OutOfMemory)
+        } else if self.samples.is_multiple_of(SAMPLES_FOR_FOLDER)
+            && folder::is_larger_than(self.folder, MAX_FOLDER_BYTES, MAX_FOLDER_ENTRIES)
+        {
+            Some(Ending::TooManyFiles)
         } else if usage.written_bytes > self.limits.output_bytes.saturating_mul(FULL_FILES) {
             Some(Ending::TooMuchOutput)
         } else if self.cpu > self.limits.cpu {

@@ -84,7 +84,7 @@ fn memory_and_processes_are_bounded() {
     let limits = Limits { memory_bytes: 16 << 20, cpu: Duration::from_secs(10), ..Limits::default() };
     assert_eq!(shell("dd if=/dev/zero bs=64M count=1 | sleep 20", "", limits).ending, Ending::OutOfMemory);
     let limits = Limits { memory_bytes: u64::MAX, ..limits };
-    assert_eq!(shell("for n in $(seq 300); do sleep 20 & done; wait", "", limits).ending, Ending::OutOfMemory);
+    assert_eq!(shell("for n in $(seq 300); do sleep 20 & done; wait", "", limits).ending, Ending::TooManyProcesses);
 }
 
 #[test]

@@ -64,6 +64,34 @@ fn a_visual_studio_project_is_built_from_the_files_that_it_lists() {
 }
 
 #[test]
+fn visual_studios_own_functions_are_there_and_hide_no_real_error() {
+    let source = "#include <iostream>\nvoid main() {\n char a[99], b[9]; strcpy_s(b, \"Lose\"); strcpy_s(a, 99, b); strcat_s(a, \"\");\n\
+                  sprintf_s(a, \"Backtracking\\n%s\\nA*\\n%s\", b, b); fprintf_s(stdout, \"%s\", a); }\n";
+    passes("g++", &[("main.cpp", source)]);
+    let Some(scratch) = project("g++", &[("main.cpp", &source.replace("b[9];", "b[9]; int n = 1 int m;"))]) else {
+        return;
+    };
+    let err = scratch.run(IMPOSSIBLE_MAPS, 2).err;
+    assert!(err.matches("error: ").count() == 2 && err.contains("main.cpp:3"), "{err}");
+}
+
+#[test]
+fn a_last_prompt_does_not_hide_a_wrong_answer() {
+    let source = "import os, sys\nos.system('cls')\nprint('K\\n' * int(sys.stdin.read().split()[1]))\ninput()\n";
+    let Some(scratch) = project("python3", &[("main.py", source)]) else { return };
+    let out = scratch.run("test catmouse --seed 1 --families after-done --cases 1 --sizes 3", 1).out;
+    assert!(out.contains("wrong-decision") && !out.contains("crashed") && !out.contains("cls"), "{out}");
+}
+
+#[test]
+fn what_a_program_says_in_place_of_its_file_is_shown() {
+    let files = [("main.py", "print('Cannot open 15-File.txt')"), ("program.toml", "output = 'a.txt'")];
+    let Some(scratch) = project("python3", &files) else { return };
+    let out = scratch.run("test fifteen --cases 1", 1).out;
+    assert!(out.contains("Cannot open 15-File.txt") && out.contains("called wrongly"), "{out}");
+}
+
+#[test]
 fn java_runs_the_class_that_has_main() {
     let source = "package hw;\nclass Start { public static void main(String[] a) { System.out.println(\"Backtracking\\nLose\\nA*\\nLose\"); } }\n";
     passes("javac", &[("src/hw/Work.java", source)]);

@@ -5,8 +5,8 @@ use std::fmt::Debug;
 
 use super::wrong_solvers as solvers;
 use crate::core::budget::Budget;
-use crate::core::job::shrink;
 use crate::core::job::suite::{Suite, SuiteParams};
+use crate::core::job::{Effort, shrink};
 use crate::core::puzzle::{Sizes, Verdict};
 use crate::core::puzzles::{Kind, Puzzles};
 use crate::testing::{judged, seeded, solved};
@@ -34,8 +34,15 @@ fn catches<Bug: Copy + Debug>(kind: Kind, solver: fn(&str, Option<Bug>) -> Strin
                 .find(|case| fails(case, Some(bug)))
                 .unwrap_or_else(|| panic!("seed {seed} misses {bug:?}"));
             let mut first_failing = |batch: &[String]| batch.iter().position(|case| fails(case, Some(bug)));
-            let smallest =
-                shrink(kind, first, &Sizes::default(), &puzzles, &Budget::unlimited(), &mut first_failing, 2);
+            let smallest = shrink(
+                kind,
+                first,
+                &Sizes::default(),
+                &puzzles,
+                &Budget::unlimited(),
+                &mut first_failing,
+                Effort { batch: 2, tries: usize::MAX },
+            );
             assert!(fails(&smallest, Some(bug)) && smallest.len() <= most_bytes, "{bug:?}, seed {seed}:\n{smallest}");
         }
     }

@@ -32,6 +32,10 @@ impl<'t> Keyboard<'t> {
         Ok((keyboard, reader))
     }
 
+    pub fn bytes_left(&self) -> usize {
+        self.left.text.len()
+    }
+
     /// The pipe, if we are waiting for room in it.
     pub fn pipe_to_watch(&self) -> Option<&PipeWriter> {
         self.pipe.as_ref().filter(|_| self.drained.is_none())

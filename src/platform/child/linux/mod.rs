@@ -5,18 +5,19 @@ mod procfs;
 mod reaper;
 mod watchdog;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::process::{self, Command, ExitStatus};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::Mode;
 use rustix::io::Errno;
 use rustix::process::{self as system, Pid, PidfdFlags, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
 use self::keyboard::Keyboard;
+use self::procfs::InputWatch;
 pub use self::reaper::wait_for_starting_children;
 use super::{Backstop, Output, Typing, Usage};
 
@@ -30,8 +31,11 @@ pub struct Child<'t> {
     /// It becomes readable when the child ends. Without it, as on old kernels, the end is seen at the next timeout.
     pidfd: Option<OwnedFd>,
     keyboard: Keyboard<'t>,
-    stdout: Option<File>,
-    stderr: Option<File>,
+    input: InputWatch,
+    /// How much was left to type when it was last measured.
+    untyped: usize,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
     /// The process groups in its tree when it was last measured.
     groups: Vec<Pid>,
     status: Option<ExitStatus>,
@@ -40,14 +44,19 @@ pub struct Child<'t> {
 impl<'t> Child<'t> {
     pub fn spawn(mut command: Command, typing: Typing<'t>, backstop: Backstop) -> io::Result<Self> {
         let (keyboard, stdin) = Keyboard::new(typing)?;
-        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
+        for pipe in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
+            // A child that runs as another user could not open it again as /dev/stdin or /dev/stdout.
+            _ = rustix::fs::fchmod(pipe, Mode::from_raw_mode(0o666));
+        }
+        command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
         confine(&mut command, backstop);
-        let mut process = reaper::spawn(command)?;
+        let process = reaper::spawn(command)?;
         let pid = Pid::from_child(&process);
-        let stdout = process.stdout.take().map(|pipe| File::from(OwnedFd::from(pipe)));
-        let stderr = process.stderr.take().map(|pipe| File::from(OwnedFd::from(pipe)));
+        let (stdout, stderr, input) = (Some(stdout), Some(stderr), InputWatch::new(pid));
         let pidfd = system::pidfd_open(pid, PidfdFlags::empty()).ok();
-        let child = Self { process, pid, pidfd, keyboard, stdout, stderr, groups: Vec::new(), status: None };
+        let child =
+            Self { process, pid, pidfd, keyboard, input, untyped: 0, stdout, stderr, groups: Vec::new(), status: None };
         for pipe in child.stdout.iter().chain(&child.stderr) {
             rustix::io::ioctl_fionbio(pipe, true)?;
         }
@@ -68,7 +77,7 @@ impl<'t> Child<'t> {
         }
         let has_room = writable.and(events.last()).is_some_and(|event| !event.revents().is_empty());
 
-        self.keyboard.type_more(has_room, || procfs::is_waiting(self.pid));
+        self.keyboard.type_more(has_room, || self.input.is_waiting());
         self.read(output)?;
         // The child is not reaped yet, so its id cannot pass to a stranger before its group is killed.
         let has_exited = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
@@ -76,8 +85,10 @@ impl<'t> Child<'t> {
     }
 
     pub fn usage(&mut self) -> Usage {
-        let usage;
+        let mut usage;
         (usage, self.groups) = procfs::measure(self.pid);
+        // A child that takes line after line is waiting for us, which is no idleness of its own.
+        usage.is_busy |= std::mem::replace(&mut self.untyped, self.keyboard.bytes_left()) != self.untyped;
         usage
     }
 
@@ -145,6 +156,16 @@ fn confine(command: &mut Command, backstop: Backstop) {
         }
         // SAFETY: this installs no code. It keeps the child from inheriting that we ignore the signal.
         unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
+        // SAFETY: the call takes no pointer. It drops the capabilities that a service may have been started with.
+        unsafe {
+            libc::prctl(
+                libc::PR_CAP_AMBIENT,
+                libc::PR_CAP_AMBIENT_CLEAR_ALL as libc::c_ulong,
+                0_usize,
+                0_usize,
+                0_usize,
+            )
+        };
         Ok(())
     };
     // SAFETY: `set_up` only makes system calls. It neither allocates nor takes a lock.

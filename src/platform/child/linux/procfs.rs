@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::param::clock_ticks_per_second;
 use rustix::process::Pid;
 
 use crate::platform::child::Usage;
@@ -50,22 +50,42 @@ pub fn measure(root: Pid) -> (Usage, Vec<Pid>) {
             continue;
         }
         usage.processes += 1;
-        usage.memory_bytes += private_pages(&folder).unwrap_or(0) * page_size() as u64;
-        usage.written_bytes += written_bytes(&folder).unwrap_or(0);
+        usage.threads += stat.threads as usize;
+        usage.memory_bytes += resident_bytes(&folder);
+        usage.written_bytes += figures(&folder, "io", &["wchar", "write_bytes"]).into_iter().max().unwrap_or(0);
         usage.is_busy = usage.is_busy || threads(pid).any(|thread| is_busy(&thread));
         groups.extend(stat.group.filter(|group| !groups.contains(group)));
     }
     (usage, groups)
 }
 
-/// Whether a thread of `root` waits to read a pipe, or no thread in the tree has anything to do.
-pub fn is_waiting(root: Pid) -> bool {
-    let reads_pipe = |thread: &Path| read(thread, "wchan").is_some_and(|function| function.contains("pipe_read"));
-    if reads_pipe(Path::new(&format!("/proc/{root}"))) {
-        // Its input is empty, so the usual program of one thread is recognised by a single read.
-        return true;
+/// Tells when a tree of processes waits for input.
+pub struct InputWatch {
+    root: Pid,
+    /// The thread that last read a pipe. It is asked first, so that the usual answer takes a single read.
+    reader: PathBuf,
+}
+
+impl InputWatch {
+    pub fn new(root: Pid) -> Self {
+        Self { root, reader: format!("/proc/{root}").into() }
     }
-    threads(root).any(|thread| reads_pipe(&thread)) || !tree(root).into_iter().flat_map(threads).any(|t| is_busy(&t))
+
+    /// Whether the innermost process waits to read a pipe, or no thread in the tree has anything to do.
+    ///
+    /// The processes around it are shells or a sandbox.
+    pub fn is_waiting(&mut self) -> bool {
+        let reads_pipe = |thread: &Path| read(thread, "wchan").is_some_and(|function| function.contains("pipe_read"));
+        if reads_pipe(&self.reader) {
+            return true;
+        }
+        let tree = tree(self.root);
+        if let Some(reader) = tree.last().and_then(|&innermost| threads(innermost).find(|thread| reads_pipe(thread))) {
+            self.reader = reader;
+            return true;
+        }
+        !tree.into_iter().flat_map(threads).any(|thread| is_busy(&thread))
+    }
 }
 
 /// The fields of /proc/PID/stat that we need, which proc_pid_stat(5) numbers.
@@ -98,15 +118,22 @@ fn is_busy(thread: &Path) -> bool {
     Stat::read(thread).is_some_and(|stat| matches!(stat.state, 'R' | 'D'))
 }
 
-fn private_pages(folder: &Path) -> Option<u64> {
-    let line = read(folder, "statm")?;
-    let mut pages = line.split_whitespace().skip(1).map_while(|count| count.parse::<u64>().ok());
-    let (resident, shared) = (pages.next()?, pages.next()?);
-    resident.checked_sub(shared)
+/// A process whose first thread has ended shows no memory, so each thread is asked in turn.
+fn resident_bytes(folder: &Path) -> u64 {
+    let kibibytes =
+        |thread: &Path| figures(thread, "status", &["RssAnon", "RssShmem"]).into_iter().reduce(|a, b| a + b);
+    let from_another =
+        || fs::read_dir(folder.join("task")).ok()?.flatten().find_map(|thread| kibibytes(&thread.path()));
+    kibibytes(folder).or_else(from_another).unwrap_or(0) << 10
 }
 
-fn written_bytes(folder: &Path) -> Option<u64> {
-    read(folder, "io")?.lines().find_map(|line| line.strip_prefix("write_bytes: ")?.parse().ok())
+/// The numbers of the lines `KEY: NUMBER` in a file.
+fn figures(folder: &Path, name: &str, keys: &[&str]) -> Vec<u64> {
+    let figure = |line: &str| {
+        let (_, value) = line.split_once(':').filter(|(key, _)| keys.contains(key))?;
+        value.split_whitespace().next()?.parse().ok()
+    };
+    read(folder, name).unwrap_or_default().lines().filter_map(figure).collect()
 }
 
 fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {

@@ -1,2 +1,0 @@
-#!/usr/bin/env python3
-print("No solution.")

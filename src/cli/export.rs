@@ -1,0 +1,135 @@
+//! `export`, and `autograde`, which the exported autograder calls.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use zip::write::SimpleFileOptions;
+
+use super::{Exit, Options, Rendered, files, tell};
+use crate::config::Settings;
+use crate::core::text::printable;
+use crate::export::{Package, gradescope, kattis};
+use crate::grading::{self, Assignment, Folder, GradingError, PreviousGrades};
+use crate::inbox::{Inbox, RelPath};
+use crate::json::pretty;
+use crate::platform::users;
+
+/// Pack an assignment for Gradescope, or for Kattis or DOMjudge
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  puzzledrop export inbox/hw1 --to gradescope -o autograder.zip
+  puzzledrop export inbox/hw1 --to kattis -o packages")]
+pub struct Args {
+    /// The assignment's folder; it needs no submissions
+    dir: PathBuf,
+    /// The system that will grade it
+    #[arg(long, value_name = "SYSTEM")]
+    to: System,
+    /// The zip for Gradescope, or the folder for the packages
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    /// The puzzledrop for Linux that goes into it [default: this one]
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum System {
+    Gradescope,
+    /// Also for DOMjudge
+    Kattis,
+}
+
+/// Grade the one submission of an assignment into Gradescope's results.json
+#[derive(clap::Args)]
+#[command(hide = true, after_help = "Example:\n  puzzledrop autograde assignment results/results.json")]
+pub struct AutogradeArgs {
+    dir: PathBuf,
+    results: PathBuf,
+}
+
+pub fn run(args: &Args, options: &Options) -> Result<Exit> {
+    let binary = linux_binary(args.binary.as_deref())?;
+    let package = with_assignment(&args.dir, &options.folder_settings()?, |folder, assignment| match args.to {
+        System::Gradescope => gradescope::package(folder, &assignment, &binary).map_err(stopped),
+        System::Kattis => kattis::packages(&assignment, &binary, &crate::clock::budget()),
+    })?;
+    match args.to {
+        System::Gradescope => write_zip(&package, &args.output)?,
+        System::Kattis => write_folders(&package, &args.output)?,
+    }
+    package.warnings.iter().for_each(|warning| tell(&format!("warning: {}", printable(warning))));
+    options.remark(&format!("Wrote {}", args.output.display()));
+    Ok(Exit::Yes)
+}
+
+pub fn autograde(args: &AutogradeArgs, options: &Options) -> Result<Exit> {
+    let book = with_assignment(&args.dir, &options.settings()?, |folder, mut assignment| {
+        assignment.manual.clear();
+        let (earlier, budget) = (PreviousGrades::default(), crate::clock::budget());
+        grading::grade(folder, assignment, &earlier, None, &budget, &|_, _| ()).map_err(stopped)
+    })?;
+    let [student] = &book.students[..] else { bail!("expected one submission, and found {}", book.students.len()) };
+    files::write_text(Some(&args.results), &pretty(&gradescope::results(&book, student)))?;
+    Ok(Exit::Yes)
+}
+
+fn with_assignment<T>(
+    dir: &Path,
+    settings: &Settings,
+    work: impl FnOnce(&Folder, Assignment) -> Result<T>,
+) -> Result<T> {
+    let whole = dir.canonicalize().with_context(|| format!("cannot open {}", dir.display()))?;
+    let (inbox, root) = (Inbox::new(whole.clone(), settings)?, RelPath::root());
+    let (name, items) = (whole.file_name().unwrap_or_default().to_string_lossy(), inbox.items(&inbox.scan(&root)));
+    let folder = Folder { inbox: &inbox, path: &root, name: &name, items: &items };
+    work(&folder, Assignment::read(&folder, settings, &crate::clock::budget()).map_err(stopped)?)
+}
+
+fn stopped(error: GradingError) -> anyhow::Error {
+    match error {
+        GradingError::Stopped { message, .. } => Rendered(message).into(),
+        GradingError::Unsettled(_) => anyhow!("the assignment is still being written; try again when it is complete"),
+    }
+}
+
+fn linux_binary(given: Option<&Path>) -> Result<Vec<u8>> {
+    let path = given.map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))?;
+    let binary = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    if !binary.starts_with(b"\x7fELF") {
+        bail!("{} is no program for Linux; name a puzzledrop that is with --binary", path.display());
+    }
+    Ok(binary)
+}
+
+fn write_zip(package: &Package, path: &Path) -> Result<()> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for file in &package.files {
+        let mode = if file.is_executable { 0o755 } else { 0o644 };
+        zip.start_file(&file.path, SimpleFileOptions::default().unix_permissions(mode))?;
+        zip.write_all(&file.content)?;
+    }
+    let bytes = zip.finish()?.into_inner();
+    files::write(Some(path), |out| out.write_all(&bytes))
+}
+
+/// An earlier package is left alone: it may hold the teacher's statement, and its old cases would mix with the new.
+fn write_folders(package: &Package, output: &Path) -> Result<()> {
+    let mut folders = package.files.iter().filter_map(|file| Some(output.join(file.path.split_once('/')?.0)));
+    if let Some(folder) = folders.find(|folder| folder.exists()) {
+        bail!("{} is there already; remove it, or choose another folder with -o", folder.display());
+    }
+    for file in &package.files {
+        let path = output.join(&file.path);
+        let write = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(&path, &file.content)?;
+            if file.is_executable { users::set_mode(&path, 0o755) } else { Ok(()) }
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
+}

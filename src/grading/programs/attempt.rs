@@ -1,0 +1,173 @@
+//! Building and running one program, as far as its journal does not tell the result already.
+
+use super::journal::{Entry, Journal, Known};
+use super::project::Project;
+use super::report::{FailingCase, ProgramReport};
+use super::{ProgramDoubt, ProgramMarker, Setback};
+use crate::core::job::Effort;
+use crate::core::text::listed;
+use crate::grading::ProgramTask;
+use crate::inbox::ReadError;
+use crate::programs::Program;
+use crate::programs::build::{BuildError, TOOLS, build};
+use crate::programs::case::{CaseError, Outcome, Runner};
+use crate::programs::excerpt::shortened;
+use crate::programs::folder::WorkFolder;
+use crate::programs::results::{CaseMark, Failure, SuiteResult};
+use crate::programs::trial::{Halt, Trial, is_skipped};
+
+/// Shrinking is bounded by a count, and not by the clock, so that feedback does not depend on the machine.
+const SHRINKING: Effort = Effort { batch: 1, tries: 100 };
+/// A larger picture is left out of the feedback.
+const MOST_PICTURE_BYTES: usize = 400_000;
+
+pub struct Attempt<'a> {
+    pub marker: &'a ProgramMarker<'a>,
+    pub task: &'a ProgramTask,
+    /// Of the task's cases, in their order.
+    pub case_hashes: &'a [String],
+    pub project: &'a Project,
+    pub journal: Journal<'a>,
+}
+
+impl Attempt<'_> {
+    pub fn results(&self) -> Result<(SuiteResult, ProgramReport), Setback> {
+        let known = self.journal.open(&self.marker.installation);
+        if let Some((why, messages)) = known.not_built {
+            return Err(not_built(why, messages));
+        }
+        let (result, failure) = match self.recall(&known) {
+            Some(recalled) => recalled,
+            None => self.run(&known)?,
+        };
+        let report = ProgramReport::new(&self.task.suite, &result, failure);
+        Ok((result, report))
+    }
+
+    /// The marks that the journal holds, without those that time-outs rule out.
+    fn known_marks(&self, known: &Known) -> Vec<Option<CaseMark>> {
+        let mut marks: Vec<_> = self.case_hashes.iter().map(|hash| known.marks.get(hash).cloned()).collect();
+        for index in 0..marks.len() {
+            if is_skipped(&self.task.suite.cases, &marks, index, None) {
+                marks[index] = None;
+            }
+        }
+        marks
+    }
+
+    /// `None` if anything is left to run.
+    fn recall(&self, known: &Known) -> Option<(SuiteResult, Option<FailingCase>)> {
+        let marks = self.known_marks(known);
+        let is_settled =
+            |index: usize| marks[index].is_some() || is_skipped(&self.task.suite.cases, &marks, index, None);
+        let failure = match case_to_show(&marks) {
+            Some(index) => Some(known.shown.get(&self.case_hashes[index])?.clone()),
+            None => None,
+        };
+        (0..marks.len()).all(is_settled).then_some((SuiteResult { marks, first_failure: None }, failure))
+    }
+
+    fn run(&self, known: &Known) -> Result<(SuiteResult, Option<FailingCase>), Setback> {
+        let (ProgramMarker { assignment, sandbox, budget, .. }, task) = (self.marker, self.task);
+        let folder = WorkFolder::new().map_err(|cause| self.halted(CaseError::Scratch(cause).into()))?;
+        self.project.write_to(folder.path())?;
+        let program = self.build(&folder)?;
+        let trial = Trial {
+            runner: Runner::new(&program, sandbox, task.limits),
+            kind: task.kind,
+            options: &assignment.options,
+            conventions: &assignment.conventions,
+            jobs: self.marker.jobs,
+            most_time_outs: None,
+        };
+        let record = |index: usize, mark: &CaseMark| {
+            self.journal.add(&Entry::Case(self.case_hashes[index].clone(), mark.clone()));
+        };
+        let mut result =
+            trial.run(&task.suite, &self.known_marks(known), budget, &record).map_err(|halt| self.halted(halt))?;
+        let failure = match case_to_show(&result.marks) {
+            Some(index) => match known.shown.get(&self.case_hashes[index]) {
+                Some(shown) => Some(shown.clone()),
+                None => self.show(&trial, index, &mut result).map_err(|halt| self.halted(halt))?,
+            },
+            None => None,
+        };
+        Ok((result, failure))
+    }
+
+    fn build(&self, folder: &WorkFolder) -> Result<Program, Setback> {
+        let built = build(folder.path(), &self.project.settings, &self.marker.sandbox, self.marker.budget);
+        self.marker.budget.check().map_err(ReadError::from)?;
+        let (why, messages) = match built {
+            Ok(program) => return Ok(program),
+            Err(BuildError::MissingTool(tool)) if self.is_ours_to_provide(&tool) => {
+                return Err(Setback::MissingTool(tool));
+            }
+            Err(BuildError::System(cause)) => return Err(Setback::doubt(ProgramDoubt::CannotRun(cause.to_string()))),
+            Err(BuildError::NoProgram) => ("none of the files has a `main`".to_owned(), String::new()),
+            Err(BuildError::Several(files)) => (
+                format!("{} could each be the program", listed(files.iter().map(|file| file.display()))),
+                String::new(),
+            ),
+            Err(BuildError::Failed { command, messages }) => {
+                let lines = [format!("$ {command}")].into_iter().chain(messages.lines().map(str::to_owned));
+                ("the build failed".to_owned(), lines.map(|line| shortened(&line) + "\n").collect())
+            }
+            Err(missing @ BuildError::MissingTool(_)) => (missing.to_string(), String::new()),
+        };
+        self.journal.add(&Entry::NotBuilt { why: why.clone(), messages: messages.clone() });
+        Err(not_built(why, messages))
+    }
+
+    /// `None` if the program does not fail on that case a second time.
+    fn show(&self, trial: &Trial, index: usize, result: &mut SuiteResult) -> Result<Option<FailingCase>, Halt> {
+        let (budget, case) = (self.marker.budget, &self.task.suite.cases[index]);
+        let mut failure = match result.first_failure.take().filter(|first| first.index == index) {
+            Some(first) => first,
+            None => Failure { index, case: case.copy(), result: trial.run_one(case, budget)? },
+        };
+        if failure.result.outcome.is_pass() {
+            return Ok(None);
+        }
+        // Each try at a time-out takes the whole limit. What was not understood goes to a person as it was.
+        let is_understood = !CaseMark::of(&failure.result).is_in_doubt;
+        let has_answered = result.marks.iter().flatten().any(CaseMark::is_answered);
+        if has_answered && is_understood && failure.result.outcome != Outcome::TimedOut {
+            failure = trial.shrink(failure, &self.task.sizes, SHRINKING, budget, &|_| ());
+        }
+        let picture = trial.picture(&failure, budget).filter(|svg| svg.len() <= MOST_PICTURE_BYTES);
+        budget.check().map_err(|_| Halt::Stopped)?;
+        let shown = FailingCase::new(&failure, picture);
+        self.journal.add(&Entry::Shown(self.case_hashes[index].clone(), shown.clone()));
+        Ok(Some(shown))
+    }
+
+    /// A tool that only one student's program.toml asks for must not stop the whole class.
+    fn is_ours_to_provide(&self, tool: &str) -> bool {
+        TOOLS.contains(&tool) || self.task.defaults.words().any(|word| word == tool)
+    }
+
+    fn halted(&self, halt: Halt) -> Setback {
+        match halt {
+            Halt::Stopped | Halt::Case(CaseError::Interrupted) => ReadError::Interrupted.into(),
+            Halt::Case(CaseError::CannotStart { program, cause })
+                if cause.kind() == std::io::ErrorKind::NotFound
+                    && !program.contains('/')
+                    && self.is_ours_to_provide(&program) =>
+            {
+                Setback::MissingTool(program)
+            }
+            other => Setback::doubt(ProgramDoubt::CannotRun(other.to_string())),
+        }
+    }
+}
+
+fn not_built(why: String, messages: String) -> Setback {
+    Setback::Review { reason: ProgramDoubt::NotBuilt(why).into(), messages }
+}
+
+/// The first case that is in doubt, since a person must see that. Else the first that failed.
+fn case_to_show(marks: &[Option<CaseMark>]) -> Option<usize> {
+    let first = |is_it: fn(&CaseMark) -> bool| marks.iter().position(|mark| mark.as_ref().is_some_and(is_it));
+    first(|mark| mark.is_in_doubt).or_else(|| first(|mark| !mark.outcome.is_pass()))
+}

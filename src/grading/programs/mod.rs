@@ -1,0 +1,204 @@
+//! From one student's source code to a mark.
+//!
+//! `project` finds the program's files, `attempt` builds and runs them, `journal` remembers what has run, and
+//! `report` turns the results into a score.
+
+mod attempt;
+mod journal;
+mod project;
+mod report;
+
+use std::collections::HashSet;
+
+use parking_lot::Mutex;
+use serde_json::json;
+
+use self::attempt::Attempt;
+use self::journal::Journal;
+pub use self::journal::JournalStore;
+use self::project::{Project, Work};
+use self::report::FailingCase;
+pub use self::report::{FamilyResult, ProgramReport};
+use super::review::ReviewReason;
+use super::submissions::Submission;
+use super::{Assignment, Folder, GradingError, Mark, Points, ProgramTask, SETTINGS_FILE};
+use crate::core::budget::Budget;
+use crate::core::job;
+use crate::core::text::{Finding, counted};
+use crate::core::version::VERSION;
+use crate::hash::sha256;
+use crate::inbox::ReadError;
+use crate::programs::build::{MOST_BYTES, MOST_FILES};
+use crate::programs::results::{CaseMark, SuiteResult};
+use crate::programs::sandbox::Sandbox;
+
+/// Why a program gets no mark without a person.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ProgramDoubt {
+    #[error("no C, C++, Java or Python program was found among the files")]
+    NoProgram,
+    #[error("no folder or source file is named `{0}`, and no program.toml names its kind")]
+    NotToldApart(String),
+    #[error("the program has over {MOST_FILES} files or {} MiB", MOST_BYTES >> 20)]
+    TooLarge,
+    #[error("{0}")]
+    NotBuilt(String),
+    #[error("the program could not be run: {0}")]
+    CannotRun(String),
+    #[error("the program gave no readable answer to any case, so it may have been called wrongly")]
+    NeverAnswered,
+    #[error("the program's output for {} could not be read; the other cases earn {least}", counted(*.cases, "case"))]
+    NotUnderstood { cases: usize, least: Points },
+    #[error("the student's own files earn {0}, which is more than the mended ones do")]
+    BetterThanMended(Points),
+}
+
+impl From<ProgramDoubt> for ReviewReason {
+    fn from(doubt: ProgramDoubt) -> Self {
+        Self::Program(doubt)
+    }
+}
+
+/// Why a program has no results.
+enum Setback {
+    Review { reason: ReviewReason, messages: String },
+    MissingTool(String),
+    Unsettled(ReadError),
+}
+
+impl Setback {
+    fn review(reason: ReviewReason) -> Self {
+        Self::Review { reason, messages: String::new() }
+    }
+
+    fn doubt(doubt: ProgramDoubt) -> Self {
+        Self::review(doubt.into())
+    }
+}
+
+impl From<ReadError> for Setback {
+    fn from(unsettled: ReadError) -> Self {
+        Self::Unsettled(unsettled)
+    }
+}
+
+pub struct ProgramMarker<'m> {
+    folder: &'m Folder<'m>,
+    assignment: &'m Assignment,
+    budget: &'m Budget,
+    sandbox: Sandbox,
+    installation: Vec<i64>,
+    /// How many cases of one program run at once.
+    jobs: usize,
+    /// For each of the assignment's programs, the hash of each case.
+    case_hashes: Vec<Vec<String>>,
+    store: Option<&'m dyn JournalStore>,
+    used_journals: Mutex<HashSet<String>>,
+}
+
+impl<'m> ProgramMarker<'m> {
+    /// `None` if the assignment asks for no program. `students` is how many are graded side by side.
+    pub fn new(
+        folder: &'m Folder<'m>,
+        assignment: &'m Assignment,
+        store: Option<&'m dyn JournalStore>,
+        students: usize,
+        budget: &'m Budget,
+    ) -> Result<Option<Self>, GradingError> {
+        if assignment.programs.is_empty() {
+            return Ok(None);
+        }
+        let sandbox = Sandbox::open(&assignment.settings, budget);
+        budget.check().map_err(ReadError::from)?;
+        let sandbox = sandbox.map_err(|why| GradingError::stopped(&folder.path.join(SETTINGS_FILE), &why, None))?;
+        let hashes = |task: &ProgramTask| task.suite.cases.iter().map(|case| sha256(case.text.as_bytes())).collect();
+        Ok(Some(Self {
+            folder,
+            assignment,
+            budget,
+            installation: sandbox.installation(),
+            sandbox,
+            jobs: (assignment.settings.workers() / students.max(1)).max(1),
+            case_hashes: assignment.programs.iter().map(hashes).collect(),
+            store,
+            used_journals: Mutex::default(),
+        }))
+    }
+
+    /// The keys of the journals that belong to the programs that were marked.
+    pub fn into_used_journals(self) -> HashSet<String> {
+        self.used_journals.into_inner()
+    }
+
+    /// The mark for the program at `index`, before any override or penalty.
+    pub fn mark(&self, index: usize, submission: &Submission) -> Result<Mark, GradingError> {
+        if submission.files.is_empty() {
+            return Ok(Mark::nothing_handed_in());
+        }
+        let mut work = Work::gather(&submission.files, self.folder.inbox, self.budget)?;
+        let mark = self.mark_work(index, &work)?;
+        if work.mended.is_empty() || mark.points.is_none() || mark.is_right() {
+            return Ok(mark);
+        }
+        // A mended file survives a new download, so it may hide better work that the student has handed in since.
+        work.mended.clear();
+        Ok(match self.mark_work(index, &work)?.points.filter(|&own| Some(own) > mark.points) {
+            Some(own) => Mark { program: mark.program, ..Mark::for_review(ProgramDoubt::BetterThanMended(own).into()) },
+            None => mark,
+        })
+    }
+
+    fn mark_work(&self, index: usize, work: &Work) -> Result<Mark, GradingError> {
+        let (task, mut files) = (&self.assignment.programs[index], Vec::new());
+        let tried = job::contained(|| {
+            let project = Project::find(work, task, self.assignment)?;
+            files.extend(project.files.values().map(|file| file.name.clone()));
+            let journal = self.journal(task, &project)?;
+            Attempt { marker: self, task, case_hashes: &self.case_hashes[index], project: &project, journal }.results()
+        });
+        let (mark, report) = match tried.unwrap_or_else(|fault| Err(Setback::doubt(ProgramDoubt::CannotRun(fault)))) {
+            Ok((result, report)) => (self.award(task, &result, &report), report),
+            Err(Setback::Review { reason, messages }) => {
+                (Mark::for_review(reason), ProgramReport { messages, ..ProgramReport::default() })
+            }
+            Err(Setback::Unsettled(unread)) => return Err(unread.into()),
+            Err(Setback::MissingTool(tool)) => {
+                let why = Finding::new("missing-tool", format!("a program needs `{tool}`, which is not installed"))
+                    .mend("install it, or add its folder to `programs.paths` in config.toml");
+                return Err(GradingError::stopped(&self.folder.path.join(SETTINGS_FILE), &why, None));
+            }
+        };
+        Ok(Mark { program: Some(Box::new(ProgramReport { files, ..report })), ..mark })
+    }
+
+    /// The key holds all that the result of a case depends on, apart from the case.
+    fn journal(&self, task: &ProgramTask, project: &Project) -> Result<Journal<'m>, Setback> {
+        let Assignment { settings, conventions, .. } = self.assignment;
+        let terms = (task.kind, settings.puzzles.options(task.kind), conventions, task.limits, &task.sizes.0);
+        let everything = json!([VERSION, project.hash()?, project.settings, terms, settings.programs]);
+        let key = sha256(everything.to_string().as_bytes());
+        self.used_journals.lock().insert(key.clone());
+        Ok(Journal { store: self.store, key })
+    }
+
+    fn award(&self, task: &ProgramTask, result: &SuiteResult, report: &ProgramReport) -> Mark {
+        let (score, marks) = (report.score(), || result.marks.iter().flatten());
+        let passed = format!("{} of {} passed", result.passed(), counted(result.marks.len(), "case"));
+        let (points, working) = if score.is_full() {
+            (task.points, passed)
+        } else if self.assignment.partial_credit {
+            let (points, percent) = (task.points.times(score), Points::HUNDRED.times(score));
+            (points, format!("{passed}; with each family weighing the same, {percent}% × {} = {points}", task.points))
+        } else {
+            (Points::ZERO, format!("{passed}, and only a full score earns points"))
+        };
+        let in_doubt = marks().filter(|mark| mark.is_in_doubt).count();
+        if !marks().any(CaseMark::is_answered) {
+            Mark::for_review(ProgramDoubt::NeverAnswered.into())
+        } else if in_doubt > 0 {
+            Mark::for_review(ProgramDoubt::NotUnderstood { cases: in_doubt, least: points }.into())
+        } else {
+            Mark { points: Some(points), working, has_full_score: score.is_full(), ..Mark::default() }
+        }
+    }
+}

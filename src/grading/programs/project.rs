@@ -1,0 +1,235 @@
+//! Finding one program among a student's files, and laying it out in a folder to be built.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::{fs, io};
+
+use super::{ProgramDoubt, Setback};
+use crate::core::budget::Budget;
+use crate::core::job::OtherFile;
+use crate::core::job::pairing::{only, stem};
+use crate::core::text::{Text, to_string};
+use crate::grading::id::Id;
+use crate::grading::review::ReviewReason;
+use crate::grading::submissions::{Content, Origin, SubmittedFile};
+use crate::grading::{Assignment, ProgramTask};
+use crate::hash::sha256;
+use crate::inbox::{Inbox, Item, ReadError, RelPath, archive_stem};
+use crate::platform::users;
+use crate::programs::build::{MOST_BYTES, MOST_FILES, is_source, is_tool_folder};
+use crate::programs::settings::{ProgramSettings, SETTINGS_FILE};
+
+#[derive(Clone)]
+pub struct ProjectFile {
+    /// As the student's list of files shows it.
+    pub name: String,
+    pub item: Item,
+    pub is_mended: bool,
+}
+
+/// Files by the paths that they have in the student's own folder. An archive is a folder.
+pub type Files = BTreeMap<RelPath, ProjectFile>;
+
+/// One program's files, by their paths below the folder in which it is built and run.
+pub struct Project {
+    pub files: Files,
+    pub settings: ProgramSettings,
+}
+
+/// What a student has handed in, and what the grader has laid over it.
+#[derive(Default)]
+pub struct Work {
+    pub own: Files,
+    pub mended: Files,
+}
+
+impl Work {
+    /// Where uploads add up, a later file replaces an earlier one of its name.
+    pub fn gather(submitted: &[SubmittedFile], inbox: &Inbox, budget: &Budget) -> Result<Self, ReadError> {
+        let mut counting: Vec<&SubmittedFile> = submitted
+            .iter()
+            .filter(|file| file.content == Content::File && file.origin != Origin::EarlierAttempt)
+            .collect();
+        counting.sort_by_key(|file| file.origin);
+        let mut work = Self::default();
+        for file in counting {
+            // The name for matching is without what a site adds, but may be no more than an extension.
+            let has_stem = !file.matched_name.is_empty() && !file.matched_name.starts_with('.');
+            let top = RelPath::from(if has_stem { &*file.matched_name } else { &*file.name });
+            let is_mended = file.origin == Origin::Mended;
+            for item in inbox.unfold(file.item.clone(), budget)?.into_iter().filter(|item| !item.is_folder()) {
+                let inside = item.path.strip(&file.item.path).unwrap_or_default();
+                let (path, name) = (top.join(inside.as_bytes()), RelPath::from(&*file.name).join(inside.as_bytes()));
+                if !path.parent().names().any(|folder| is_tool_folder(&String::from_utf8_lossy(folder))) {
+                    let files = if is_mended { &mut work.mended } else { &mut work.own };
+                    files.entry(path).or_insert(ProjectFile { name: name.to_string(), item, is_mended });
+                }
+            }
+        }
+        Ok(work)
+    }
+
+    /// A mended file replaces the one of the student's whose path ends as its own does. Any other lies at the top.
+    fn overlaid(&self) -> Files {
+        let (mut files, top) = (self.own.clone(), common_folder(&self.own));
+        for (path, file) in &self.mended {
+            let ends_alike = |own: &&RelPath| own.names().rev().take(path.names().count()).eq(path.names().rev());
+            let replaced =
+                self.own.get_key_value(path).map(|(own, _)| own).or(only(self.own.keys().filter(ends_alike)));
+            let has_own_folder = path.folders().any(|folder| self.own.range(folder.inside()).next().is_some());
+            let beside = if has_own_folder { path.clone() } else { top.join(path.as_bytes()) };
+            files.insert(replaced.cloned().unwrap_or(beside), file.clone());
+        }
+        files
+    }
+}
+
+impl Project {
+    pub fn find(work: &Work, task: &ProgramTask, assignment: &Assignment) -> Result<Self, Setback> {
+        let mut files = work.overlaid();
+        if let Some(reason) = files.values().find_map(hides_code) {
+            return Err(Setback::review(reason));
+        }
+        files.retain(|_, file| file.item.refusal().is_none() && file.item.is_within_limit());
+        if assignment.programs.len() > 1 {
+            files = share_of(task, files, assignment)?;
+        }
+        let chosen = settings_for(task, &files)?;
+        let own_folder = chosen.as_ref().map(|(path, _)| path.parent());
+        let is_the_graders = chosen.as_ref().is_some_and(|(path, _)| files[path].is_mended);
+        let settings = chosen.map(|(_, settings)| settings).unwrap_or_default().or(&task.defaults);
+        // The grader and the teacher cannot know how deep a student's code lies, so their commands show the way.
+        let top = match own_folder {
+            Some(folder) if !is_the_graders => folder,
+            folder => folder_for_commands(&settings, &files).or(folder).unwrap_or_else(|| common_folder(&files)),
+        };
+        let files: Files = files.into_iter().filter_map(|(path, file)| Some((path.strip(&top)?, file))).collect();
+
+        let has_code = files.keys().any(|path| is_code(path) || path.name().eq_ignore_ascii_case(b"makefile"));
+        let names_a_file = settings.words().any(|word| files.contains_key(&RelPath::from(word)));
+        if !has_code && !names_a_file {
+            return Err(Setback::doubt(ProgramDoubt::NoProgram));
+        }
+        if files.len() > MOST_FILES || files.values().map(|file| file.item.size).sum::<u64>() > MOST_BYTES {
+            return Err(Setback::doubt(ProgramDoubt::TooLarge));
+        }
+        Ok(Self { files, settings })
+    }
+
+    /// Changes with any file's path or content.
+    pub fn hash(&self) -> Result<String, Setback> {
+        let line = |(path, file): (&RelPath, &ProjectFile)| Ok(format!("{} {}\n", sha256(&read(file)?), path.url()));
+        Ok(sha256(self.files.iter().map(line).collect::<Result<String, Setback>>()?.as_bytes()))
+    }
+
+    pub fn write_to(&self, folder: &Path) -> Result<(), Setback> {
+        for (path, file) in &self.files {
+            write_file(&path.on_disk(folder), &read(file)?)
+                .map_err(|cause| Setback::doubt(ProgramDoubt::CannotRun(format!("{}: {cause}", file.name))))?;
+        }
+        Ok(())
+    }
+}
+
+/// Archives and course sites lose the permission to run, so every script gets it.
+fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, bytes)?;
+    if bytes.starts_with(b"#!") { users::set_mode(path, 0o755) } else { Ok(()) }
+}
+
+fn read(file: &ProjectFile) -> Result<Vec<u8>, Setback> {
+    file.item.read().map_err(|unread| match unread {
+        ReadError::Refused(why) => {
+            Setback::review(ReviewReason::CannotOpen { file: file.name.clone(), cause: why.message })
+        }
+        unsettled => unsettled.into(),
+    })
+}
+
+fn is_code(path: &RelPath) -> bool {
+    is_source(Path::new(&path.to_string()))
+}
+
+/// Source code or an archive that cannot be opened may be the program, or a part of it.
+fn hides_code(file: &ProjectFile) -> Option<ReviewReason> {
+    let why = file.item.refusal().filter(|_| file.item.path.is_archive() || is_code(&file.item.path))?;
+    Some(ReviewReason::CannotOpen { file: file.name.clone(), cause: why.message.clone() })
+}
+
+/// The deepest folder that holds all files but reports and pictures.
+fn common_folder(files: &Files) -> RelPath {
+    let is_document = |path: &RelPath| {
+        matches!(OtherFile::of(&path.to_string()), Some(OtherFile::ReadableDocument | OtherFile::OpaqueDocument))
+    };
+    let paths: Vec<&RelPath> = files.keys().filter(|path| !is_document(path)).collect();
+    let holds_all = |folder: &RelPath| paths.iter().all(|path| path.strip(folder).is_some());
+    paths.first().and_then(|first| first.folders().take_while(holds_all).last()).unwrap_or_default()
+}
+
+/// The outermost folder in which a word of the commands names a file.
+fn folder_for_commands(settings: &ProgramSettings, files: &Files) -> Option<RelPath> {
+    let words: Vec<&str> = settings
+        .words()
+        .flat_map(|word| if word == "make" { vec!["Makefile", "makefile"] } else { vec![word] })
+        .collect();
+    let folders: BTreeSet<RelPath> = files.keys().flat_map(RelPath::folders).chain([RelPath::root()]).collect();
+    let fits = |folder: &RelPath| words.iter().any(|word| files.contains_key(&folder.join(word)));
+    folders.into_iter().filter(fits).min_by_key(|folder| folder.names().count())
+}
+
+/// Every program.toml, the grader's first and then the outermost.
+fn settings_files(files: &Files) -> Vec<(&RelPath, &ProjectFile)> {
+    let mut found: Vec<_> =
+        files.iter().filter(|(path, _)| path.name().eq_ignore_ascii_case(SETTINGS_FILE.as_bytes())).collect();
+    found.sort_by_key(|(path, file)| (!file.is_mended, path.names().count()));
+    found
+}
+
+fn parse_settings(file: &ProjectFile) -> Result<ProgramSettings, Setback> {
+    let text = Text::verbatim(&to_string(read(file)?));
+    ProgramSettings::parse(&text).map_err(|why| Setback::Review {
+        reason: ReviewReason::Unreadable { file: file.name.clone(), cause: why.message.clone() },
+        messages: why.render(Some(&text)),
+    })
+}
+
+/// The first program.toml that is not for another kind of puzzle. One that is alone counts whatever its kind.
+fn settings_for(task: &ProgramTask, files: &Files) -> Result<Option<(RelPath, ProgramSettings)>, Setback> {
+    let found = settings_files(files);
+    for &(path, file) in &found {
+        let settings = parse_settings(file)?;
+        if found.len() == 1 || settings.kind.is_none_or(|kind| kind == task.kind) {
+            return Ok(Some((path.clone(), settings)));
+        }
+    }
+    Ok(None)
+}
+
+/// Where an assignment has several programs: the folder or the source file that has this one's name, or else the
+/// folder whose program.toml names its kind.
+fn share_of(task: &ProgramTask, mut files: Files, assignment: &Assignment) -> Result<Files, Setback> {
+    let is_named = |name: &str| Id::new(name) == Id::new(&task.name);
+    let name_of = |path: &RelPath| String::from_utf8_lossy(path.name()).into_owned();
+    let named_folders: BTreeSet<RelPath> = files
+        .keys()
+        .filter_map(|path| path.folders().find(|folder| is_named(archive_stem(&name_of(folder)))))
+        .collect();
+    let is_only_one_of_its_kind = assignment.programs.iter().filter(|other| other.kind == task.kind).count() == 1;
+    let of_its_kind = settings_files(&files).into_iter().filter(|(_, file)| {
+        is_only_one_of_its_kind && parse_settings(file).is_ok_and(|settings| settings.kind == Some(task.kind))
+    });
+    let of_its_kind = only(of_its_kind.map(|(path, _)| path.parent()));
+    if let Some(folder) = only(named_folders.into_iter()).or(of_its_kind) {
+        files.retain(|path, _| path.strip(&folder).is_some());
+        return Ok(files);
+    }
+    let is_of = |path: &RelPath, program: &ProgramTask| {
+        is_code(path) && Id::new(stem(&name_of(path))) == Id::new(&program.name)
+    };
+    if !files.keys().any(|path| is_of(path, task)) {
+        return Err(Setback::doubt(ProgramDoubt::NotToldApart(task.name.clone())));
+    }
+    files.retain(|path, _| is_of(path, task) || !assignment.programs.iter().any(|other| is_of(path, other)));
+    Ok(files)
+}

@@ -1,0 +1,158 @@
+//! Everything that differs between systems, each with a portable fallback.
+//!
+//! System calls go through rustix. It can neither ignore a signal nor take a lease, so those two use libc.
+
+pub mod child;
+pub mod users;
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::fs::{File, Metadata, OpenOptions};
+use std::io;
+use std::path::Path;
+use std::time::SystemTime;
+
+/// Whether the watcher reports that a file was closed after writing.
+pub const REPORTS_CLOSE: bool = cfg!(target_os = "linux");
+
+/// Opens neither what a link points to nor, blocking, a pipe. Whatever is no plain file is an error.
+pub fn open_plain(path: &Path, options: &mut OpenOptions) -> io::Result<(File, Metadata)> {
+    #[cfg(unix)]
+    {
+        use rustix::fs::OFlags;
+        use std::os::unix::fs::OpenOptionsExt;
+        options.custom_flags((OFlags::NOFOLLOW | OFlags::NONBLOCK).bits().cast_signed());
+    }
+    let file = options.open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_file() { Ok((file, metadata)) } else { Err(io::Error::other("it is not a plain file")) }
+}
+
+/// Makes a link that reads as the link `from` does. Where links are a privilege, it copies the file instead.
+pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(from.read_link()?, to);
+    #[cfg(not(unix))]
+    return std::fs::copy(from, to).map(drop);
+}
+
+/// Tells a file from another that later takes its name: its device and inode, where there are such.
+pub fn identity(metadata: &Metadata) -> (u64, u64) {
+    #[cfg(unix)]
+    return (std::os::unix::fs::MetadataExt::dev(metadata), std::os::unix::fs::MetadataExt::ino(metadata));
+    #[cfg(not(unix))]
+    return (0, since_epoch(metadata.created()).as_nanos() as u64);
+}
+
+/// Whether `path` still leads to this open file. While it is open, nothing else can take its inode.
+pub fn is_at(file: &File, path: &Path) -> bool {
+    file.metadata().and_then(|open| Ok(identity(&open) == identity(&path.metadata()?))).unwrap_or(false)
+}
+
+/// When the file was last written, in nanoseconds since 1970.
+pub fn modified(metadata: &Metadata) -> i64 {
+    nanoseconds(since_epoch(metadata.modified()))
+}
+
+/// When anything about it last changed, which no program can set back. Else when it was created.
+pub fn status_changed(metadata: &Metadata) -> i64 {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        metadata.ctime().saturating_mul(1_000_000_000).saturating_add(metadata.ctime_nsec())
+    }
+    #[cfg(not(unix))]
+    nanoseconds(since_epoch(metadata.created()))
+}
+
+/// In the local time zone, from nanoseconds since 1970.
+pub fn local_time(nanoseconds: i64, format: &str) -> String {
+    let time = jiff::Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default();
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(format).to_string()
+}
+
+/// In nanoseconds since 1970.
+pub fn now() -> i64 {
+    nanoseconds(since_epoch(Ok(SystemTime::now())))
+}
+
+fn since_epoch(time: io::Result<SystemTime>) -> std::time::Duration {
+    time.ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()).unwrap_or_default()
+}
+
+fn nanoseconds(duration: std::time::Duration) -> i64 {
+    i64::try_from(duration.as_nanos()).unwrap_or(i64::MAX)
+}
+
+/// A name's own bytes, or where names are no bytes its UTF-8.
+pub fn name_to_bytes(name: &OsStr) -> Cow<'_, [u8]> {
+    #[cfg(unix)]
+    return Cow::Borrowed(std::os::unix::ffi::OsStrExt::as_bytes(name));
+    #[cfg(not(unix))]
+    return Cow::Owned(name.to_string_lossy().into_owned().into_bytes());
+}
+
+pub fn name_from_bytes(bytes: &[u8]) -> Cow<'_, OsStr> {
+    #[cfg(unix)]
+    return Cow::Borrowed(std::os::unix::ffi::OsStrExt::from_bytes(bytes));
+    // A colon from a zip would name a drive or a stream.
+    #[cfg(not(unix))]
+    return Cow::Owned(String::from_utf8_lossy(bytes).replace([':', '*', '?', '"', '<', '>', '|'], "_").into());
+}
+
+/// Calls `stop` on Ctrl-C, on SIGTERM, and on a hang-up unless `nohup` asked us to outlive it.
+pub fn on_stop_signal(stop: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Error> {
+    // A write past `ulimit -f` should fail like any other, not end us.
+    #[cfg(unix)]
+    ignore(libc::SIGXFSZ);
+    #[cfg(unix)]
+    let outlives_terminal = ignore(libc::SIGHUP);
+    ctrlc::set_handler(stop)?;
+    #[cfg(unix)]
+    if outlives_terminal {
+        ignore(libc::SIGHUP);
+    }
+    Ok(())
+}
+
+/// Returns whether the signal was ignored already. Neither std nor rustix can ignore one.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn ignore(signal: libc::c_int) -> bool {
+    // SAFETY: ignoring a signal installs no code of ours.
+    unsafe { libc::signal(signal, libc::SIG_IGN) == libc::SIG_IGN }
+}
+
+/// Whether some process has the file open for writing; `None` where that cannot be told.
+///
+/// The kernel grants a read lease only on a file without writers. Nothing else finds a writer that
+/// opened the file before we began to watch, short of reading every process's descriptors, and
+/// neither std nor rustix offers leases.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+pub fn has_writer(file: &File) -> Option<bool> {
+    use std::os::fd::AsRawFd;
+
+    // A writer that opens the file while we hold the lease sends SIGIO, which would end us.
+    static IGNORE_SIGIO: std::sync::Once = std::sync::Once::new();
+    IGNORE_SIGIO.call_once(|| _ = ignore(libc::SIGIO));
+    // SAFETY: the descriptor stays open while `file` is borrowed, and the call takes no pointer.
+    let lease = |sort: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETLEASE, sort) };
+    if lease(libc::F_RDLCK) == 0 {
+        lease(libc::F_UNLCK);
+        return Some(false);
+    }
+    (io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock && has_local_leases(file)).then_some(true)
+}
+
+/// NFS and SMB refuse a lease in the same words when the server has merely not delegated the file.
+#[cfg(target_os = "linux")]
+fn has_local_leases(file: &File) -> bool {
+    const NFS_CIFS_SMB2: [u32; 3] = [0x6969, 0xff53_4d42, 0xfe53_4d42];
+    rustix::fs::fstatfs(file).is_ok_and(|file_system| !NFS_CIFS_SMB2.contains(&(file_system.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn has_writer(_: &File) -> Option<bool> {
+    None
+}
