@@ -1,6 +1,7 @@
 //! `check`: one answer's verdict.
 
-use std::path::PathBuf;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -11,6 +12,8 @@ use crate::core::text::printable;
 use crate::daemon::Verbosity;
 use crate::outbox::Outputs;
 
+/// A smaller file is read in less time than it takes to start threads.
+const LARGE_BYTES: u64 = 256 << 10;
 const NEEDS_PROBLEM: &str = "this kind of answer does not hold its problem: name the problem's file first";
 
 /// Judge an answer by the rules; exit 1 if it is wrong or unreadable
@@ -39,8 +42,15 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         [problem, answer] if problem != answer || answer != files::STANDARD_INPUT => (Some(problem), answer),
         _ => bail!("only one of the two files can be standard input"),
     };
-    let problem = problem.map(|path| files::document(path, &settings, settings.kind, args.json));
-    let answer = files::document(answer, &settings, settings.kind.filter(|_| problem.is_none()), args.json);
+    let read_problem = || problem.map(|path| files::document(path, &settings, settings.kind, args.json));
+    let read_answer = || files::document(answer, &settings, settings.kind.filter(|_| problem.is_none()), args.json);
+    let (problem, answer) = if problem.is_some_and(|path| is_large(path)) && is_large(answer) {
+        rayon::join(read_problem, read_answer)
+    } else {
+        (read_problem(), read_answer())
+    };
+    // The process is about to end, and that frees memory faster than dropping does.
+    let answer = ManuallyDrop::new(answer);
     let budget = crate::clock::budget().within(settings.time_limit());
     let job_options = settings.job_options();
     let problem_file = match &problem {
@@ -50,10 +60,11 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         },
         None => None,
     };
+    // The checker can use the memory that the problem's text took.
     drop(problem);
     let outcome = match answer.why_unread() {
         Some(why) => Outcome::rejected(&answer, why.clone()),
-        None => job::check(&answer, problem_file.as_ref(), &job_options, &Terms::open(&budget)),
+        None => job::check(&answer, problem_file.as_ref(), &job_options, &Terms::open(&budget).without_picture()),
     };
     let Outcome::Checked(checked) = &outcome else {
         let mut outputs = Outputs::bare(Summary::new(&answer, &outcome));
@@ -77,6 +88,12 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         line_usage.inspect(|listing| tell(listing.trim_end()));
     } else {
         print(checked.report(&answer) + &line_usage.map_or(String::new(), |listing| format!("\n{listing}")))?;
+        std::mem::forget(outcome);
     }
+    std::mem::forget(problem_file);
     Ok(exit)
+}
+
+fn is_large(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() >= LARGE_BYTES)
 }

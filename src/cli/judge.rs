@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Exit, Options, files};
+use crate::config::Settings;
 use crate::core::job::{self, Outcome, ProblemFile};
 use crate::core::puzzle::{Convention, Terms};
+use crate::core::text::printable;
 
 /// Judge standard input as an output validator for Kattis and DOMjudge; exit 42 or 43
 #[derive(clap::Args)]
@@ -14,7 +16,8 @@ use crate::core::puzzle::{Convention, Terms};
 Example:
   puzzledrop judge 1.in 1.ans feedback/ --partials < team.out
 
-A fault of the problem or of the judge exits 2, so it is never taken for a wrong answer.")]
+Any answer gets 42 or 43, even one that is too large or takes too long; judgemessage.txt says why.
+Only a fault of the problem or of these arguments exits 2.")]
 pub struct Args {
     /// The problem
     input: PathBuf,
@@ -27,19 +30,45 @@ pub struct Args {
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let settings = options.settings()?;
     let problem = files::document(&args.input, &settings, settings.kind, false);
-    let answer = files::document(Path::new(files::STANDARD_INPUT), &settings, None, false);
     let budget = crate::clock::budget().within(settings.time_limit());
-    let credited = Convention::credited();
-    let terms = Terms { conventions: Some(&credited), ..Terms::open(&budget) };
-    let job_options = settings.job_options();
-    let (document, outcome) = match ProblemFile::read(&problem, &job_options, &budget) {
-        Ok(problem_file) => (&answer, job::check(&answer, Some(&problem_file), &job_options, &terms)),
-        Err(outcome) => (&problem, outcome),
+    let tell_judges = |message: &str| files::write_text(Some(&args.feedback_dir.join("judgemessage.txt")), message);
+    let problem_file = match ProblemFile::read(&problem, &settings.job_options(), &budget) {
+        Ok(problem_file) => problem_file,
+        Err(outcome) => {
+            tell_judges(&outcome.report(&problem))?;
+            return files::give_up(&problem, outcome, false);
+        }
     };
-    files::write_text(Some(&args.feedback_dir.join("judgemessage.txt")), &outcome.report(document))?;
-    match outcome {
-        Outcome::Checked(checked) if checked.judgement.verdict().is_right() => Ok(Exit::Accepted),
-        Outcome::Checked(_) => Ok(Exit::NotAccepted),
-        other => files::give_up(document, other, false),
+    drop(problem);
+    let (exit, message) = decide(|| judge_standard_input(&problem_file, &settings));
+    tell_judges(&message)?;
+    Ok(exit)
+}
+
+/// DOMjudge switches a validator off once it fails to decide, so even a panic over an answer must end in 43.
+fn decide(judge: impl FnOnce() -> (Exit, String)) -> (Exit, String) {
+    job::contained(judge).unwrap_or_else(|fault| (Exit::NotAccepted, format!("error: {}\n", printable(&fault))))
+}
+
+/// The exit code, and the report for the judges.
+fn judge_standard_input(problem_file: &ProblemFile, settings: &Settings) -> (Exit, String) {
+    let budget = crate::clock::budget().within(settings.time_limit());
+    let answer = files::document(Path::new(files::STANDARD_INPUT), settings, None, false);
+    let credited = Convention::credited();
+    let terms = Terms { conventions: Some(&credited), ..Terms::open(&budget).without_picture() };
+    let outcome = job::check(&answer, Some(problem_file), &settings.job_options(), &terms);
+    let is_right = matches!(&outcome, Outcome::Checked(checked) if checked.judgement.verdict().is_right());
+    (if is_right { Exit::Accepted } else { Exit::NotAccepted }, outcome.report(&answer))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_over_an_answer_is_a_decision_that_names_our_fault() {
+        let (exit, message) = decide(|| panic!("a bug"));
+        assert_eq!(exit, Exit::NotAccepted);
+        assert_eq!(message, "error: a fault in puzzledrop, not in this file: a bug\n");
     }
 }

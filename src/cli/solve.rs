@@ -70,7 +70,10 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
             Some(_) => options.remark("note: the picture is left out: it would be too large to be useful"),
         }
     }
-    Ok(Exit::when(solution.is_solvable()))
+    let exit = Exit::when(solution.is_solvable());
+    // The process is about to end, and that frees memory faster than dropping does.
+    std::mem::forget(solution);
+    Ok(exit)
 }
 
 fn is_png(path: &Path, has_png: bool) -> Result<bool> {

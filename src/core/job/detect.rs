@@ -40,7 +40,7 @@ fn best_reading(text: &Text, puzzles: &Puzzles, budget: &Budget) -> Result<Optio
 }
 
 /// A bare "No solution." is an answer, though of no kind that could be named.
-pub fn is_bare_denial(text: &Text) -> bool {
+pub fn is_bare_denial(text: &Text, budget: &Budget) -> Result<bool, OutOfTime> {
     let is_short = text.lines().filter(|line| !line.text.trim().is_empty()).nth(MOST_LINES_OF_A_DENIAL).is_none();
-    is_short && Claims::among_unused(&Account::default(), text).denial.is_some()
+    Ok(is_short && Claims::among_unused(&Account::default(), text, budget)?.denial.is_some())
 }

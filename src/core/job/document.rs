@@ -95,7 +95,10 @@ impl Document {
             },
             None => detect(text, puzzles, budget)?.unzip(),
         };
-        self.role = self.reading.as_ref().map(Reading::role).or_else(|| is_bare_denial(text).then_some(Role::Answer));
+        self.role = match &self.reading {
+            Some(reading) => Some(reading.role()),
+            None => is_bare_denial(text, budget)?.then_some(Role::Answer),
+        };
         Ok(())
     }
 

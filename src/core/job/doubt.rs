@@ -23,7 +23,7 @@ pub fn judge(
     let mut judgement = checker.check_any(answer, text, terms)?;
     judgement.conflicts.extend(answer.account().conflicts.iter().cloned());
     if about.may_be_unsolvable {
-        let claims = Claims::among_unused(answer.account(), text);
+        let claims = Claims::among_unused(answer.account(), text, terms.budget)?;
         match claims.denial {
             Some(denial) if judgement.verdict().is_right() => {
                 let why = two_answers("this says that there is no solution, yet the file holds one", denial);
@@ -66,7 +66,7 @@ fn weigh_leftovers(
     }
     if judgement.verdict() == Verdict::Wrong {
         for (round, line) in answer.account().unused(text).enumerate() {
-            terms.budget.check_at(round)?;
+            line.check_budget(round, terms.budget)?;
             if answer.could_be_part(line, text, &judgement.findings) {
                 return Ok(Judgement::unreadable(unread_data(line.span(), &judgement)));
             }
@@ -102,8 +102,11 @@ fn judge_denial(
 
 /// Words beside a bare copy of an unsolvable problem may say so in a way that we do not know.
 fn closing_words(answer: &dyn Answer, text: &Text) -> Option<Span> {
+    if answer.is_attempt() {
+        return None;
+    }
     let words = answer.account().unused(text).filter(|line| line.text.contains(char::is_alphabetic));
-    words.last().filter(|_| !answer.is_attempt()).map(|line| line.span())
+    words.last().map(|line| line.span())
 }
 
 fn two_answers(message: &str, span: Span) -> Finding {

@@ -8,6 +8,7 @@ mod account;
 mod cases;
 mod experiment;
 mod judgement;
+mod memo;
 mod no_solution;
 mod reading;
 mod shape;
@@ -20,6 +21,7 @@ pub use cases::{Family, MakeCase, Sizes, Smaller, cuts, search, without};
 pub use experiment::{Block, Experiment, Report, ReportPage, Series, TableRow};
 pub(crate) use judgement::display_as_serialized;
 pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, PartResult, Score, Slip, Verdict};
+pub use memo::Memo;
 pub use no_solution::{Claims, NO_SOLUTION};
 use rand_chacha::ChaCha8Rng;
 pub use reading::{Answer, AnyChecker, Checker, Content, Likeness, MAX_TITLE_LINES, Problem, Reading, Role};
@@ -110,13 +112,20 @@ pub struct Terms<'t> {
     pub show_expected: bool,
     /// What is asked of an answer whose parts the student chose. Without it, every part is scored.
     pub quota: Option<Quota>,
+    /// Whether to draw [`Judgement::scene`], which can cost more than the verdict.
+    pub wants_picture: bool,
     pub budget: &'t Budget,
 }
 
 impl<'t> Terms<'t> {
     /// Every convention counts, and nothing is held back.
     pub fn open(budget: &'t Budget) -> Self {
-        Self { conventions: None, show_expected: true, quota: None, budget }
+        Self { conventions: None, show_expected: true, quota: None, wants_picture: true, budget }
+    }
+
+    #[must_use]
+    pub fn without_picture(self) -> Self {
+        Self { wants_picture: false, ..self }
     }
 
     pub fn allow(&self, convention: Convention) -> bool {

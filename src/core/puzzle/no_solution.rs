@@ -1,22 +1,44 @@
 //! Finding the claim that a problem has no solution, among the lines that a reader left over.
 
 use super::Account;
-use crate::core::text::{Certainty, Line, Span, Statement, Text, Vocabulary, is_error_message};
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::text::{Certainty, Line, Span, Statement, Text, Vocabulary, WordList, is_error_message};
 
 pub const NO_SOLUTION: &str = "No solution.";
 
 const SOLVABILITY: Vocabulary = Vocabulary {
-    success: "solved solvable possible reachable satisfiable feasible",
-    failure: "unsolvable unsolveable insolvable insoluble impossible unreachable unsatisfiable unsat infeasible",
-    subjects: "solution solutions path paths route way answer solve reach reached escape",
-    fillers: "maze board puzzle problem grid game input valid legal out through from between and start entry \
+    success: &WordList::new("solved solvable possible reachable satisfiable feasible"),
+    failure: &WordList::new(
+        "unsolvable unsolveable insolvable insoluble impossible unreachable unsatisfiable unsat infeasible",
+    ),
+    subjects: &WordList::new("solution solutions path paths route way answer solve reach reached escape"),
+    fillers: &WordList::new(
+        "maze board puzzle problem grid game input valid legal out through from between and start entry \
               entrance exit end goal finish result outcome status output",
+    ),
 };
 
 /// "No solution" in the other languages that programs most often print.
-const TRANSLATIONS: &str = "keine lösung,keine loesung,nicht lösbar,kein weg,pas de solution,aucune solution,\
-                            sin solución,no hay solución,no tiene solución,sem solução,nessuna soluzione,\
-                            geen oplossing,brak rozwiązania,нет решения,решения нет,无解,無解,解なし";
+const TRANSLATIONS: &[&str] = &[
+    "keine lösung",
+    "keine loesung",
+    "nicht lösbar",
+    "kein weg",
+    "pas de solution",
+    "aucune solution",
+    "sin solución",
+    "no hay solución",
+    "no tiene solución",
+    "sem solução",
+    "nessuna soluzione",
+    "geen oplossing",
+    "brak rozwiązania",
+    "нет решения",
+    "решения нет",
+    "无解",
+    "無解",
+    "解なし",
+];
 
 /// What the leftover lines of an answer say about whether there is a solution.
 #[derive(Debug, Default)]
@@ -31,9 +53,13 @@ pub struct Claims {
 }
 
 impl Claims {
-    pub fn among_unused(account: &Account, text: &Text) -> Self {
+    pub fn among_unused(account: &Account, text: &Text, budget: &Budget) -> Result<Self, OutOfTime> {
         let (mut claims, data) = (Self::default(), account.extent());
-        for line in account.unused(text).filter(|line| line.text.contains(char::is_alphabetic)) {
+        for (round, line) in account.unused(text).enumerate() {
+            line.check_budget(round, budget)?;
+            if !line.text.contains(char::is_alphabetic) {
+                continue;
+            }
             let is_above_data = data.is_some_and(|data| line.start < data.start);
             if is_error_message(line.text) {
                 claims.error_message.get_or_insert(line.span());
@@ -41,7 +67,8 @@ impl Claims {
                 claims.denial = Some(line.span());
                 continue;
             }
-            for statement in SOLVABILITY.statements(line) {
+            for (round, statement) in SOLVABILITY.statements(line).enumerate() {
+                budget.check_at(round)?;
                 let place = match (statement.is_success, is_outcome(&statement, is_above_data)) {
                     (false, true) => &mut claims.denial,
                     (false, false) if !is_above_data => &mut claims.hint,
@@ -52,7 +79,7 @@ impl Claims {
                 *place = Some(statement.span);
             }
         }
-        claims
+        Ok(claims)
     }
 
     /// Whether the denial follows the data, as an answer follows a copy of its problem.
@@ -64,11 +91,10 @@ impl Claims {
 /// A lone `Impossible` is a title when it stands above the data, or after a name such as `Level:`.
 fn is_outcome(statement: &Statement, is_above_data: bool) -> bool {
     let name = statement.label.trim_end_matches([':', '=', ' ']).to_lowercase();
-    let is_known = |list: &str| list.split_whitespace().any(|word| word == name);
     let is_other_name = !name.is_empty()
         && name.chars().all(char::is_alphabetic)
-        && !is_known(SOLVABILITY.subjects)
-        && !is_known(SOLVABILITY.fillers);
+        && !SOLVABILITY.subjects.contains(&name)
+        && !SOLVABILITY.fillers.contains(&name);
     match statement.certainty {
         Certainty::Stated => true,
         Certainty::Bare => !is_above_data && !is_other_name,
@@ -79,7 +105,7 @@ fn is_outcome(statement: &Statement, is_above_data: bool) -> bool {
 fn is_translated_denial(line: Line) -> bool {
     line.last_segment().filter(|last| last.text.len() < 60 && !last.text.contains('(')).is_some_and(|last| {
         let lower = last.text.to_lowercase();
-        TRANSLATIONS.split(',').any(|phrase| lower.contains(phrase))
+        TRANSLATIONS.iter().any(|phrase| lower.contains(phrase))
     })
 }
 
@@ -88,7 +114,7 @@ mod tests {
     use super::*;
 
     fn denies(line: &str) -> bool {
-        Claims::among_unused(&Account::default(), &Text::from(line)).denial.is_some()
+        Claims::among_unused(&Account::default(), &Text::from(line), &Budget::unlimited()).unwrap().denial.is_some()
     }
 
     #[test]

@@ -17,6 +17,8 @@ const WESTERN_DOMAIN: &[u8] = b"edu";
 const SNIFFED_CHARS: usize = 4096;
 /// A larger text is looked through on every core.
 const PARALLEL_BYTES: usize = 512 << 10;
+/// This bounds memory. Past so many gaps, a column counts only the characters that were kept.
+const MAX_DROPPED: usize = 1 << 20;
 const NUL: char = '\0';
 const BELL: char = '\x07';
 const CTRL_Z: char = '\x1a';
@@ -97,10 +99,12 @@ fn clean(text: &str) -> (String, Vec<Dropped>) {
         rest = &rest[at..];
         let (length, replacement) = special(rest);
         let offset = content.len() as u32;
+        let has_room = dropped.len() < MAX_DROPPED;
         match (replacement, dropped.last_mut()) {
             (Some(replacement), _) => content.push(replacement),
             (None, Some(last)) if last.offset == offset => last.chars += rest[..length].chars().count() as u32,
-            (None, _) => dropped.push(Dropped { offset, chars: rest[..length].chars().count() as u32 }),
+            (None, _) if has_room => dropped.push(Dropped { offset, chars: rest[..length].chars().count() as u32 }),
+            (None, _) => {}
         }
         rest = &rest[length..];
     }

@@ -9,6 +9,7 @@ mod printable;
 mod rows;
 mod segment;
 mod statement;
+mod word_list;
 
 use std::sync::OnceLock;
 
@@ -19,11 +20,16 @@ use rayon::prelude::*;
 pub use rows::{Row, Rows, Token};
 pub use segment::{Segment, Sort, is_rule};
 pub use statement::{Certainty, Statement, Vocabulary, is_error_message};
+pub use word_list::WordList;
+
+use crate::core::budget::{Budget, OutOfTime};
 
 /// A `kind:` header is sought within so many bytes.
 const HEADER_BYTES: usize = 64 << 10;
 /// Tiny in the unit tests, so that every one of them reads across seams.
 const PIECE_BYTES: usize = if cfg!(test) { 24 } else { 256 << 10 };
+/// Reading the clock costs little beside the work on a longer line.
+const SHORT_LINE_BYTES: usize = 256;
 const LINE_INDEX_BLOCK: usize = 16 << 10;
 
 /// The bytes are no text in any encoding that we read.
@@ -58,6 +64,12 @@ pub struct Line<'t> {
 impl Line<'_> {
     pub fn span(&self) -> Span {
         Span::new(self.start, self.start + self.text.len())
+    }
+
+    /// For a loop over lines: checks the budget at every long line, and now and then among short ones.
+    #[inline]
+    pub fn check_budget(&self, round: usize, budget: &Budget) -> Result<(), OutOfTime> {
+        if self.text.len() > SHORT_LINE_BYTES { budget.check() } else { budget.check_at(round) }
     }
 }
 

@@ -4,6 +4,8 @@
 //! `Enter a file name: 1 2 3 4`. Only blanks lie between segments, so nothing is lost. Lines are split
 //! on demand, which lets a reader skip the work for a line that is plainly data.
 
+use std::borrow::Cow;
+
 use super::{Line, Span};
 
 /// So many characters of a segment decide its sort.
@@ -138,7 +140,8 @@ fn ending(text: &str, at: usize, c: char, words: &Words) -> Option<(usize, Sort)
         '>' | '→' if !before.ends_with('>') => {
             let name = before.trim_end_matches(['-', '=']);
             let is_arrow = c == '→' || name.len() < before.len();
-            label(run_of(&[c])).filter(|_| (has_word || is_arrow) && name.trim_end().ends_with(char::is_alphabetic))
+            let follows_name = (has_word || is_arrow) && name.trim_end().ends_with(char::is_alphabetic);
+            follows_name.then(|| (run_of(&[c]), Sort::Label))
         }
         '.' | '…' if has_word && (c == '…' || after.starts_with("..")) => Some((run_of(&['.', '…']), Sort::Prose)),
         '.' if has_word && after.starts_with(" . .") && before.trim_end().ends_with(char::is_alphabetic) => {
@@ -185,6 +188,10 @@ pub fn is_rule(text: &str) -> bool {
     text.trim().chars().take(SAMPLED_CHARS).all(|c| "-=_~`─═".contains(c))
 }
 
+fn without_arrows(token: &str) -> Cow<'_, str> {
+    if token.contains('>') { token.replace("->", "").into() } else { token.into() }
+}
+
 fn wordless_sort(text: &str) -> Sort {
     let sample = &text[..text.floor_char_boundary(SAMPLED_CHARS)];
     let is_separator = |c: char| c.is_whitespace() || SEPARATORS.contains(c);
@@ -192,7 +199,7 @@ fn wordless_sort(text: &str) -> Sort {
     for token in sample.split(is_separator).filter(|token| !matches!(*token, "->" | "-->" | "=>" | "→")) {
         let unsigned = token.strip_prefix(['-', '+']).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         let is_placeholder = token.len() == 1 && PLACEHOLDERS.contains(token) && !sample.contains('|');
-        for c in unsigned.unwrap_or(token).replace("->", "").chars() {
+        for c in without_arrows(unsigned.unwrap_or(token)).chars() {
             if c.is_alphanumeric() || is_placeholder { characters += 1 } else { symbols += 1 }
         }
     }

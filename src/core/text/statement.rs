@@ -4,29 +4,33 @@
 //! counts as a statement only when every word in it is understood, so an unknown wording can at worst
 //! become a doubt.
 
-use super::{Line, Segment, Sort, Span};
+use super::{Line, Segment, Sort, Span, WordList};
 
 /// No statement takes a longer segment, and longer ones are not searched.
 const LONGEST_SEGMENT: usize = 300;
 
-const NEGATIONS: &str = "no not never cannot can't couldn't doesn't didn't isn't wasn't hasn't won't unable without \
-                         none zero 0 failed";
+const NEGATIONS: &WordList = &WordList::new(
+    "no not never cannot can't couldn't doesn't didn't isn't wasn't hasn't won't unable without \
+                         none zero 0 failed",
+);
 /// With a subject they state success, as in `Path found`.
-const FINDING_VERBS: &str = "found find exists exist available";
-const LINKING_VERBS: &str = "is are was were has have had";
-const FILLERS: &str = "a an the this that it there be been can could do does did any to for of at all in on by with \
-                       sorry unfortunately sadly";
+const FINDING_VERBS: &WordList = &WordList::new("found find exists exist available");
+const LINKING_VERBS: &WordList = &WordList::new("is are was were has have had");
+const FILLERS: &WordList = &WordList::new(
+    "a an the this that it there be been can could do does did any to for of at all in on by with \
+                       sorry unfortunately sadly",
+);
 
-/// The words in which one puzzle's outcomes are stated. Each list is in lower case, parted by blanks.
+/// The words in which one puzzle's outcomes are stated.
 pub struct Vocabulary {
     /// Such as `solved` or `win`.
-    pub success: &'static str,
+    pub success: &'static WordList,
     /// Such as `impossible` or `lose`.
-    pub failure: &'static str,
+    pub failure: &'static WordList,
     /// Such as `solution`, which is only a heading until it is negated or found.
-    pub subjects: &'static str,
+    pub subjects: &'static WordList,
     /// Other words that a statement may hold, such as `maze`.
-    pub fillers: &'static str,
+    pub fillers: &'static WordList,
 }
 
 /// How surely a clause states its outcome.
@@ -51,10 +55,6 @@ pub struct Statement<'t> {
     pub span: Span,
 }
 
-fn has(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|known| known == word)
-}
-
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '\'')
         .map(|word| word.trim_matches('\''))
@@ -74,6 +74,9 @@ pub fn is_error_message(line: &str) -> bool {
         "assertion",
         ".java:",
     ];
+    if line.len() < "error".len() {
+        return false;
+    }
     let lower = line[..line.floor_char_boundary(LONGEST_SEGMENT)].to_lowercase();
     let names_an_error = words(&lower).any(|word| word.ends_with("exception") || word.ends_with("error"));
     let is_denied = words(&lower).next() == Some("no") || matches!(words(&lower).last(), Some("false" | "none"));
@@ -82,24 +85,33 @@ pub fn is_error_message(line: &str) -> bool {
 
 impl Vocabulary {
     /// Every outcome that a line states or mentions, from left to right.
-    pub fn statements<'t>(&self, line: Line<'t>) -> Vec<Statement<'t>> {
-        let (mut found, mut label, mut segments) = (Vec::new(), "", line.segments().peekable());
-        while let Some(segment) = segments.next() {
-            if matches!(segment.sort, Sort::Label | Sort::Prose) && segment.text.len() <= LONGEST_SEGMENT {
-                let flag = segments.peek().filter(|_| segment.sort == Sort::Label).and_then(boolean);
-                let before = found.len();
-                self.read_segment(segment, label, flag, &mut found);
+    pub fn statements<'t>(&self, line: Line<'t>) -> impl Iterator<Item = Statement<'t>> {
+        // Most lines have none of the words, and need not be split.
+        let searched = if self.has_keyword(line.text) { line } else { Line { text: "", ..line } };
+        let (mut segments, mut label, mut is_error) = (searched.segments().peekable(), "", None);
+        let of_next_segment = move || {
+            let (segment, mut found) = (segments.next()?, Vec::new());
+            let (is_label, next) = (segment.sort == Sort::Label, segments.peek());
+            let is_short_text = (is_label || segment.sort == Sort::Prose) && segment.text.len() <= LONGEST_SEGMENT;
+            if is_short_text && self.has_keyword(segment.text) {
+                self.read_segment(segment, label, next.filter(|_| is_label).and_then(boolean), &mut found);
                 // `Path not found: maze.txt` is about a file.
-                if segment.sort == Sort::Label && segments.peek().is_some_and(is_file_name) {
-                    found[before..].iter_mut().for_each(|statement| statement.certainty = Certainty::Mentioned);
+                let is_about_file = is_label && next.is_some_and(is_file_name);
+                if !found.is_empty() && (is_about_file || *is_error.get_or_insert_with(|| is_error_message(line.text)))
+                {
+                    found.iter_mut().for_each(|statement| statement.certainty = Certainty::Mentioned);
                 }
             }
-            label = if segment.sort == Sort::Label { segment.text } else { "" };
-        }
-        if !found.is_empty() && is_error_message(line.text) {
-            found.iter_mut().for_each(|statement| statement.certainty = Certainty::Mentioned);
-        }
-        found
+            label = if is_label { segment.text } else { "" };
+            Some(found)
+        };
+        std::iter::from_fn(of_next_segment).flatten()
+    }
+
+    /// Whether the text has a word without which no outcome is stated.
+    fn has_keyword(&self, text: &str) -> bool {
+        let mut words = text.split(|c: char| !c.is_alphanumeric());
+        words.any(|word| self.success.contains(word) || self.failure.contains(word) || self.subjects.contains(word))
     }
 
     fn read_segment<'t>(&self, segment: Segment, label: &'t str, flag: Option<bool>, found: &mut Vec<Statement<'t>>) {
@@ -125,9 +137,9 @@ impl Vocabulary {
         let mut words: Vec<&str> = words(clause).collect();
         // `Solved true` has its boolean without a colon.
         let flag = flag.or_else(|| words.pop_if(|last| matches!(*last, "true" | "false")).map(|last| last == "true"));
-        let holds = |list: &str| words.iter().any(|word| has(list, word));
-        let is_outcome = |word: &str| has(self.success, word) || has(self.failure, word);
-        let negations = words.iter().filter(|word| has(NEGATIONS, word) && !is_outcome(word)).count();
+        let holds = |list: &WordList| words.iter().any(|word| list.contains(word));
+        let is_outcome = |word: &str| self.success.contains(word) || self.failure.contains(word);
+        let negations = words.iter().filter(|word| NEGATIONS.contains(word) && !is_outcome(word)).count();
         let is_negated = negations > 0;
         let is_found = holds(self.subjects) && (is_negated || flag.is_some() || holds(FINDING_VERBS));
         let names_success = match (holds(self.success), holds(self.failure)) {
@@ -136,8 +148,9 @@ impl Vocabulary {
             (false, false) => is_found.then_some(true)?,
         };
         let known = [self.subjects, self.fillers, NEGATIONS, FINDING_VERBS, LINKING_VERBS, FILLERS];
-        let is_known =
-            |word: &&str| is_outcome(word) || word.parse::<u64>().is_ok() || known.iter().any(|list| has(list, word));
+        let is_known = |word: &&str| {
+            is_outcome(word) || word.parse::<u64>().is_ok() || known.iter().any(|list| list.contains(word))
+        };
         let certainty = if !words.iter().all(is_known) || negations > 1 {
             Certainty::Mentioned
         } else if is_negated || flag.is_some() || holds(LINKING_VERBS) || holds(FINDING_VERBS) {
@@ -189,8 +202,12 @@ mod tests {
     use super::Certainty::{Bare, Mentioned, Stated};
     use super::*;
 
-    const GAME: Vocabulary =
-        Vocabulary { success: "win won", failure: "lose caught", subjects: "path", fillers: "harry he" };
+    const GAME: Vocabulary = Vocabulary {
+        success: &WordList::new("win won"),
+        failure: &WordList::new("lose caught"),
+        subjects: &WordList::new("path"),
+        fillers: &WordList::new("harry he"),
+    };
 
     #[test]
     fn a_word_is_an_outcome_only_where_it_is_stated_as_one() {
@@ -209,7 +226,7 @@ mod tests {
             ("Print Lose if there is no path", &[(true, Mentioned)]),
         ] {
             let found = GAME.statements(Line { start: 0, text });
-            let found: Vec<_> = found.iter().map(|said| (said.is_success, said.certainty)).collect();
+            let found: Vec<_> = found.map(|said| (said.is_success, said.certainty)).collect();
             assert_eq!(found, expected, "{text}");
         }
     }

@@ -80,7 +80,13 @@ impl Marker<'_> {
             return;
         }
         let Assignment { options, conventions, show_expected, .. } = self.assignment;
-        let terms = Terms { conventions: Some(conventions), show_expected: *show_expected, quota: None, budget };
+        let terms = Terms {
+            conventions: Some(conventions),
+            show_expected: *show_expected,
+            quota: None,
+            wants_picture: true,
+            budget,
+        };
         let summary = Summary::new(document, &job::check(document, None, options, &terms));
         if summary.verdict.is_some_and(Verdict::is_right) {
             answer.summary = summary;
@@ -101,7 +107,7 @@ impl Marker<'_> {
                 document,
                 problem_file,
                 options,
-                &Terms { conventions, show_expected: *show_expected, quota, budget },
+                &Terms { conventions, show_expected: *show_expected, quota, wants_picture: true, budget },
             )
         };
         let outcome = check_under(None);

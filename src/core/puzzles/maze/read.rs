@@ -39,7 +39,7 @@ pub struct Scan {
 pub fn read(text: &Text, role: Option<Role>, options: Maze, budget: &Budget) -> Result<Reading, OutOfTime> {
     let scan = Scan::new(text, budget)?;
     let likeness = scan.likeness;
-    Ok(if role.unwrap_or_else(|| scan.role(text)) == Role::Answer {
+    Ok(if role.map_or_else(|| scan.role(text, budget), Ok)? == Role::Answer {
         Reading::answer(likeness, MazeAnswer::new(scan, options))
     } else {
         Reading::problem(likeness, scan.into_layout(text).map(|layout| MazeProblem::new(layout, options)))
@@ -98,14 +98,23 @@ impl Scan {
         }
     }
 
-    fn role(&self, text: &Text) -> Role {
-        let has_path = self.figures.iter().any(|figure| figure.contents == Contents::Path);
-        let lists_a_path = || self.account.unused(text).any(|line| listing::begins_on(line, text));
-        let denies = || Claims::among_unused(&self.account, text).denies_below(&self.account);
+    fn role(&self, text: &Text, budget: &Budget) -> Result<Role, OutOfTime> {
+        if self.figures.iter().any(|figure| figure.contents == Contents::Path) {
+            return Ok(Role::Answer);
+        }
         // Every kind is shown every file, and one with no maze is not worth searching for words.
         let is_worth_searching = !self.tops.is_empty() || text.lines().nth(MAX_TITLE_LINES).is_none();
-        let is_answer = has_path || (is_worth_searching && self.refusal.is_none() && (denies() || lists_a_path()));
-        if is_answer { Role::Answer } else { Role::Problem }
+        if !is_worth_searching || self.refusal.is_some() {
+            return Ok(Role::Problem);
+        }
+        for (round, line) in self.account.unused(text).enumerate() {
+            line.check_budget(round, budget)?;
+            if listing::begins_on(line, text) {
+                return Ok(Role::Answer);
+            }
+        }
+        let denies = Claims::among_unused(&self.account, text, budget)?.denies_below(&self.account);
+        Ok(if denies { Role::Answer } else { Role::Problem })
     }
 
     fn into_layout(self, text: &Text) -> Result<Layout, Finding> {

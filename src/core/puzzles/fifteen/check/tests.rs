@@ -78,7 +78,13 @@ fn each_reading_is_named() {
 
 #[test]
 fn a_reading_that_is_not_allowed_is_wrong() {
-    let terms = Terms { conventions: Some(&[]), show_expected: false, quota: None, budget: &Budget::unlimited() };
+    let terms = Terms {
+        conventions: Some(&[]),
+        show_expected: false,
+        quota: None,
+        wants_picture: true,
+        budget: &Budget::unlimited(),
+    };
     let text = Text::from(answer(FULL_COUNTS).as_str());
     let file = read::solution_file(&text, PLAIN, terms.budget).unwrap();
     let judgement = super::judge(None, &file, &text, PLAIN, &terms).unwrap();

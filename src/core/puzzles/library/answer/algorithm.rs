@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::outcome::RUN_WORDS;
 use super::phrase::{has_only, mentions, words};
-use crate::core::text::{Line, Sort, excerpt, is_error_message};
+use crate::core::text::{Line, Sort, WordList, excerpt, is_error_message};
 
 pub const BACKTRACKING: &str = "Backtracking";
 /// It stands for backtracking in a file that has no run by that name.
@@ -21,9 +21,12 @@ const SPELLINGS: [(&str, &[&str]); 8] = [
     ("hill climbing", &["hill climb"]),
     ("simulated annealing", &["annealing"]),
 ];
-const NAME_LABEL: &str = "algorithm algo method";
-const HEADING_WORDS: &str = "name used using run running starting solving results output for of with the by win won \
-                             wins lose lost loss";
+const NAME_LABEL: &WordList = &WordList::new("algorithm algo method");
+const NAME_LABEL_FILLERS: &WordList = &WordList::new("name used");
+const HEADING_WORDS: &WordList = &WordList::new(
+    "name used using run running starting solving results output for of with the by win won \
+                             wins lose lost loss",
+);
 
 #[derive(Debug, Clone)]
 pub struct Name {
@@ -70,7 +73,7 @@ fn labelled_name(phrase: Line) -> Option<Name> {
     let mut segments = phrase.segments().skip_while(|segment| !mentions(segment.text, NAME_LABEL));
     let (label, value) = (segments.next()?, segments.next()?);
     let is_name = label.sort == Sort::Label
-        && has_only(label.text, &[NAME_LABEL, "name used"])
+        && has_only(label.text, &[NAME_LABEL, NAME_LABEL_FILLERS])
         && value.sort == Sort::Prose
         && !has_only(value.text, &[HEADING_WORDS, RUN_WORDS]);
     is_name.then(|| Name { text: excerpt(value.text).into(), is_heading: true })

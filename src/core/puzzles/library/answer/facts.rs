@@ -1,10 +1,13 @@
 //! Everything that the words of one phrase say about a run, and what they announce for the next line.
 
 use super::path::Title;
-use super::phrase::{self, is_in, mentions};
+use super::phrase::{self, mentions};
 use super::{Claim, Name, StepCount, algorithm, outcome, steps};
 use crate::core::puzzles::library::map::Scenario;
-use crate::core::text::{Line, Sort, Span};
+use crate::core::text::{Line, Sort, Span, WordList};
+
+const MENU_WORDS: &WordList = &WordList::new("quit exit both back");
+const SCENARIO_WORDS: &WordList = &WordList::new("scenario variant");
 
 /// What the phrase before leads us to expect.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -56,7 +59,7 @@ impl Facts {
 
     /// Whether a numbered line reads as an item of a menu.
     pub fn offers_choice(&self, words: Line) -> bool {
-        self.algorithm.is_some() || mentions(words.text, "quit exit both back")
+        self.algorithm.is_some() || mentions(words.text, MENU_WORDS)
     }
 
     /// What a phrase without cells announces. `earlier` is what the one before it did.
@@ -79,7 +82,7 @@ impl Facts {
 
 /// The 2 of `Scenario: 2` or `A* (variant 2)`, but not the 1 of `Scenario (1 or 2)?`.
 fn scenario(text: &str) -> Option<Scenario> {
-    let mut rest = phrase::words(text).skip_while(|word| !is_in("scenario variant", word)).skip(1);
+    let mut rest = phrase::words(text).skip_while(|word| !SCENARIO_WORDS.contains(word)).skip(1);
     let number = rest.next()?.parse().ok()?;
     Scenario::from_number(number).filter(|_| !matches!(rest.next(), Some("or" | "2")))
 }

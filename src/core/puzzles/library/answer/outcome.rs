@@ -1,35 +1,39 @@
 //! Whether a phrase states a win or a loss.
 
 use super::phrase::{has_only, mentions};
-use crate::core::text::{Certainty, Line, Span, Statement, Vocabulary};
+use crate::core::text::{Certainty, Line, Span, Statement, Vocabulary, WordList};
 
 /// Words that may stand beside a run's name, outcome or steps without changing the subject.
-pub const RUN_WORDS: &str = "harry potter he you we i agent actor player game map outcome result status final \
+pub const RUN_WORDS: &WordList = &WordList::new(
+    "harry potter he you we i agent actor player game map outcome result status final \
                              algorithm search backtracking backtrack back tracking dfs depth a star astar bfs breadth \
                              first dijkstra greedy scenario variant path route steps step moves after and time ms s ns \
-                             filch mrs norris cat inspector inspectors got has is library congratulations";
+                             filch mrs norris cat inspector inspectors got has is library congratulations",
+);
 
 /// The words that name the outcome itself.
 const EXPLICIT: Vocabulary = Vocabulary {
-    success: "win won wins victory",
-    failure: "lose lost loses loss loose defeat defeated",
-    subjects: "",
+    success: &WordList::new("win won wins victory"),
+    failure: &WordList::new("lose lost loses loss loose defeat defeated"),
+    subjects: &WordList::new(""),
     fillers: RUN_WORDS,
 };
 
 /// The words from which an outcome follows, though they may also describe one stage of a game.
 const IMPLIED: Vocabulary = Vocabulary {
-    success: "success successful succeeded escaped solved solvable winnable",
-    failure: "caught captured fail failed failure impossible unreachable unsolvable unwinnable unsuccessful",
-    subjects: "path route way solution",
+    success: &WordList::new("success successful succeeded escaped solved solvable winnable"),
+    failure: &WordList::new(
+        "caught captured fail failed failure impossible unreachable unsolvable unwinnable unsuccessful",
+    ),
+    subjects: &WordList::new("path route way solution"),
     fillers: RUN_WORDS,
 };
 
 /// A label with one of these words gives the state of something else, as in `Cloak: lost` or `Wins: 2`.
-const OTHER_SUBJECTS: &str = "cloak expected legend wins loses losses rate";
+const OTHER_SUBJECTS: &WordList = &WordList::new("cloak expected legend wins loses losses rate");
 
 /// Before a number, these count games.
-const TALLIES: &str = "wins loses";
+const TALLIES: &WordList = &WordList::new("wins loses");
 
 /// The outcome that a run states.
 #[derive(Debug, Clone, Copy)]
@@ -43,7 +47,7 @@ pub struct Claim {
 pub fn claimed_in(phrase: Line) -> Option<Claim> {
     let last_of = |vocabulary: &Vocabulary, is_explicit: bool| {
         let statements = vocabulary.statements(phrase);
-        let statement = statements.iter().rfind(|statement| is_outcome(statement, phrase, vocabulary, is_explicit))?;
+        let statement = statements.filter(|statement| is_outcome(statement, phrase, vocabulary, is_explicit)).last()?;
         Some(Claim { is_win: statement.is_success, is_explicit, span: statement.span })
     };
     last_of(&EXPLICIT, true).or_else(|| last_of(&IMPLIED, false))

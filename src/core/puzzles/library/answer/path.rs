@@ -4,18 +4,22 @@ use super::ReportedRun;
 use super::phrase::{has_only, mentions};
 use crate::core::puzzles::library::coordinates::{self, Coordinates};
 use crate::core::puzzles::library::map::Cell;
-use crate::core::text::Span;
+use crate::core::text::{Span, WordList};
 
 pub const BEST_ROUTE: &str = "the shortest route, which is no run";
 /// So many cells show whether a list is a walk or the order of a search.
 const SAMPLED_CELLS: usize = 100;
 
-const PATH_WORDS: &str = "path route way walk trail trajectory";
-const BEST_WORDS: &str = "shortest optimal";
-const SEARCH_WORDS: &str = "visited explored expanded queue stack frontier open closed zone zones danger dangerous \
-                            perceived blocked neighbours neighbors";
+const PATH_WORDS: &WordList = &WordList::new("path route way walk trail trajectory");
+const EXPECTED: &WordList = &WordList::new("expected");
+const MAP_WORDS: &WordList = &WordList::new("map input");
+const BEST_WORDS: &WordList = &WordList::new("shortest optimal");
+const SEARCH_WORDS: &WordList = &WordList::new(
+    "visited explored expanded queue stack frontier open closed zone zones danger dangerous \
+                            perceived blocked neighbours neighbors",
+);
 /// These number the cells of a path that is printed one step to a line.
-const MOVE_WORDS: &str = "step steps move moves moved moving go goes going harry is at to from";
+const MOVE_WORDS: &WordList = &WordList::new("step steps move moves moved moving go goes going harry is at to from");
 
 /// What the words above or before a list call it. A later one here makes it more surely the path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +35,7 @@ pub enum Title {
 
 impl Title {
     pub fn of(words: &str) -> Self {
-        if mentions(words, "expected") {
+        if mentions(words, EXPECTED) {
             Self::Other
         } else if mentions(words, PATH_WORDS) {
             if mentions(words, BEST_WORDS) { Self::Shortest } else { Self::Path }
@@ -54,7 +58,7 @@ pub fn is_best_route(words: &str) -> bool {
 pub fn as_map(cells: &[Coordinates], words: &str) -> Option<[Cell; 6]> {
     let six: [Coordinates; 6] = cells.try_into().ok()?;
     let jumps = coordinates::jumps(cells);
-    let is_map = mentions(words, "map input") || jumps >= 2;
+    let is_map = mentions(words, MAP_WORDS) || jumps >= 2;
     let positions: Vec<Cell> = six.iter().map_while(|pair| pair.cell()).collect();
     positions.try_into().ok().filter(|_| is_map && !mentions(words, PATH_WORDS))
 }

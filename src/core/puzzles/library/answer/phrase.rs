@@ -1,7 +1,7 @@
 //! Cutting a line into phrases: some words, and the list of cells that follows them.
 
 use crate::core::puzzles::library::coordinates::{self, Coordinates};
-use crate::core::text::{Line, Sort, Span};
+use crate::core::text::{Line, Sort, Span, WordList};
 
 /// No name, outcome or label is longer. This bounds the work on a very long line.
 pub const MAX_WORD_BYTES: usize = 400;
@@ -59,19 +59,14 @@ pub fn is_number(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit())
 }
 
-/// Whether `word` is in a list that is parted by blanks, in any letter case.
-pub fn is_in(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
-}
-
 /// Whether any word of `text` is in `list`.
-pub fn mentions(text: &str, list: &str) -> bool {
-    words(text).any(|word| is_in(list, word))
+pub fn mentions(text: &str, list: &WordList) -> bool {
+    words(text).any(|word| list.contains(word))
 }
 
 /// Whether every word of `text` is a number or in one of the lists.
-pub fn has_only(text: &str, lists: &[&str]) -> bool {
-    words(text).all(|word| is_number(word) || lists.iter().any(|list| is_in(list, word)))
+pub fn has_only(text: &str, lists: &[&WordList]) -> bool {
+    words(text).all(|word| is_number(word) || lists.iter().any(|list| list.contains(word)))
 }
 
 /// The 3 of a line that begins with `3.`, `3)`, `[3]` or `3 -`.

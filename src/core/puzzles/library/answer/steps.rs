@@ -1,15 +1,22 @@
 //! The number of steps that a phrase states. A number belongs to its own label, and is read whole.
 
 use super::outcome::{RUN_WORDS, is_outcome_word};
-use super::phrase::{has_only, is_in, mentions, words};
-use crate::core::text::{Line, Segment, Sort, Span};
+use super::phrase::{has_only, mentions, words};
+use crate::core::text::{Line, Segment, Sort, Span, WordList};
 
-const STEP_WORDS: &str = "steps moves stepcount numsteps";
-const LENGTH_WORDS: &str = "length len pathlength";
-const LABEL_WORDS: &str = "number num no n nr amount count total of the in for with taken took takes made needed \
-                           required used to reach exit door was found shortest win won wins lose lost loses success escaped caught";
+const STEP_WORDS: &WordList = &WordList::new("steps moves stepcount numsteps");
+const ONE_STEP: &WordList = &WordList::new("step move");
+const COUNT: &WordList = &WordList::new("count");
+const EXIT: &WordList = &WordList::new("exit");
+const WHOLE_WAY: &WordList = &WordList::new("reach total");
+const LENGTH_WORDS: &WordList = &WordList::new("length len pathlength");
+const LABEL_WORDS: &WordList = &WordList::new(
+    "number num no n nr amount count total of the in for with taken took takes made needed \
+                           required used to reach exit door was found shortest win won wins lose lost loses success escaped caught",
+);
 /// These make it the length of one leg, or of the search.
-const OTHER_COUNTS: &str = "book cloak explored visited expanded max maximum limit average mean median";
+const OTHER_COUNTS: &WordList =
+    &WordList::new("book cloak explored visited expanded max maximum limit average mean median");
 
 /// How surely a number is the steps. Of several in one run, only the surest count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +62,7 @@ pub fn stated_in(phrase: Line) -> Option<(StepCount, Span)> {
 }
 
 fn names_steps(text: &str) -> bool {
-    words(text).any(|word| is_in(STEP_WORDS, word) || is_in(LENGTH_WORDS, word) || is_in("count", word))
+    words(text).any(|word| STEP_WORDS.contains(word) || LENGTH_WORDS.contains(word) || COUNT.contains(word))
 }
 
 /// Whether the phrase is a label that leaves its number to the next line.
@@ -80,7 +87,7 @@ fn after_outcome(phrase: Line) -> Option<(StepCount, Span)> {
 fn in_segment(segment: Segment, next: Option<Segment>) -> Option<(StepCount, Span)> {
     let tokens: Vec<Line> = tokens(segment.as_line()).collect();
     let is_name = |token: &Line| mentions(token.text, STEP_WORDS) || mentions(token.text, LENGTH_WORDS);
-    let is_step_count = |pair: &[Line]| is_in("step move", pair[0].text) && is_in("count", pair[1].text);
+    let is_step_count = |pair: &[Line]| ONE_STEP.contains(pair[0].text) && COUNT.contains(pair[1].text);
     let at = tokens.iter().rposition(is_name).or_else(|| tokens.windows(2).position(is_step_count))?;
     let name = tokens[at];
 
@@ -92,7 +99,7 @@ fn in_segment(segment: Segment, next: Option<Segment>) -> Option<(StepCount, Spa
     let number = if at + 1 == tokens.len() { labelled.or(before) } else { before.or(labelled).or(after) }?;
 
     let own_words = segment.text.split('(').next().unwrap_or_default();
-    let is_last_leg = mentions(own_words, "exit") && !mentions(own_words, "reach total");
+    let is_last_leg = mentions(own_words, EXIT) && !mentions(own_words, WHOLE_WAY);
     let is_clear = has_only(own_words, &[STEP_WORDS, LENGTH_WORDS, LABEL_WORDS, RUN_WORDS]);
     let label = match (mentions(name.text, LENGTH_WORDS), is_clear) {
         _ if is_last_leg || mentions(own_words, OTHER_COUNTS) => return None,

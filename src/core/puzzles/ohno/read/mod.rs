@@ -21,8 +21,9 @@ pub fn read(text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading,
     if role != Some(Role::Problem) {
         let answer = PaintedGrids::new(&rows);
         let is_set_out_as_problem = start.is_some_and(|start| start.is_set_out_as_problem(&rows));
-        let denies = || Claims::among_unused(answer.account(), text).denies_below(answer.account());
-        let is_answer = (start.is_some() && !is_set_out_as_problem) || answer.has_painted_grid() || denies();
+        let denies =
+            || Claims::among_unused(answer.account(), text, budget).map(|claims| claims.denies_below(answer.account()));
+        let is_answer = (start.is_some() && !is_set_out_as_problem) || answer.has_painted_grid() || denies()?;
         if role.is_some() || is_answer {
             return Ok(Reading::answer(likeness, answer));
         }
