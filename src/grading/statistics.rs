@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::{Assignment, Gradebook, Mark, ProgramReport, ProgramTask, Student, StudentStatus, Task};
 use crate::core::job::suite::FamilyLabel;
 use crate::core::puzzle::Verdict;
+use crate::programs::results::Tally;
 
 const COMMONEST: usize = 4;
 
@@ -67,8 +68,8 @@ pub struct ProgramStatistics<'b> {
     pub task: &'b ProgramTask,
     /// How many programs gave answers.
     pub marked: usize,
-    /// Each family, and how many of them passed all its cases. The hardest comes first.
-    pub families: Vec<(FamilyLabel, usize)>,
+    /// Each family, how many of them passed all its cases, and all their cases together. The hardest comes first.
+    pub families: Vec<(FamilyLabel, usize, Tally)>,
 }
 
 pub fn programs(book: &Gradebook) -> Vec<ProgramStatistics<'_>> {
@@ -82,12 +83,16 @@ pub fn programs(book: &Gradebook) -> Vec<ProgramStatistics<'_>> {
 }
 
 fn program_statistics<'b>(task: &'b ProgramTask, reports: Vec<&ProgramReport>) -> ProgramStatistics<'b> {
-    let passes = |family| {
-        let results = reports.iter().flat_map(|report| &report.families);
-        results.filter(|result| result.family == family && result.tally.passed == result.tally.cases).count()
+    let summed = |family| {
+        let (mut passed, mut all) = (0, Tally::default());
+        for result in reports.iter().flat_map(|report| &report.families).filter(|result| result.family == family) {
+            passed += usize::from(result.tally.passed == result.tally.cases);
+            all.add(&result.tally);
+        }
+        (family, passed, all)
     };
-    let mut families: Vec<_> = task.suite.families().into_iter().map(|family| (family, passes(family))).collect();
-    families.sort_by_key(|&(_, passed)| passed);
+    let mut families: Vec<_> = task.suite.families().into_iter().map(summed).collect();
+    families.sort_by_key(|&(_, passed, _)| passed);
     ProgramStatistics { task, marked: reports.len(), families }
 }
 

@@ -3,6 +3,7 @@
 use askama::Template;
 
 use super::{render, tone};
+use crate::core::puzzle::Convention;
 use crate::core::text::{listed, printable};
 use crate::core::version::VERSION;
 use crate::grading::{Assignment, Column, Gradebook, JudgedAnswer, Mark, ProgramTask, Student, StudentStatus};
@@ -69,10 +70,15 @@ impl Feedback<'_> {
         } else {
             "Only a full score earns points."
         };
-        let conventions = if assignment.conventions.is_empty() {
+        let columns = assignment.columns();
+        let applies = |convention: &&Convention| {
+            columns.iter().filter_map(|column| column.kind).any(|kind| kind.about().conventions.contains(convention))
+        };
+        let credited: Vec<&Convention> = assignment.conventions.iter().filter(applies).collect();
+        let conventions = if credited.is_empty() {
             "No other reading of the rules earns credit.".to_owned()
         } else {
-            format!("Other readings that earn credit: {}.", listed(&assignment.conventions))
+            format!("Other readings that earn credit: {}.", listed(credited))
         };
         let limits = assignment.programs.iter().map(|ProgramTask { name, limits, .. }| {
             let (seconds, mebibytes) = (limits.cpu.as_secs_f64(), limits.memory_bytes >> 20);

@@ -1,26 +1,56 @@
 //! A temporary folder in which somebody else's program may do as it likes.
 
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{fs, io};
+use std::time::Duration;
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::platform::users::{self, User};
 
+const PREFIX: &str = "puzzledrop-work-";
+/// A younger folder may be one whose maker has yet to lock it.
+const LEAST_ABANDONED_AGE: Duration = Duration::from_secs(60);
+
 /// Private to its owner, and removed when dropped.
-pub struct WorkFolder(TempDir);
+pub struct WorkFolder {
+    folder: TempDir,
+    /// Shows that the folder is in use. Not every system can lock a folder.
+    _lock: Option<File>,
+}
 
 impl WorkFolder {
     pub fn new() -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("puzzledrop-").tempdir()?;
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir()?;
         users::make_private(folder.path())?;
-        Ok(Self(folder))
+        Ok(Self { _lock: lock(folder.path()), folder })
     }
 
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
+    }
+}
+
+fn lock(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|file| file.try_lock().is_ok())
+}
+
+/// Removes the folders that a killed process left behind.
+pub fn clear_abandoned() {
+    for entry in std::env::temp_dir().read_dir().into_iter().flatten().flatten() {
+        let is_old_folder = |found: fs::Metadata| {
+            found.is_dir()
+                && found.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LEAST_ABANDONED_AGE))
+        };
+        if entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.metadata().is_ok_and(is_old_folder)
+            && lock(&entry.path()).is_some()
+        {
+            _ = fs::remove_dir_all(entry.path());
+        }
     }
 }
 

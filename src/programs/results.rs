@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case::{CaseResult, Outcome};
 use crate::core::job::suite::{Case, FamilyLabel, Suite};
-use crate::core::puzzle::{Convention, Verdict};
+use crate::core::puzzle::{Convention, Verdict, fingerprint};
 
 /// What is kept of every case. Outputs can be large, so only a failure that is shown keeps its own.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub struct CaseMark {
     pub conventions: Vec<Convention>,
     /// The program ended well and wrote something that we did not understand, so it may have been right.
     pub is_in_doubt: bool,
+    /// A fingerprint of its answer.
+    pub output: u32,
 }
 
 impl CaseMark {
@@ -23,7 +25,12 @@ impl CaseMark {
         let conventions = result.checked.iter().flat_map(|(checked, _)| checked.judgement.conventions.clone());
         let is_unreadable = result.outcome == Outcome::Judged(Verdict::Unreadable);
         let has_written = !result.output.trim_ascii().is_empty() || !result.printed.trim_ascii().is_empty();
-        Self { outcome: result.outcome, conventions: conventions.collect(), is_in_doubt: is_unreadable && has_written }
+        Self {
+            outcome: result.outcome,
+            conventions: conventions.collect(),
+            is_in_doubt: is_unreadable && has_written,
+            output: fingerprint(result.output.iter().copied().map(u64::from)),
+        }
     }
 
     /// Whether the program gave an answer that was understood, right or wrong.
@@ -58,6 +65,12 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn add(&mut self, other: &Self) {
+        (self.cases, self.passed, self.skipped) =
+            (self.cases + other.cases, self.passed + other.passed, self.skipped + other.skipped);
+        other.failed.iter().for_each(|(outcome, count)| *self.failed.entry(outcome.clone()).or_default() += count);
+    }
+
     /// Such as "2 wrong" and "1 skipped".
     pub fn faults(&self) -> Vec<String> {
         let failed = self.failed.iter().map(|(outcome, count)| format!("{count} {outcome}"));
@@ -68,6 +81,12 @@ impl Tally {
 impl SuiteResult {
     pub fn passed(&self) -> usize {
         self.marks.iter().flatten().filter(|mark| mark.outcome.is_pass()).count()
+    }
+
+    /// Whether it wrote one and the same answer to several cases, and no other.
+    pub fn is_constant(&self) -> bool {
+        let outputs: Vec<u32> = self.marks.iter().flatten().map(|mark| mark.output).collect();
+        outputs.len() > 1 && outputs.iter().all(|&output| output == outputs[0])
     }
 
     pub fn tally(&self, suite: &Suite, family: FamilyLabel) -> Tally {

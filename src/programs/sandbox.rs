@@ -50,9 +50,9 @@ impl Sandbox {
     pub fn open(settings: &Settings, budget: &Budget) -> Result<Self, Finding> {
         let programs = &settings.programs;
         if !programs.run {
-            let why = "this assignment runs students' programs, which `programs.run` does not allow";
+            let why = "running students' programs needs --run-programs, or `programs.run` in config.toml";
             return Err(Finding::new("programs-not-allowed", why)
-                .mend("set `run = true` under `[programs]` in config.toml, or give --run-programs"));
+                .mend("read docs/sandbox.md, and then set `run = true` under `[programs]`"));
         }
         if !cfg!(target_os = "linux") {
             return Err(no_sandbox("grading programs needs Linux").mend("on Windows, run puzzledrop in WSL"));
@@ -69,6 +69,7 @@ impl Sandbox {
             SandboxKind::Bubblewrap => Some(Bubblewrap::find(&shown, settings)?),
             SandboxKind::None => None,
         };
+        folder::clear_abandoned();
         let sandbox = Self { bubblewrap, search_path, user: User::unprivileged() };
         sandbox.try_out(budget).map_err(|why| {
             no_sandbox(format!("no command can be started in the sandbox: {why}"))

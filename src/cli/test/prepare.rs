@@ -31,7 +31,7 @@ pub fn read_settings() -> Result<ProgramSettings> {
 /// Builds the sources of the current folder.
 pub fn built(scratch: &Path, settings: &ProgramSettings, budget: &Budget) -> Result<Program> {
     copy_sources(Path::new("."), scratch).context("cannot copy the current folder; run this in the program's own")?;
-    build(scratch, settings, &Direct, budget).map_err(|why| {
+    build(scratch, None, settings, &Direct, budget).map_err(|why| {
         // A compiler's messages keep their lines, but they quote the sources, and so are made safe.
         let lines: Vec<String> =
             why.to_string().lines().map(|line| printable(&line.replace('\t', "    ")).into_owned()).collect();

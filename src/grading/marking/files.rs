@@ -76,7 +76,9 @@ impl<'e> Examiner<'e> {
             (Content::TypedText(text), _) => return Ok(self.typed(file, text)),
             (Content::TypedPage, _) => return self.in_document(file, true),
             _ if clutter::is_in_tool_folder(&file.name) => BUILD_OUTPUT,
-            _ if self.marker.assignment.tasks.is_empty() => Standing::PassedOver("it is no part of a program"),
+            _ if self.marker.assignment.tasks.is_empty() => {
+                Standing::PassedOver("it lies outside the program, or the grader replaced it")
+            }
             (_, None) => return Ok(vec![self.plain(file)?]),
             (_, Some(OtherFile::ReadableDocument)) => return self.in_document(file, false),
             (_, Some(OtherFile::OpaqueDocument)) => return Ok(vec![self.opaque(file, Standing::Unread(None))?]),

@@ -96,7 +96,13 @@ impl Attempt<'_> {
     }
 
     fn build(&self, folder: &WorkFolder) -> Result<Program, Setback> {
-        let built = build(folder.path(), &self.project.settings, &self.marker.sandbox, self.marker.budget);
+        let built = build(
+            folder.path(),
+            Some(&self.task.name),
+            &self.project.settings,
+            &self.marker.sandbox,
+            self.marker.budget,
+        );
         self.marker.budget.check().map_err(ReadError::from)?;
         let (why, messages) = match built {
             Ok(program) => return Ok(program),

@@ -45,8 +45,12 @@ pub enum ProgramDoubt {
     NotBuilt(String),
     #[error("the program could not be run: {0}")]
     CannotRun(String),
-    #[error("the program gave no readable answer to any case, so it may have been called wrongly")]
-    NeverAnswered,
+    #[error("the program gave no readable answer to any case, so it may have been called wrongly ({0})")]
+    NeverAnswered(String),
+    #[error("the program gave the same answer to every case, so it may not have read them")]
+    AlwaysTheSame,
+    #[error("the program may have read its own {0} in place of the cases")]
+    MayReadOwnFile(String),
     #[error("the program's output for {} could not be read; the other cases earn {least}", counted(*.cases, "case"))]
     NotUnderstood { cases: usize, least: Points },
     #[error("the student's own files earn {0}, which is more than the mended ones do")]
@@ -154,10 +158,13 @@ impl<'m> ProgramMarker<'m> {
             let project = Project::find(work, task, self.assignment)?;
             files.extend(project.files.values().map(|file| file.name.clone()));
             let journal = self.journal(task, &project)?;
-            Attempt { marker: self, task, case_hashes: &self.case_hashes[index], project: &project, journal }.results()
+            let attempt =
+                Attempt { marker: self, task, case_hashes: &self.case_hashes[index], project: &project, journal };
+            let (result, report) = attempt.results()?;
+            Ok((self.award(task, &project, &result, &report), report))
         });
         let (mark, report) = match tried.unwrap_or_else(|fault| Err(Setback::doubt(ProgramDoubt::CannotRun(fault)))) {
-            Ok((result, report)) => (self.award(task, &result, &report), report),
+            Ok(marked) => marked,
             Err(Setback::Review { reason, messages }) => {
                 (Mark::for_review(reason), ProgramReport { messages, ..ProgramReport::default() })
             }
@@ -181,8 +188,8 @@ impl<'m> ProgramMarker<'m> {
         Ok(Journal { store: self.store, key })
     }
 
-    fn award(&self, task: &ProgramTask, result: &SuiteResult, report: &ProgramReport) -> Mark {
-        let (score, marks) = (report.score(), || result.marks.iter().flatten());
+    fn award(&self, task: &ProgramTask, project: &Project, result: &SuiteResult, report: &ProgramReport) -> Mark {
+        let score = report.score();
         let passed = format!("{} of {} passed", result.passed(), counted(result.marks.len(), "case"));
         let (points, working) = if score.is_full() {
             (task.points, passed)
@@ -192,13 +199,36 @@ impl<'m> ProgramMarker<'m> {
         } else {
             (Points::ZERO, format!("{passed}, and only a full score earns points"))
         };
-        let in_doubt = marks().filter(|mark| mark.is_in_doubt).count();
-        if !marks().any(CaseMark::is_answered) {
-            Mark::for_review(ProgramDoubt::NeverAnswered.into())
-        } else if in_doubt > 0 {
-            Mark::for_review(ProgramDoubt::NotUnderstood { cases: in_doubt, least: points }.into())
-        } else {
-            Mark { points: Some(points), working, has_full_score: score.is_full(), ..Mark::default() }
+        match doubt_about(result, report, project, points) {
+            Some(doubt) => Mark::for_review(doubt.into()),
+            None => Mark { points: Some(points), working, has_full_score: score.is_full(), ..Mark::default() },
         }
     }
+}
+
+/// Why the failures may be ours, for calling the program wrongly or for not understanding it.
+fn doubt_about(
+    result: &SuiteResult,
+    report: &ProgramReport,
+    project: &Project,
+    points: Points,
+) -> Option<ProgramDoubt> {
+    let marks = || result.marks.iter().flatten();
+    if result.passed() == result.marks.len() {
+        return None;
+    }
+    if !marks().any(CaseMark::is_answered) {
+        let first_failure = report.failure.as_ref().map(|failure| failure.message.clone());
+        return Some(ProgramDoubt::NeverAnswered(first_failure.unwrap_or_default()));
+    }
+    if (result.passed() == 0 || result.is_constant())
+        && let Some(file) = project.data_file_in_use()
+    {
+        return Some(ProgramDoubt::MayReadOwnFile(file));
+    }
+    if result.is_constant() {
+        return Some(ProgramDoubt::AlwaysTheSame);
+    }
+    let cases = marks().filter(|mark| mark.is_in_doubt).count();
+    (cases > 0).then_some(ProgramDoubt::NotUnderstood { cases, least: points })
 }

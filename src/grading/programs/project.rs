@@ -1,7 +1,7 @@
 //! Finding one program among a student's files, and laying it out in a folder to be built.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::{ProgramDoubt, Setback};
@@ -69,31 +69,52 @@ impl Work {
         Ok(work)
     }
 
-    /// A mended file replaces the one of the student's whose path ends as its own does. Any other lies at the top.
-    fn overlaid(&self) -> Files {
-        let (mut files, top) = (self.own.clone(), common_folder(&self.own));
-        for (path, file) in &self.mended {
-            let ends_alike = |own: &&RelPath| own.names().rev().take(path.names().count()).eq(path.names().rev());
-            let replaced =
-                self.own.get_key_value(path).map(|(own, _)| own).or(only(self.own.keys().filter(ends_alike)));
-            let has_own_folder = path.folders().any(|folder| self.own.range(folder.inside()).next().is_some());
-            let beside = if has_own_folder { path.clone() } else { top.join(path.as_bytes()) };
-            files.insert(replaced.cloned().unwrap_or(beside), file.clone());
+    /// The files of one program, with the grader's laid over them.
+    fn files_of(&self, task: &ProgramTask, assignment: &Assignment) -> Result<Files, Setback> {
+        let programs = &assignment.programs;
+        if programs.len() == 1 {
+            return Ok(overlaid(self.own.clone(), &self.mended));
         }
-        files
+        // What lies in mended/ID/NAME/ is for that program alone, wherever the student keeps it.
+        let (mut for_all, mut for_task) = (Files::new(), Files::new());
+        for (path, file) in &self.mended {
+            match path.folders().next().filter(|top| programs.iter().any(|program| is_folder_of(top, program))) {
+                Some(top) => {
+                    for_task.extend(path.strip(&top).filter(|_| is_folder_of(&top, task)).zip(Some(file.clone())))
+                }
+                None => _ = for_all.insert(path.clone(), file.clone()),
+            }
+        }
+        let (files, is_told_apart) = share_of(task, overlaid(self.own.clone(), &for_all), programs);
+        if !is_told_apart && for_task.is_empty() {
+            return Err(Setback::doubt(ProgramDoubt::NotToldApart(task.name.clone())));
+        }
+        Ok(overlaid(files, &for_task))
     }
+}
+
+/// A mended file replaces the one whose path ends as its own does. Any other lies beside the code.
+fn overlaid(own: Files, mended: &Files) -> Files {
+    let top = common_folder(&own);
+    let place = |path: &RelPath| {
+        let ends_alike = |other: &&RelPath| other.names().rev().take(path.names().count()).eq(path.names().rev());
+        let has_own_folder = path.folders().any(|folder| own.range(folder.inside()).next().is_some());
+        if has_own_folder || own.contains_key(path) {
+            return path.clone();
+        }
+        only(own.keys().filter(ends_alike)).cloned().unwrap_or_else(|| top.join(path.as_bytes()))
+    };
+    let placed: Vec<_> = mended.iter().map(|(path, file)| (place(path), file.clone())).collect();
+    own.into_iter().chain(placed).collect()
 }
 
 impl Project {
     pub fn find(work: &Work, task: &ProgramTask, assignment: &Assignment) -> Result<Self, Setback> {
-        let mut files = work.overlaid();
+        let mut files = work.files_of(task, assignment)?;
         if let Some(reason) = files.values().find_map(hides_code) {
             return Err(Setback::review(reason));
         }
         files.retain(|_, file| file.item.refusal().is_none() && file.item.is_within_limit());
-        if assignment.programs.len() > 1 {
-            files = share_of(task, files, assignment)?;
-        }
         let chosen = settings_for(task, &files)?;
         let own_folder = chosen.as_ref().map(|(path, _)| path.parent());
         let is_the_graders = chosen.as_ref().is_some_and(|(path, _)| files[path].is_mended);
@@ -114,6 +135,17 @@ impl Project {
             return Err(Setback::doubt(ProgramDoubt::TooLarge));
         }
         Ok(Self { files, settings })
+    }
+
+    /// A file beside the code that the code names, and that is not where the problem is put.
+    pub fn data_file_in_use(&self) -> Option<String> {
+        let code = self.files.iter().filter(|(path, _)| is_code(path)).filter_map(|(_, file)| read(file).ok());
+        let code: Vec<String> = code.map(to_string).collect();
+        let input = self.settings.program(PathBuf::new(), Vec::new()).input;
+        let is_in_use = |name: &String| {
+            OtherFile::of(name).is_none() && !input.ends_with(name) && code.iter().any(|text| text.contains(name))
+        };
+        self.files.keys().map(name_of).find(is_in_use)
     }
 
     /// Changes with any file's path or content.
@@ -206,30 +238,39 @@ fn settings_for(task: &ProgramTask, files: &Files) -> Result<Option<(RelPath, Pr
     Ok(None)
 }
 
-/// Where an assignment has several programs: the folder or the source file that has this one's name, or else the
-/// folder whose program.toml names its kind.
-fn share_of(task: &ProgramTask, mut files: Files, assignment: &Assignment) -> Result<Files, Setback> {
-    let is_named = |name: &str| Id::new(name) == Id::new(&task.name);
-    let name_of = |path: &RelPath| String::from_utf8_lossy(path.name()).into_owned();
-    let named_folders: BTreeSet<RelPath> = files
-        .keys()
-        .filter_map(|path| path.folders().find(|folder| is_named(archive_stem(&name_of(folder)))))
-        .collect();
-    let is_only_one_of_its_kind = assignment.programs.iter().filter(|other| other.kind == task.kind).count() == 1;
-    let of_its_kind = settings_files(&files).into_iter().filter(|(_, file)| {
-        is_only_one_of_its_kind && parse_settings(file).is_ok_and(|settings| settings.kind == Some(task.kind))
-    });
-    let of_its_kind = only(of_its_kind.map(|(path, _)| path.parent()));
-    if let Some(folder) = only(named_folders.into_iter()).or(of_its_kind) {
-        files.retain(|path, _| path.strip(&folder).is_some());
-        return Ok(files);
-    }
-    let is_of = |path: &RelPath, program: &ProgramTask| {
-        is_code(path) && Id::new(stem(&name_of(path))) == Id::new(&program.name)
+fn name_of(path: &RelPath) -> String {
+    String::from_utf8_lossy(path.name()).into_owned()
+}
+
+fn is_folder_of(folder: &RelPath, program: &ProgramTask) -> bool {
+    Id::new(archive_stem(&name_of(folder))) == Id::new(&program.name)
+}
+
+/// Whether a file lies in a folder with the program's name, or is a source file with that name.
+fn is_named_for(path: &RelPath, program: &ProgramTask) -> bool {
+    path.folders().any(|folder| is_folder_of(&folder, program))
+        || (is_code(path) && Id::new(stem(&name_of(path))) == Id::new(&program.name))
+}
+
+/// One of several programs is the folder with its name, or else the folder whose program.toml names its kind, or else
+/// what is left beside the others. It also returns whether anything showed that these files are the program.
+fn share_of(task: &ProgramTask, mut files: Files, programs: &[ProgramTask]) -> (Files, bool) {
+    let kind_in = |(path, file): (&RelPath, &ProjectFile)| Some((path.clone(), parse_settings(file).ok()?.kind?));
+    let (own_kind, other_kinds): (Vec<_>, Vec<_>) =
+        settings_files(&files).into_iter().filter_map(kind_in).partition(|(_, kind)| *kind == task.kind);
+    files.retain(|path, _| other_kinds.iter().all(|(other, _)| other != path));
+
+    let named: BTreeSet<RelPath> =
+        files.keys().filter_map(|path| path.folders().find(|folder| is_folder_of(folder, task))).collect();
+    let is_only_one_of_its_kind = programs.iter().filter(|other| other.kind == task.kind).count() == 1;
+    let by_kind = own_kind.first().filter(|_| is_only_one_of_its_kind).map(|(path, _)| path.parent());
+    // A folder with one program's name may hold them all, so only the part of a path below it tells anything.
+    let folder = only(named.into_iter()).or(by_kind);
+    let is_its_own = |path: &RelPath| {
+        let Some(below) = path.strip(&folder.clone().unwrap_or_default()) else { return false };
+        is_named_for(&below, task) || !programs.iter().any(|other| is_named_for(&below, other))
     };
-    if !files.keys().any(|path| is_of(path, task)) {
-        return Err(Setback::doubt(ProgramDoubt::NotToldApart(task.name.clone())));
-    }
-    files.retain(|path, _| is_of(path, task) || !assignment.programs.iter().any(|other| is_of(path, other)));
-    Ok(files)
+    files.retain(|path, _| is_its_own(path));
+    let is_told_apart = folder.is_some() || files.keys().any(|path| is_named_for(path, task));
+    (files, is_told_apart)
 }

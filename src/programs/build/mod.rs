@@ -37,14 +37,15 @@ pub enum BuildError {
     System(#[from] io::Error),
 }
 
-/// Builds in `folder`, which must be a scratch copy.
+/// Builds in `folder`, which must be a scratch copy. Of several programs, one whose file has the `name` is meant.
 pub fn build(
     folder: &Path,
+    name: Option<&str>,
     settings: &ProgramSettings,
     launcher: &dyn Launcher,
     budget: &Budget,
 ) -> Result<Program, BuildError> {
-    let builder = Builder { sources: Sources::list(folder), launcher, budget };
+    let builder = Builder { sources: Sources::list(folder), name, launcher, budget };
     let with_files = |command: Vec<String>| [command, words(&["{in}", "{out}"])].concat();
     let command = match (&settings.build, &settings.run) {
         (Some(CommandLine(build)), Some(CommandLine(run))) => builder.run(build).map(|()| run.clone())?,
@@ -70,6 +71,7 @@ fn the_one<'p>(found: &[&'p Path]) -> Result<&'p Path, BuildError> {
 
 struct Builder<'b> {
     sources: Sources<'b>,
+    name: Option<&'b str>,
     launcher: &'b dyn Launcher,
     budget: &'b Budget,
 }
@@ -92,7 +94,7 @@ impl Builder<'_> {
             (Some(program), java) if java.is_empty() => self.compile_native(&program),
             (Some(program), java) => Err(BuildError::Several([program.main, java[0]].map(PathBuf::from).to_vec())),
             (None, java) if java.is_empty() => Ok(words(&["python3", &argument(self.python_main()?)])),
-            (None, java) => self.compile_java(the_one(&java)?),
+            (None, java) => self.compile_java(self.choose(&java)?),
         }
     }
 
@@ -198,7 +200,23 @@ impl Builder<'_> {
     fn python_main(&self) -> Result<&Path, BuildError> {
         let all = self.sources.with_extension(&["py"]);
         let named: Vec<&Path> = all.iter().copied().filter(|file| file.ends_with("main.py")).collect();
-        the_one(if named.is_empty() { &all } else { &named })
+        if !named.is_empty() {
+            return the_one(&named);
+        }
+        let texts: Vec<String> = all.iter().map(|file| self.sources.text(file)).collect();
+        let imports = texts.iter().flat_map(|text| text.lines()).map(str::trim_start);
+        let imports = imports.filter(|line| line.starts_with("import ") || line.starts_with("from "));
+        let imported: Vec<&str> = imports.flat_map(|line| line.split([' ', ',', '.'])).collect();
+        let is_module = |file: &Path| imported.iter().any(|&name| file.file_stem().is_some_and(|stem| stem == name));
+        let scripts: Vec<&Path> =
+            all.iter().copied().filter(|file| !is_module(file) && !file.ends_with("__init__.py")).collect();
+        self.choose(if scripts.is_empty() { &all } else { &scripts })
+    }
+
+    fn choose<'p>(&self, mains: &[&'p Path]) -> Result<&'p Path, BuildError> {
+        let is_named =
+            |file: &&Path| file.file_stem().zip(self.name).is_some_and(|(own, name)| own.eq_ignore_ascii_case(name));
+        the_one(&mains.iter().copied().filter(is_named).collect::<Vec<_>>()).or_else(|_| the_one(mains))
     }
 
     fn run(&self, command: &[String]) -> Result<(), BuildError> {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::sources::{argument, folder_of, has_extension};
-use super::{BuildError, Builder, OUTPUT_FOLDER, the_one, words};
+use super::{BuildError, Builder, OUTPUT_FOLDER, words};
 
 pub const SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "tpp"];
@@ -33,11 +33,11 @@ impl Builder<'_> {
         let main = match (&mains[..], files.first()) {
             ([], Some(&first)) if is_alone => first,
             ([], _) => return Ok(None),
-            _ => the_one(&mains)?,
+            _ => self.choose(&mains)?,
         };
         // A source file that another includes, as templates often are, would be compiled twice.
         let included: Vec<&Path> = self.all_code().into_iter().flat_map(|file| self.included_by(file)).collect();
-        files.retain(|file| *file == main || !included.contains(file));
+        files.retain(|file| *file == main || !(included.contains(file) || mains.contains(file)));
         Ok(Some(NativeProgram { main, files }))
     }
 

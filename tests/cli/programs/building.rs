@@ -98,6 +98,14 @@ fn java_runs_the_class_that_has_main() {
 }
 
 #[test]
+fn a_python_module_is_not_taken_for_the_program() {
+    passes(
+        "python3",
+        &[("walk.py", "from words import LOSS\nprint(LOSS)"), ("words.py", r"LOSS = 'Backtracking\nLose\nA*\nLose'")],
+    );
+}
+
+#[test]
 fn a_run_key_alone_still_gets_its_program_built() {
     passes("gcc", &[("main.c", C), ("program.toml", "run = './solver {in}'")]);
 }

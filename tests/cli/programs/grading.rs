@@ -47,8 +47,13 @@ fn what_never_built_or_was_not_understood_goes_to_a_person() {
         "odd/main.c",
         PETS.replace("    for (int room", "if (side == 2) return puts(\"klein\") < 0;\nfor (int room"),
     );
+    class.hand_in("fixed/main.c", PETS.replace("char wall;", "char wall; freopen(\"input.txt\", \"r\", stdin);"));
+    class.hand_in("fixed/input.txt", CATMOUSE);
+    class.hand_in_script("deaf", "echo K; echo C");
     class.grade(1);
     for (id, words) in [
+        ("fixed", "its own input.txt"),
+        ("deaf", "the same answer to every case"),
         ("broken", "main.c:1"),
         ("pasted", "no C, C++, Java or Python program"),
         ("cheat", "unknown key `seconds`"),
@@ -88,6 +93,14 @@ fn each_of_several_programs_finds_its_own_files() {
     class.grade(1);
     assert_eq!([class.total("ana"), class.total("ben")], [Some(11.0); 2]);
     class.assert_review("cat", "is named `pets`");
+
+    class.hand_in("cat/lose.sh", LOSE);
+    class.0.put("inbox/hw/mended/cat/walk/program.toml", "run = 'sh lose.sh'");
+    class.0.put("inbox/hw/mended/cat/pets/program.toml", "");
+    class.hand_in("ben/other.c", &walk);
+    class.0.put("inbox/hw/mended/ben/program.toml", "kind = 'library'\nbuild = 'cc other.c'");
+    class.grade(0);
+    assert_eq!([class.total("ben"), class.total("cat")], [Some(11.0); 2]);
 }
 
 #[test]
