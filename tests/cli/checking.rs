@@ -90,7 +90,7 @@ fn the_crosscheck_is_the_same_from_the_inbox_and_the_command() {
 }
 
 #[test]
-fn the_judge_never_turns_its_own_trouble_into_a_verdict() {
+fn the_judge_decides_on_any_answer_but_not_on_a_broken_problem() {
     let scratch = Scratch::new();
     scratch.put("1.in", BOARD);
     scratch.put("2.in", "3\n0 0\n");
@@ -98,6 +98,9 @@ fn the_judge_never_turns_its_own_trouble_into_a_verdict() {
     scratch.feed("judge 1.in 1.ans .", "", 43);
     scratch.feed("judge 1.in 1.ans .", PAINTED.replace("\n-1 -1 -1", "\n0 -1 -1"), 43);
     assert!(scratch.read("judgemessage.txt").contains("lone-blue"));
+    scratch.put("config.toml", "[limits]\nfile_mib = 1\n");
+    scratch.feed("judge 1.in 1.ans .", PAINTED.to_owned() + &"\n".repeat(1 << 20), 43);
+    assert!(scratch.read("judgemessage.txt").contains("too-large"));
     scratch.feed("judge 2.in 1.ans .", PAINTED, 2);
     scratch.feed("judge 1.in 1.ans nowhere", PAINTED, 2);
 }

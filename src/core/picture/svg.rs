@@ -6,6 +6,7 @@ use askama::filters::{Escaper, Html};
 
 use super::{Ink, Layer, Layout, Marks, Scene, Segment, Style, TILE_SIZE, WALL_THICKNESS};
 use crate::core::grid::Point;
+use crate::core::text::printable;
 
 const LETTER_PIXELS: usize = 8;
 
@@ -21,7 +22,8 @@ struct Escaped<'t>(&'t str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Html.write_escaped_str(f, self.0)
+        // XML has no way to write most control characters, or these two, and one of them spoils the whole file.
+        Html.write_escaped_str(f, &printable(self.0).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
     }
 }
 
@@ -124,4 +126,14 @@ fn labels(f: &mut Formatter<'_>, labels: &[(Point, String)], ink: Ink, size: f32
         writeln!(f, r#"<text x="{}" y="{}">{}</text>"#, col * 100, row * 100 + size * 35 / 100, Escaped(label))?;
     }
     writeln!(f, "</g>")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_text_stays_text() {
+        assert_eq!(Escaped("<b>\x01\u{ffff}").to_string(), "&#60;b&#62;\\u{1}\u{fffd}");
+    }
 }

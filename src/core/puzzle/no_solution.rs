@@ -103,10 +103,15 @@ fn is_outcome(statement: &Statement, is_above_data: bool) -> bool {
 }
 
 fn is_translated_denial(line: Line) -> bool {
-    line.last_segment().filter(|last| last.text.len() < 60 && !last.text.contains('(')).is_some_and(|last| {
-        let lower = last.text.to_lowercase();
-        TRANSLATIONS.iter().any(|phrase| lower.contains(phrase))
-    })
+    const LONGEST_BYTES: usize = 60;
+    let holds_phrase = |text: &str| {
+        let lower = text.to_lowercase();
+        TRANSLATIONS.iter().any(|phrase| phrase.len() <= lower.len() && lower.contains(phrase))
+    };
+    // A look at the end of the line spares nearly every line the splitting.
+    let end = &line.text[line.text.floor_char_boundary(line.text.len().saturating_sub(LONGEST_BYTES))..];
+    let is_denial = |last: &str| last.len() < LONGEST_BYTES && !last.contains('(') && holds_phrase(last);
+    holds_phrase(end) && line.last_segment().is_some_and(|last| is_denial(last.text))
 }
 
 #[cfg(test)]

@@ -97,6 +97,12 @@ impl<'t> Rows<'t> {
         Self { content, at, tokens: Vec::new() }
     }
 
+    /// Passes over the lines that `take` reads itself. It gets the rest of the text, and returns their length.
+    #[inline(always)]
+    pub fn skip_lines(&mut self, take: impl FnOnce(&[u8]) -> usize) {
+        self.at += take(self.content.as_bytes().get(self.at..).unwrap_or_default());
+    }
+
     /// The next line that is not blank.
     #[inline(always)]
     pub fn next_row(&mut self) -> Option<Row<'_>> {

@@ -11,9 +11,9 @@ use super::{Line, Span};
 /// So many characters of a segment decide its sort.
 const SAMPLED_CHARS: usize = 400;
 /// What stands between and around values.
-const SEPARATORS: &str = ",;\"'[](){}|";
+const SEPARATORS: [char; 11] = [',', ';', '"', '\'', '[', ']', '(', ')', '{', '}', '|'];
 /// What people write for an empty cell.
-const PLACEHOLDERS: &str = ".?_";
+const PLACEHOLDERS: [&str; 3] = [".", "?", "_"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sort {
@@ -81,7 +81,8 @@ fn first_segment(text: &str) -> Option<(usize, Sort)> {
     let (mut words, mut previous) = (Words::default(), ' ');
     for (at, c) in text.char_indices() {
         words.take(previous, c, at);
-        if let Some((length, sort)) = ending(text, at, c, &words) {
+        let may_end = words.has_letter && matches!(c, ':' | '=' | '?' | '(' | '[' | '>' | '→' | '.' | '…' | '!' | '。');
+        if may_end && let Some((length, sort)) = ending(text, at, c, &words) {
             return Some((at + length, sort));
         }
         previous = c;
@@ -120,9 +121,6 @@ impl Words {
 
 /// If the character `c` at `at` ends a label or a sentence: how many bytes that ending takes.
 fn ending(text: &str, at: usize, c: char, words: &Words) -> Option<(usize, Sort)> {
-    if !words.has_letter || c.is_alphanumeric() || c == ' ' {
-        return None;
-    }
     let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
     let (has_word, follows_word) = (words.end_of_last.is_some(), words.end_of_last == Some(at));
     let is_digit = |c: char| c.is_ascii_digit();
@@ -194,11 +192,11 @@ fn without_arrows(token: &str) -> Cow<'_, str> {
 
 fn wordless_sort(text: &str) -> Sort {
     let sample = &text[..text.floor_char_boundary(SAMPLED_CHARS)];
-    let is_separator = |c: char| c.is_whitespace() || SEPARATORS.contains(c);
-    let (mut characters, mut symbols) = (0, 0);
+    let is_separator = |c: char| c.is_whitespace() || SEPARATORS.contains(&c);
+    let (mut characters, mut symbols, has_bars) = (0, 0, sample.contains('|'));
     for token in sample.split(is_separator).filter(|token| !matches!(*token, "->" | "-->" | "=>" | "→")) {
         let unsigned = token.strip_prefix(['-', '+']).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        let is_placeholder = token.len() == 1 && PLACEHOLDERS.contains(token) && !sample.contains('|');
+        let is_placeholder = !has_bars && PLACEHOLDERS.contains(&token);
         for c in without_arrows(unsigned.unwrap_or(token)).chars() {
             if c.is_alphanumeric() || is_placeholder { characters += 1 } else { symbols += 1 }
         }
