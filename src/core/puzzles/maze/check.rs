@@ -7,24 +7,26 @@ use super::contents::Contents;
 use super::drawing::Drawing;
 use super::layout::{Layout, short_row};
 use super::marking::{Marking, has_marks, is_same_maze, keeps_walls};
-use super::{DEAD_ENDS_SHOWN, render};
+use super::{DEAD_ENDS_SHOWN, MazeProblem, render};
 use crate::core::budget::OutOfTime;
 use crate::core::grid::Point;
 use crate::core::puzzle::{Conflict, Judgement, Terms};
 use crate::core::text::{Finding, Text, excerpt};
 
-pub fn judge(
-    layout: &Layout,
-    shortest: Option<usize>,
-    answer: &MazeAnswer,
-    text: &Text,
-    terms: &Terms,
-) -> Result<Judgement, OutOfTime> {
+/// In a smaller maze, a second thread saves less than it costs.
+const PARALLEL_CELLS: usize = 256 << 10;
+
+pub fn judge(problem: &MazeProblem, answer: &MazeAnswer, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
+    let layout = &problem.layout;
     let drawings = answer.figures.iter().map(|figure| &figure.drawing);
     let copies: Vec<&Drawing> = drawings.filter(|drawing| is_same_maze(layout, drawing)).collect();
     let attempts: Vec<&Drawing> = copies.iter().copied().filter(|drawing| has_marks(layout, drawing)).collect();
-    if let Some(chosen) = choose(layout, &attempts, terms)? {
-        let mut judgement = verdict(layout, shortest, chosen.drawing, &chosen.marking, text);
+    let (choose, measure) = (|| choose(layout, &attempts, terms), || problem.shortest(terms.budget));
+    let is_large = layout.drawing.cells.cells().len() >= PARALLEL_CELLS;
+    let (chosen, shortest) = if is_large { rayon::join(choose, measure) } else { (choose(), measure()) };
+    let shortest = shortest?;
+    if let Some(chosen) = chosen? {
+        let mut judgement = verdict(layout, shortest, chosen.drawing, &chosen.marking, text, terms);
         judgement.conflicts.extend(chosen.rival.map(|rival| two_answers(chosen.drawing, rival, text)));
         return Ok(judgement);
     }
@@ -36,7 +38,7 @@ pub fn judge(
     if drawing.size() != layout.drawing.size() {
         return Ok(wrong_size(layout, drawing, answer, text));
     }
-    Ok(verdict(layout, shortest, drawing, &Marking::new(layout, drawing, terms)?, text))
+    Ok(verdict(layout, shortest, drawing, &Marking::new(layout, drawing, terms)?, text, terms))
 }
 
 /// The drawing that counts among those that mark the problem's maze.
@@ -55,6 +57,7 @@ fn choose<'a>(layout: &Layout, attempts: &[&'a Drawing], terms: &Terms) -> Resul
     let mut unfinished_frames = 0;
     let mut rivals = Vec::new();
     for &drawing in earlier.iter().rev() {
+        terms.budget.check()?;
         let marking = Marking::new(layout, drawing, terms)?;
         match (marking.is_right(), chosen.marking.is_right()) {
             (true, false) if chosen.marking.shows_search_for(&marking, layout) => {
@@ -78,26 +81,36 @@ fn two_answers(chosen: &Drawing, rival: &Drawing, text: &Text) -> Conflict {
     Conflict::Possible(Finding::new("two-answers", message).at(chosen.rows[0]).mend("print the final answer only"))
 }
 
-fn verdict(layout: &Layout, shortest: Option<usize>, drawing: &Drawing, marking: &Marking, text: &Text) -> Judgement {
+fn verdict(
+    layout: &Layout,
+    shortest: Option<usize>,
+    drawing: &Drawing,
+    marking: &Marking,
+    text: &Text,
+    terms: &Terms,
+) -> Judgement {
     let Marking { path, faults, .. } = marking;
     if let Some(row) = shifted_row(layout, drawing).filter(|_| !marking.is_right()) {
         return Judgement::unreadable(short_row(drawing, row).mend("put back the blanks that it lost"));
     }
     let mut judgement = Judgement::new();
-    if marking.is_right() && path.points().any(|at| marking.is_dead_end(at)) {
+    if marking.is_right() && marking.has_dead_ends() {
         judgement.add_convention(DEAD_ENDS_SHOWN);
     }
     for &(fault, at) in faults {
         let shown = || excerpt(&drawing.character(drawing.cells[at]).to_string());
         judgement.find(|| fault.finding(&shown()).at(drawing.span(text, at)));
     }
-    let length = path.cells().iter().filter(|&&on_path| on_path).count();
+    let length = path.count();
     let praise = format!("a path of {length} cells; the shortest has {}", shortest.unwrap_or(length));
     let mut judgement = judgement.all_or_nothing(praise);
     judgement.details = json!({ "length": marking.is_right().then_some(length), "shortest": shortest });
-    let title = format!("Answer: {}", judgement.verdict());
-    let scene = render::scene(layout, title, |at| path[at], |at| marking.is_dead_end(at));
-    judgement.scene = Some(scene.map(|scene| scene.with_faults(faults.iter().map(|&(_, at)| at))));
+    if terms.wants_picture {
+        let title = format!("Answer: {}", judgement.verdict());
+        let offset = |at| drawing.cells.offset(at);
+        let scene = render::scene(layout, title, |at| path.contains(offset(at)), |at| marking.is_dead_end(offset(at)));
+        judgement.scene = Some(scene.map(|scene| scene.with_faults(faults.iter().map(|&(_, at)| at))));
+    }
     judgement
 }
 

@@ -6,7 +6,6 @@
 use super::block::Block;
 use super::drawing::{Drawing, FLOOR};
 use super::ends::{self, End, is_marker};
-use crate::core::grid::Point;
 use crate::core::text::Text;
 
 /// Fewer marks in a row than this, short of the exit, could as well be items.
@@ -102,15 +101,16 @@ fn forms_a_path(drawing: &Drawing, ends: Option<&[End; 2]>) -> bool {
 
 /// `None` if there are more sorts of mark than a path and its dead ends.
 fn trails(drawing: &Drawing, ends: Option<&[End; 2]>) -> Option<Vec<Trail>> {
-    let mut end_cells = [0, 1].map(|end| ends.map_or_else(Vec::new, |ends| ends[end].opening.clone()));
-    end_cells.iter_mut().for_each(|cells| cells.sort_unstable());
-    let end_at = |at: Point| end_cells.iter().position(|cells| cells.binary_search(&at).is_ok());
-    let family_of = |byte: u8| match drawing.character(family(byte)) {
+    let openings = ends.map(|ends| ends.each_ref().map(|end| end.opening_in(drawing)));
+    let end_at = |at: usize| openings.as_ref()?.iter().position(|opening| opening.contains(at));
+    let families: [char; 256] = std::array::from_fn(|byte| match drawing.character(family(byte as u8)) {
         '←'..='↓' => '>',
         other => other,
-    };
+    });
+    let family_of = |byte: u8| families[usize::from(byte)];
+    let (cells, steps) = (drawing.cells.cells(), drawing.steps());
     let mut trails: Vec<Trail> = Vec::new();
-    for (at, byte) in drawing.marks().filter(|&(at, _)| end_at(at).is_none()) {
+    for (at, byte) in drawing.marked_offsets().filter(|&(at, _)| end_at(at).is_none()) {
         let family = family_of(byte);
         let index = trails.iter().position(|trail| trail.family == family).unwrap_or(trails.len());
         if index == trails.len() {
@@ -118,9 +118,11 @@ fn trails(drawing: &Drawing, ends: Option<&[End; 2]>) -> Option<Vec<Trail>> {
         }
         let trail = trails.get_mut(index).filter(|_| index < 2)?;
         let mut links = 0;
-        for next in drawing.cells.neighbours(at) {
-            let (end, other) = (end_at(next), drawing.cells[next]);
-            links += usize::from(end.is_some() || (family_of(other) == family && could_follow(byte, other)));
+        for step in steps {
+            let next = at.wrapping_add(step);
+            let Some(&other) = cells.get(next) else { continue };
+            let end = end_at(next);
+            links += usize::from(end.is_some() | ((family_of(other) == family) & could_follow(byte, other)));
             if let Some(end) = end {
                 trail.touches[end] = true;
             }

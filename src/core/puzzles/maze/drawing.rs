@@ -1,6 +1,7 @@
 //! A maze as it was drawn: one byte for each character, marks and all.
 
 use super::block::{Block, MAX_SIDE, ragged_row};
+use super::cell_set::offsets_where;
 use super::walls::WallStyle;
 use crate::core::grid::{Grid, Point};
 use crate::core::puzzle::{Shape, fingerprint, past_limit};
@@ -32,11 +33,19 @@ pub struct Drawing {
 
 /// Whether there is nothing but the usual walls and floor. It compiles to vector instructions.
 fn is_plain(row: &str) -> bool {
-    row.bytes().fold(true, |all, byte| all & ((byte == b'+') | (byte == b'-') | (byte == b'|') | (byte == FLOOR)))
+    let mut has_other = 0;
+    for &byte in row.as_bytes() {
+        has_other |= u8::from(byte != b'+') & u8::from(byte != b'-') & u8::from(byte != b'|') & u8::from(byte != FLOOR);
+    }
+    has_other == 0
 }
 
 fn is_printable_ascii(row: &str) -> bool {
-    row.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte))
+    let mut has_other = 0;
+    for &byte in row.as_bytes() {
+        has_other |= u8::from(byte < b' ') | u8::from(byte > b'~');
+    }
+    has_other == 0
 }
 
 impl Drawing {
@@ -92,8 +101,8 @@ impl Drawing {
     /// Leaves only walls and floor.
     pub fn clear_marks(&mut self) {
         if std::mem::take(&mut self.may_have_marks) {
-            let open = self.cells.cells_mut().iter_mut().filter(|cell| !self.is_wall[usize::from(**cell)]);
-            open.for_each(|cell| *cell = FLOOR);
+            let cleared: [u8; 256] = std::array::from_fn(|byte| if self.is_wall[byte] { byte as u8 } else { FLOOR });
+            self.cells.cells_mut().iter_mut().for_each(|cell| *cell = cleared[usize::from(*cell)]);
         }
     }
 
@@ -130,9 +139,31 @@ impl Drawing {
 
     /// Every cell that is neither wall nor floor.
     pub fn marks(&self) -> impl Iterator<Item = (Point, u8)> {
+        self.marked_offsets().map(|(offset, byte)| (self.cells.point(offset), byte))
+    }
+
+    /// [`Drawing::marks`], by their places in `cells`.
+    pub fn marked_offsets(&self) -> impl Iterator<Item = (usize, u8)> {
         let cells = if self.may_have_marks { self.cells.cells() } else { &[] };
-        let marks = cells.iter().enumerate().filter(|&(_, &byte)| byte != FLOOR && !self.is_wall_byte(byte));
-        marks.map(|(offset, &byte)| (self.cells.point(offset), byte))
+        let [a, b, c] = match self.style {
+            WallStyle::Solid(wall) => [wall as u8; 3],
+            WallStyle::Lines | WallStyle::RoundPosts => *b"+-|",
+        };
+        let is_unusual = move |byte: u8, _| (byte != FLOOR) & (byte != a) & (byte != b) & (byte != c);
+        let unusual = offsets_where(cells, cells, is_unusual).map(|offset| (offset, cells[offset]));
+        unusual.filter(|&(_, byte)| !self.is_wall_byte(byte))
+    }
+
+    /// East, south, west and north as offsets, which wrap. The line feed ends a row, so only a step off
+    /// the top or the bottom leaves the grid.
+    pub fn steps(&self) -> [usize; 4] {
+        let stride = self.cells.width();
+        [1, stride, 1_usize.wrapping_neg(), stride.wrapping_neg()]
+    }
+
+    /// Whether the same bytes stand for walls in both drawings.
+    pub fn has_wall_bytes_of(&self, other: &Self) -> bool {
+        self.is_wall == other.is_wall
     }
 
     pub fn shape(&self) -> Shape {

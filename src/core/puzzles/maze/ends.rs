@@ -1,5 +1,6 @@
 //! Where a maze is entered and left.
 
+use super::cell_set::CellSet;
 use super::drawing::Drawing;
 use crate::core::grid::Point;
 use crate::core::text::{Finding, Text, counted};
@@ -12,6 +13,15 @@ pub struct End {
     pub opening: Vec<Point>,
     /// The letter that stood here, and stays in the solution.
     pub marker: Option<u8>,
+}
+
+impl End {
+    /// Where in the drawing's cells anyone's path may end.
+    pub fn opening_in(&self, drawing: &Drawing) -> CellSet {
+        let mut opening = CellSet::none_of(drawing.cells.cells());
+        self.opening.iter().for_each(|&at| opening.insert(drawing.cells.offset(at)));
+        opening
+    }
 }
 
 fn is_entry_marker(byte: u8) -> bool {
@@ -33,14 +43,14 @@ pub fn find(drawing: &Drawing, text: &Text) -> Result<[End; 2], Finding> {
 
 /// A marker's letter stands once. One that stands more often is somebody's path.
 fn markers(drawing: &Drawing) -> Option<[End; 2]> {
-    let mut seen = [(0_usize, Point::new(0, 0)); 256];
-    for (at, byte) in drawing.marks() {
+    let mut seen = [(0_usize, 0); 256];
+    for (at, byte) in drawing.marked_offsets() {
         seen[usize::from(byte)] = (seen[usize::from(byte)].0 + 1, at);
     }
     let only = |is_wanted: fn(u8) -> bool| {
         let mut letters = (0..=u8::MAX).filter(|&byte| is_wanted(byte) && seen[usize::from(byte)].0 == 1);
         let letter = letters.next().filter(|_| letters.next().is_none())?;
-        let cells = vec![seen[usize::from(letter)].1];
+        let cells = vec![drawing.cells.point(seen[usize::from(letter)].1)];
         Some(End { opening: cells.clone(), cells, marker: Some(letter.to_ascii_uppercase()) })
     };
     Some([only(is_entry_marker)?, only(is_exit_marker)?])

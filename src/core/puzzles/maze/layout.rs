@@ -1,6 +1,7 @@
 //! A maze that keeps the rules: walls, floor and two ends.
 
 use super::block::ragged_row;
+use super::cell_set::CellSet;
 use super::drawing::{Drawing, FLOOR};
 use super::ends::{self, End, is_marker};
 use super::walls::WallStyle;
@@ -13,6 +14,8 @@ pub struct Layout {
     pub drawing: Drawing,
     pub entry: End,
     pub exit: End,
+    /// The cells of both openings.
+    pub ends: CellSet,
 }
 
 impl Layout {
@@ -42,7 +45,9 @@ impl Layout {
         refuse_trimmed_rows(&drawing, text)?;
         let [entry, exit] = ends::find(&drawing, text)?;
         drawing.clear_marks();
-        let layout = Self { drawing, entry, exit };
+        let mut ends = entry.opening_in(&drawing);
+        exit.opening.iter().for_each(|&at| ends.insert(drawing.cells.offset(at)));
+        let layout = Self { drawing, entry, exit, ends };
         match layout.drawing.short_rows.iter().find(|&&row| !layout.ends_in_opening(row)) {
             Some(&row) => Err(short_row(&layout.drawing, row)),
             None => Ok(layout),
@@ -50,7 +55,7 @@ impl Layout {
     }
 
     pub fn is_end(&self, at: Point) -> bool {
-        self.entry.opening.contains(&at) || self.exit.opening.contains(&at)
+        self.ends.contains(self.drawing.cells.offset(at))
     }
 
     /// Only an opening has trailing blanks to lose, and none runs through a row of posts.

@@ -24,9 +24,10 @@ impl<'t> Scanner<'t> {
     pub fn next_block(&mut self, budget: &Budget) -> Result<Option<Block<'t>>, OutOfTime> {
         let mut lines = self.text.lines_in(Span::new(self.offset, self.text.body_span().end));
         for round in 0.. {
-            budget.check_at(round)?;
             let Some(line) = lines.next() else { break };
-            if let Some(block) = Top::on(line).and_then(|top| top.block(lines.clone())) {
+            line.check_budget(round, budget)?;
+            let Some(top) = Top::on(line) else { continue };
+            if let Some(block) = top.block(lines.clone(), budget)? {
                 self.offset = block.span().end;
                 return Ok(Some(block));
             }
@@ -67,13 +68,19 @@ impl<'t> Top<'t> {
     }
 
     /// The rows under this border, or `None` if it heads no drawing.
-    fn block(&self, mut below: impl Iterator<Item = Line<'t>> + Clone) -> Option<Block<'t>> {
+    fn block(
+        &self,
+        mut below: impl Iterator<Item = Line<'t>> + Clone,
+        budget: &Budget,
+    ) -> Result<Option<Block<'t>>, OutOfTime> {
         if self.is_rule_above(below.clone()) {
-            return None;
+            return Ok(None);
         }
         let mut lines = vec![self.border];
         // Blank lines may stand between the rows, which doubles the lines of the tallest maze.
         while let Some(line) = below.next().filter(|_| lines.len() <= 2 * MAX_SIDE) {
+            // Each row may be compared with thousands of others.
+            budget.check()?;
             if is_blank(&line) && lines.last().is_some_and(is_blank) {
                 continue;
             }
@@ -93,7 +100,7 @@ impl<'t> Top<'t> {
         // A row of `#` may be a mere rule. It, or what follows a label, is a border only if a row below fits it.
         let is_doubtful = self.is_labelled || matches!(self.style, WallStyle::Solid(_));
         let fits = !is_doubtful || lines[1..].iter().any(|row| self.is_as_wide(*row));
-        (lines.len() >= 2 && fits).then(|| Block::new(lines, self.style))
+        Ok((lines.len() >= 2 && fits).then(|| Block::new(lines, self.style)))
     }
 
     /// Whether this line only decorates a maze of another width that begins under it.
@@ -136,7 +143,8 @@ impl<'t> Top<'t> {
 
     /// The bottom border in a line such as `+-+-+Done`, from a program that printed no line end.
     fn bottom_before_other_text(&self, line: Line<'t>) -> Option<Line<'t>> {
-        let trimmed = Some(line.trimmed()).filter(|trimmed| width(trimmed) > self.width)?;
+        let trimmed =
+            Some(line.trimmed()).filter(|trimmed| trimmed.text.len() > self.width && width(trimmed) > self.width)?;
         let (border, rest) = trimmed.text.split_at(trimmed.text.char_indices().nth(self.width)?.0);
         let is_other_text = rest.contains(|c| c != ' ' && !self.style.is_wall(c)) || rest == self.border.text;
         let length = trimmed.start - line.start + border.len();

@@ -3,8 +3,10 @@
 mod answer;
 mod block;
 mod cases;
+mod cell_set;
 mod check;
 mod contents;
+mod distance;
 mod drawing;
 mod ends;
 mod generate;
@@ -23,7 +25,7 @@ mod walls;
 
 use std::any::Any;
 use std::io::{self, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -37,8 +39,8 @@ use self::rooms::Rooms;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, OptionHelp,
-    Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
+    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, Memo, NO_SOLUTION,
+    OptionHelp, Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
 };
 use crate::core::text::Text;
 
@@ -119,25 +121,20 @@ impl Puzzle for Maze {
     }
 }
 
-#[derive(Clone)]
 struct MazeProblem {
     layout: Layout,
     options: Maze,
     /// The length of a shortest path, kept since a class's answers all ask for it.
-    shortest: OnceLock<Option<usize>>,
+    shortest: Memo<Option<usize>>,
 }
 
 impl MazeProblem {
     fn new(layout: Layout, options: Maze) -> Self {
-        Self { layout, options, shortest: OnceLock::new() }
+        Self { layout, options, shortest: Memo::default() }
     }
 
     fn shortest(&self, budget: &Budget) -> Result<Option<usize>, OutOfTime> {
-        if let Some(&known) = self.shortest.get() {
-            return Ok(known);
-        }
-        let length = solve::shortest(&self.layout, budget)?.map(|path| path.len());
-        Ok(*self.shortest.get_or_init(|| length))
+        self.shortest.get(budget, || distance::shortest_length(&self.layout, budget)).copied()
     }
 }
 
@@ -163,7 +160,8 @@ impl Problem for MazeProblem {
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        let Self { mut layout, options, .. } = Arc::unwrap_or_clone(self);
+        let options = self.options;
+        let mut layout = Arc::try_unwrap(self).map_or_else(|shared| shared.layout.clone(), |own| own.layout);
         let length = solve::mark_path(&mut layout, options.method, budget)?;
         Ok(Box::new(Solved { layout, length, options }))
     }
@@ -173,7 +171,7 @@ impl Checker for MazeProblem {
     type Answer = MazeAnswer;
 
     fn check(&self, answer: &MazeAnswer, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(&self.layout, self.shortest(terms.budget)?, answer, text, terms)
+        check::judge(self, answer, text, terms)
     }
 
     fn is_solvable(&self, budget: &Budget) -> Result<bool, OutOfTime> {

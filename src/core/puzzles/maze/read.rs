@@ -13,6 +13,8 @@ use crate::core::text::{Finding, Span, Text};
 
 /// Enough for a long animation, and a bound on memory.
 const MAX_DRAWINGS: usize = 100_000;
+/// In all of a file's drawings together. A narrow row takes several times its size in memory.
+const MAX_ROWS: usize = 4_000_000;
 /// Under more lines than these, a drawing may only illustrate the answer to another puzzle.
 const FEW_TITLE_LINES: usize = 3;
 /// No other puzzle draws anything this large. Detection may have cut such a maze off before its exit.
@@ -55,14 +57,16 @@ impl Scan {
     fn new(text: &Text, budget: &Budget) -> Result<Self, OutOfTime> {
         let (figures, tops, account) = (Vec::new(), Vec::new(), Account::default());
         let mut scan = Self { figures, refusal: None, account, tops, likeness: Likeness::None };
-        let mut scanner = Scanner::new(text);
+        let (mut scanner, mut rows) = (Scanner::new(text), 0);
         while let Some(block) = scanner.next_block(budget)? {
-            if scan.figures.len() >= MAX_DRAWINGS {
-                let message = format!("this file is past the limit of {MAX_DRAWINGS} drawings");
+            if scan.figures.len() >= MAX_DRAWINGS || rows >= MAX_ROWS {
+                let message = format!("this file is past the limit of {MAX_DRAWINGS} drawings or {MAX_ROWS} rows");
                 (scan.figures, scan.refusal) = (Vec::new(), Some(past_limit(message).at(block.rows[0].span())));
                 break;
             }
+            let first_new = scan.figures.len();
             scan.add(block, text);
+            rows += scan.figures[first_new..].iter().map(|figure| figure.drawing.height()).sum::<usize>();
         }
         // One row may be all that detection sees of a very wide maze.
         let is_wide_border = |line: &str| line.len() > CELLS_OF_A_LARGE_MAZE && line.starts_with("+-");

@@ -1,5 +1,6 @@
 //! A solved maze as text and as a picture.
 
+use std::hint::select_unpredictable;
 use std::io::{self, Write};
 
 use super::drawing::{DOT, FLOOR};
@@ -19,13 +20,13 @@ pub fn write_text(layout: &Layout, dead_ends: bool, out: &mut dyn Write) -> io::
         [&layout.entry, &layout.exit].map(|end| end.marker.map(|letter| (drawing.cells.offset(end.cells[0]), letter)));
     let mut shown = Vec::with_capacity(BLOCK_BYTES);
     for (index, block) in drawing.cells.cells().chunks(BLOCK_BYTES).enumerate() {
-        shown.clear();
-        shown.extend(block.iter().map(|&byte| match byte {
-            PATH => path,
-            DEAD_END => dead_end,
-            FLOOR => floor,
-            other => other,
-        }));
+        block.clone_into(&mut shown);
+        // Three plain choices compile to vector instructions, which a `match` does not.
+        for (cell, &byte) in shown.iter_mut().zip(block) {
+            let character = select_unpredictable(byte == PATH, path, byte);
+            let character = select_unpredictable(byte == DEAD_END, dead_end, character);
+            *cell = select_unpredictable(byte == FLOOR, floor, character);
+        }
         for (offset, letter) in markers.into_iter().flatten().filter(|(offset, _)| offset / BLOCK_BYTES == index) {
             shown[offset % BLOCK_BYTES] = letter;
         }

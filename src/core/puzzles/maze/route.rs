@@ -6,10 +6,12 @@
 
 use std::collections::VecDeque;
 
+use super::cell_set::CellSet;
+use super::drawing::FLOOR;
 use super::ends::End;
 use super::layout::Layout;
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::grid::{Direction, Grid, Point};
+use crate::core::grid::Point;
 use crate::core::text::Finding;
 
 /// Well past what a report shows, and a bound on memory.
@@ -59,31 +61,36 @@ impl Fault {
     }
 }
 
-pub fn faults(layout: &Layout, path: &Grid<bool>, budget: &Budget) -> Result<Faults, OutOfTime> {
-    let marked = |end: &End| end.opening.iter().copied().find(|&at| path[at]);
+pub fn faults(layout: &Layout, path: &CellSet, budget: &Budget) -> Result<Faults, OutOfTime> {
+    let (cells, steps) = (&layout.drawing.cells, layout.drawing.steps());
+    let first_in =
+        |set: &CellSet, end: &End| end.opening.iter().map(|&at| cells.offset(at)).find(|&at| set.contains(at));
     let markers = [&layout.entry, &layout.exit].iter().filter(|end| end.marker.is_some()).count();
-    let is_empty = path.cells().iter().filter(|&&marked| marked).nth(markers).is_none();
-    let Some(start) = marked(&layout.entry) else {
+    let is_empty = path.iter().nth(markers).is_none();
+    let Some(start) = first_in(path, &layout.entry) else {
         return Ok(vec![(if is_empty { Fault::NoPath } else { Fault::EntryMissed }, layout.entry.cells[0])]);
     };
     let walk = Walk::from(start, layout, path, budget)?;
-    let is_reached = |at: Point| walk.order[at] != 0;
-    if !layout.exit.opening.iter().any(|&at| is_reached(at)) {
-        let is_gap = |&at: &Point| {
-            let beside = |reached: bool| path.neighbours(at).any(|next| path[next] && is_reached(next) == reached);
-            !path[at] && !layout.drawing.is_wall(at) && beside(true) && beside(false)
+    let unreached = || path.iter().filter(|&at| !walk.reached.contains(at));
+    if first_in(&walk.reached, &layout.exit).is_none() {
+        let beside = |at: usize| steps.into_iter().map(move |step| at.wrapping_add(step));
+        let is_gap = |&at: &usize| {
+            beside(at).any(|next| walk.reached.contains(next))
+                && !path.contains(at)
+                && cells.cells().get(at) == Some(&FLOOR)
         };
-        return Ok(vec![match path.points().find(is_gap) {
+        let (fault, at) = match unreached().flat_map(beside).filter(is_gap).min() {
             Some(gap) => (Fault::Break, gap),
             None if is_empty => (Fault::NoPath, start),
-            None if marked(&layout.exit).is_none() => (Fault::ExitMissed, walk.farthest),
+            None if first_in(path, &layout.exit).is_none() => (Fault::ExitMissed, walk.farthest),
             None => (Fault::Break, walk.farthest),
-        }]);
+        };
+        return Ok(vec![(fault, cells.point(at))]);
     }
-    let mut faults: Vec<_> = walk.spurs.iter().map(|&at| (Fault::Spur, at)).collect();
-    let begins_stray =
-        |&at: &Point| path[at] && !is_reached(at) && !path.neighbours(at).any(|other| other < at && path[other]);
-    faults.extend(path.points().filter(begins_stray).map(|at| (Fault::Stray, at)).take(MAX_FAULTS));
+    let mut faults: Vec<_> = walk.spurs.iter().map(|spur| (Fault::Spur, cells.point(spur.offset as usize))).collect();
+    let [_, _, west, north] = steps;
+    let begins_stray = |&at: &usize| !path.contains(at.wrapping_add(west)) && !path.contains(at.wrapping_add(north));
+    faults.extend(unreached().filter(begins_stray).map(|at| (Fault::Stray, cells.point(at))).take(MAX_FAULTS));
     if walk.has_cycle {
         faults.extend(ringed_wall(layout, path, budget)?.map(|at| (Fault::Ring, at)));
     }
@@ -92,56 +99,63 @@ pub fn faults(layout: &Layout, path: &Grid<bool>, budget: &Budget) -> Result<Fau
 
 /// A depth-first walk over the marks.
 struct Walk {
-    /// From 1, in the order of reaching; 0 where the walk did not come.
-    order: Grid<u32>,
+    reached: CellSet,
     /// The first cell of each spur.
-    spurs: Vec<Point>,
-    farthest: Point,
+    spurs: Vec<Visit>,
+    farthest: usize,
     has_cycle: bool,
 }
 
+/// A cell on the walk's stack.
+#[derive(Clone, Copy)]
+struct Visit {
+    offset: u32,
+    /// From 1, in the order of reaching.
+    order: u32,
+    /// The earliest cell that its subtree touches, or 0 if that holds an end.
+    low: u32,
+    /// A bit for each direction in which a mark is still to be tried.
+    ways: u8,
+}
+
 impl Walk {
-    fn from(start: Point, layout: &Layout, path: &Grid<bool>, budget: &Budget) -> Result<Self, OutOfTime> {
-        let mut walk = Self {
-            order: Grid::filled(path.width(), path.height(), 0),
-            spurs: vec![],
-            farthest: start,
-            has_cycle: false,
-        };
-        let mut ends: Vec<Point> = layout.entry.opening.iter().chain(&layout.exit.opening).copied().collect();
-        ends.sort_unstable();
-        // Each frame: a cell's offset, the earliest cell that its subtree touches (0 for an end), and the ways tried.
-        let mut stack = vec![(path.offset(start) as u32, 0_u32, 0_u8)];
-        let (mut reached, mut deepest) = (1, 1);
-        walk.order[start] = reached;
+    fn from(start: usize, layout: &Layout, path: &CellSet, budget: &Budget) -> Result<Self, OutOfTime> {
+        let reached = CellSet::none_of(layout.drawing.cells.cells());
+        let mut walk = Self { reached, spurs: Vec::new(), farthest: start, has_cycle: false };
+        let (steps, rank, mut orders) = (layout.drawing.steps(), path.ranks(), vec![0; path.count()]);
+        let ways_from =
+            |at: usize| (0..4).fold(0, |ways, way| ways | u8::from(path.contains(at.wrapping_add(steps[way]))) << way);
+        let mut stack = vec![Visit { offset: start as u32, order: 1, low: 0, ways: ways_from(start) }];
+        let (mut order, mut deepest) = (1, 1);
+        orders[rank(start)] = order;
+        walk.reached.insert(start);
         for round in 0.. {
             budget.check_at(round)?;
-            let parent = stack.len().checked_sub(2).map(|below| path.point(stack[below].0 as usize));
-            let Some((offset, low, tried)) = stack.last_mut() else { break };
-            let here = path.point(*offset as usize);
-            let Some(&direction) = Direction::ALL.get(usize::from(*tried)) else {
-                let low = *low;
+            let Some(here) = stack.last_mut() else { break };
+            if here.ways == 0 {
+                let finished = *here;
                 stack.pop();
-                if let Some((parent, frame)) = parent.zip(stack.last_mut()) {
-                    frame.1 = frame.1.min(low);
-                    if low >= walk.order[parent] {
-                        walk.add_spur(here);
+                if let Some(parent) = stack.last_mut() {
+                    parent.low = parent.low.min(finished.low);
+                    if finished.low >= parent.order {
+                        walk.add_spur(finished);
                     }
                 }
                 continue;
-            };
-            *tried += 1;
-            let Some(next) = path.step(here, direction).filter(|&next| path[next] && Some(next) != parent) else {
-                continue;
-            };
-            if walk.order[next] != 0 {
-                *low = walk.order[next].min(*low);
+            }
+            let way = here.ways.trailing_zeros() as usize % 4;
+            here.ways &= here.ways - 1;
+            let next = (here.offset as usize).wrapping_add(steps[way]);
+            if walk.reached.contains(next) {
+                here.low = here.low.min(orders[rank(next)]);
                 walk.has_cycle = true;
                 continue;
             }
-            reached += 1;
-            walk.order[next] = reached;
-            stack.push((path.offset(next) as u32, if ends.binary_search(&next).is_ok() { 0 } else { reached }, 0));
+            order += 1;
+            orders[rank(next)] = order;
+            walk.reached.insert(next);
+            let (low, way_back) = (if layout.ends.contains(next) { 0 } else { order }, (way + 2) % 4);
+            stack.push(Visit { offset: next as u32, order, low, ways: ways_from(next) & !(1 << way_back) });
             if stack.len() > deepest {
                 (deepest, walk.farthest) = (stack.len(), next);
             }
@@ -150,29 +164,34 @@ impl Walk {
     }
 
     /// Takes the place of the spurs that hang on this one.
-    fn add_spur(&mut self, first: Point) {
-        while self.spurs.pop_if(|inner| self.order[*inner] > self.order[first]).is_some() {}
+    fn add_spur(&mut self, first: Visit) {
+        while self.spurs.pop_if(|inner| inner.order > first.order).is_some() {}
         if self.spurs.len() < MAX_FAULTS {
             self.spurs.push(first);
         }
     }
 }
 
-fn ringed_wall(layout: &Layout, path: &Grid<bool>, budget: &Budget) -> Result<Option<Point>, OutOfTime> {
-    let (width, height) = (path.width(), path.height());
-    let is_on_border = |at: &Point| at.row == 0 || at.col == 0 || at.row == height - 1 || at.col == width - 1;
-    let mut is_closed = path.clone();
-    let mut queue: VecDeque<Point> = path.points().filter(|at| is_on_border(at) && !path[*at]).collect();
+fn ringed_wall(layout: &Layout, path: &CellSet, budget: &Budget) -> Result<Option<Point>, OutOfTime> {
+    let cells = &layout.drawing.cells;
+    let mut enclosed = CellSet::of(cells.cells(), |_| true);
+    for at in path.iter() {
+        enclosed.remove(at);
+    }
+    // The line feeds lie beside both the left border and the right one, and join them to the outside.
+    let (stride, size) = (cells.width(), cells.cells().len());
+    let outside = (0..stride).chain(size - stride..size).chain((stride - 1..size).step_by(stride));
+    let mut queue: VecDeque<usize> = outside.filter(|&at| enclosed.remove(at)).collect();
     for round in 0.. {
         budget.check_at(round)?;
-        let Some(Point { row, col }) = queue.pop_front() else { break };
-        for row in row.saturating_sub(1)..height.min(row + 2) {
-            for at in (col.saturating_sub(1)..width.min(col + 2)).map(|col| Point::new(row, col)) {
-                if !std::mem::replace(&mut is_closed[at], true) {
+        let Some(here) = queue.pop_front() else { break };
+        for middle in [here.wrapping_sub(stride), here, here + stride] {
+            for at in [middle.wrapping_sub(1), middle, middle.wrapping_add(1)] {
+                if enclosed.remove(at) {
                     queue.push_back(at);
                 }
             }
         }
     }
-    Ok(path.points().find(|&at| !is_closed[at] && layout.drawing.is_wall(at)))
+    Ok(enclosed.iter().find(|&at| cells.cells()[at] != FLOOR).map(|at| cells.point(at)))
 }

@@ -17,13 +17,6 @@ const START: u8 = 4;
 /// Plus the direction of the step that led here.
 const REACHED: u8 = 5;
 
-/// East, south, west and north as offsets, which wrap. The line feed ends a row, so only a step off
-/// the top or the bottom leaves the grid.
-fn steps(layout: &Layout) -> [usize; 4] {
-    let stride = layout.drawing.cells.width();
-    [1, stride, 1_usize.wrapping_neg(), stride.wrapping_neg()]
-}
-
 fn offsets(layout: &Layout, end: &End) -> Vec<usize> {
     end.cells.iter().map(|&at| layout.drawing.cells.offset(at)).collect()
 }
@@ -35,12 +28,15 @@ pub fn mark_path(layout: &mut Layout, method: Method, budget: &Budget) -> Result
         path.iter().flatten().for_each(|&at| layout.drawing.cells.cells_mut()[at] = PATH);
         return Ok(path.map(|path| path.len()));
     }
-    let (steps, starts, goals) = (steps(layout), offsets(layout, &layout.entry), offsets(layout, &layout.exit));
+    let (steps, starts, mut goals) =
+        (layout.drawing.steps(), offsets(layout, &layout.entry), offsets(layout, &layout.exit));
+    goals.sort_unstable();
     let cells = layout.drawing.cells.cells_mut();
     // The cells of one opening lie side by side, so the first reaches whatever the others do.
     backtrack(cells, steps, starts[0], &goals, budget)
 }
 
+/// `goals` is sorted.
 fn backtrack(
     cells: &mut [u8],
     steps: [usize; 4],
@@ -61,7 +57,7 @@ fn backtrack(
         has_met_itself |= (cells[here] == FLOOR) & (visited & visited.wrapping_sub(1) != 0);
         // A dead end, until it proves to be on the path.
         cells[here] = DEAD_END;
-        if goal_range.contains(&here) && goals.contains(&here) {
+        if goal_range.contains(&here) && goals.binary_search(&here).is_ok() {
             break;
         }
         if ways == 0 {
@@ -109,8 +105,8 @@ fn cut_detours(cells: &mut [u8], steps: [usize; 4], path: &[u32]) -> usize {
 }
 
 /// Breadth first. The path's offsets, from the exit back to the entry.
-pub fn shortest(layout: &Layout, budget: &Budget) -> Result<Option<Vec<usize>>, OutOfTime> {
-    let (steps, mut cells) = (steps(layout), layout.drawing.cells.cells().to_vec());
+fn shortest(layout: &Layout, budget: &Budget) -> Result<Option<Vec<usize>>, OutOfTime> {
+    let (steps, mut cells) = (layout.drawing.steps(), layout.drawing.cells.cells().to_vec());
     let mut queue = VecDeque::from(offsets(layout, &layout.entry));
     offsets(layout, &layout.exit).into_iter().for_each(|goal| cells[goal] = GOAL);
     queue.iter().for_each(|&start| cells[start] = START);
