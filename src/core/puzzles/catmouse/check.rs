@@ -7,7 +7,7 @@ use serde_json::json;
 use super::draw::{self, Floor};
 use super::letters::{Letters, is_decision};
 use super::list::LetterList;
-use super::referee::Referee;
+use super::referee;
 use super::wall::{Proposals, Wall};
 use crate::core::budget::OutOfTime;
 use crate::core::puzzle::{Conflict, Judgement, Terms};
@@ -22,19 +22,18 @@ pub fn judge(proposals: &Proposals, letters: &Letters, text: &Text, terms: &Term
         return Ok(Judgement::unreadable(why.mend("write one of C, X, D, K for each proposal")));
     }
     let given = answer.decisions_for(asked);
-    let (mut judgement, mut referee) = (Judgement::new(), Referee::new(side));
-    let (mut expected, mut right, mut first_wrong) = (Vec::with_capacity(asked), 0, None);
-    for (index, &wall) in proposals.walls.iter().enumerate() {
+    let (mut judgement, rulings) = (Judgement::new(), referee::rulings(proposals, terms.budget)?);
+    let (mut right, mut first_wrong) = (0, None);
+    for (index, ruling) in rulings.iter().enumerate() {
         terms.budget.check_at(index)?;
-        let (decision, why) = referee.rule(wall);
+        let decision = ruling.decision();
         let at = Some(given.start + index).filter(|at| given.contains(at));
-        expected.push(decision as u8);
         if at.is_some_and(|at| answer.all[at].eq_ignore_ascii_case(&(decision as u8))) {
             right += 1;
             continue;
         }
         let is_first = *first_wrong.get_or_insert(index) == index;
-        let which = || describe(index, asked, wall, side);
+        let (which, why) = (|| describe(index, asked, proposals.walls[index], side), ruling.reason());
         // The first fault always says why, or nothing could be learnt from it.
         let truth = || match (terms.show_expected, is_first) {
             (true, _) => format!("; it is {}, as {why}", char::from(decision as u8)),
@@ -56,6 +55,7 @@ pub fn judge(proposals: &Proposals, letters: &Letters, text: &Text, terms: &Term
     if given.len() > asked {
         let message = format!("there are {}, so this decision is one too many", counted(asked, "proposal"));
         judgement.find(|| Finding::new("surplus-decision", message).at(answer.span(given.start + asked)));
+        let expected: Vec<u8> = rulings.iter().map(|ruling| ruling.decision() as u8).collect();
         judgement.conflicts.extend(right_among_others(answer, &expected));
     }
     if let Some(span) = unclear.flatten().filter(|_| first_wrong.is_none()) {
@@ -67,11 +67,14 @@ pub fn judge(proposals: &Proposals, letters: &Letters, text: &Text, terms: &Term
     judgement.details = json!({ "right": right, "of": asked, "first_wrong": first_wrong.map(|index| index + 1) });
     let title = first_wrong
         .map_or(format!("Answer: {}", judgement.verdict()), |index| format!("The maze before decision {}", index + 1));
-    judgement.scene = Some(draw::canvas(title, side).map(|canvas| {
-        let earlier = proposals.walls[..first_wrong.unwrap_or(asked)].iter().copied();
-        let floor = Floor::new(side, earlier.filter(|wall| referee.is_open[wall.index()]));
-        floor.draw(canvas).with_faults(first_wrong.map(|index| draw::cell_of(proposals.walls[index], side)))
-    }));
+    judgement.scene = terms.wants_picture.then(|| {
+        draw::canvas(title, side).map(|canvas| {
+            let earlier = proposals.walls[..first_wrong.unwrap_or(asked)].iter().zip(rulings);
+            let floor =
+                Floor::new(side, earlier.filter(|(_, ruling)| ruling.decision().removes()).map(|(&wall, _)| wall));
+            floor.draw(canvas).with_faults(first_wrong.map(|index| draw::cell_of(proposals.walls[index], side)))
+        })
+    });
     Ok(judgement)
 }
 

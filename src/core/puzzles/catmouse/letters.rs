@@ -5,8 +5,15 @@ use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::{Account, Answer, Likeness, MAX_TITLE_LINES, Shape};
 use crate::core::text::{Finding, Line, Sort, Span, Text};
 
+#[inline]
 pub fn is_decision(letter: u8) -> bool {
-    matches!(letter.to_ascii_uppercase(), b'C' | b'X' | b'D' | b'K')
+    is_capital_decision(letter.to_ascii_uppercase())
+}
+
+/// Without a branch, so that loops over it compile to vector instructions.
+#[inline]
+fn is_capital_decision(letter: u8) -> bool {
+    (letter == b'C') | (letter == b'X') | (letter == b'D') | (letter == b'K')
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -26,6 +33,11 @@ pub struct Form {
     /// A lone letter that is no decision may be a wrong one, or a reply to a prompt.
     has_decision: bool,
 }
+
+/// One capital decision on a line of its own, as the assignment asks.
+const USUAL_FORM: Form = Form { is_labelled: false, has_several: false, is_lower_case: false, has_decision: true };
+/// So many lines of the usual form are taken between two looks at the budget.
+const USUAL_LINES_AT_ONCE: usize = 64 << 10;
 
 /// The part of a line that holds letters: all of it, or what follows a label, a number or a proposal.
 pub fn letters_of(line: Line<'_>) -> Option<(Line<'_>, Form)> {
@@ -57,7 +69,7 @@ fn after_labels(line: Line<'_>) -> Option<(Line<'_>, bool)> {
 #[derive(Debug, Clone, Copy)]
 struct LooseLetter {
     letter: u8,
-    offset: usize,
+    offset: u32,
     /// False where it may as well begin a word, as in `Done`, or be no decision, as in `Bye :D`.
     is_clear: bool,
 }
@@ -65,12 +77,12 @@ struct LooseLetter {
 impl LooseLetter {
     /// `follows_letters` says whether the line comes directly after a line of decisions.
     fn of(line: Line, follows_letters: bool) -> Option<Self> {
-        let (line, is_capital) = (line.trimmed(), |&letter: &u8| letter.is_ascii_uppercase() && is_decision(letter));
-        let first = |is_clear| Some(Self { letter: line.text.as_bytes()[0], offset: line.start, is_clear });
+        let (line, is_capital) = (line.trimmed(), |&letter: &u8| is_capital_decision(letter));
+        let first = |is_clear| Some(Self { letter: line.text.as_bytes()[0], offset: line.start as u32, is_clear });
         match line.text.as_bytes() {
             [letter, b' ' | b'\t' | b':', ..] if is_capital(letter) && !line.text.contains(":\\") => first(true),
             [.., before, letter] if is_capital(letter) && !before.is_ascii_uppercase() && !b"|+-".contains(before) => {
-                Some(Self { letter: *letter, offset: line.span().end - 1, is_clear: true })
+                Some(Self { letter: *letter, offset: line.span().end as u32 - 1, is_clear: true })
             }
             [letter, after, ..] if is_capital(letter) && follows_letters => {
                 first(!after.is_ascii_lowercase() && *after != b':')
@@ -94,14 +106,21 @@ impl Letters {
     pub fn read(text: &Text, is_expected: bool, budget: &Budget) -> Result<Self, OutOfTime> {
         let (mut letters, mut follows_question) = (Self::default(), false);
         let (mut open_form, mut has_bare_letters) = (None, false);
-        for (round, line) in text.lines().enumerate() {
-            budget.check_at(round)?;
+        let mut rest = text.body_span();
+        for round in 0.. {
+            if open_form == Some(USUAL_FORM) && letters.add_usual_lines(&mut rest, text) {
+                follows_question = false;
+                budget.check()?;
+            }
+            let Some(line) = text.lines_in(rest).next() else { break };
+            rest.start = line.span().end + 1;
+            line.check_budget(round, budget)?;
             match letters_of(line).filter(|(_, form)| form.has_decision || !follows_question) {
                 // After bare decisions, a letter behind a label is more likely a menu's than one more of them.
                 Some((part, form)) if form.is_labelled && has_bare_letters && part.text.len() == 1 => {
                     letters.loose.push(LooseLetter {
                         letter: part.text.as_bytes()[0],
-                        offset: part.start,
+                        offset: part.start as u32,
                         is_clear: false,
                     });
                     open_form = None;
@@ -111,7 +130,7 @@ impl Letters {
                         letters.list.begin_group();
                     }
                     has_bare_letters |= form.has_decision && !form.is_labelled && !form.is_lower_case;
-                    letters.add(part);
+                    letters.add(part, line);
                 }
                 None if !is_expected && letters.list.all.is_empty() && letters.other_lines > MAX_TITLE_LINES => break,
                 None => {
@@ -124,11 +143,29 @@ impl Letters {
         Ok(letters)
     }
 
-    fn add(&mut self, part: Line) {
+    /// Takes the lines of the usual form with which `rest` begins, and tells whether there were any.
+    fn add_usual_lines(&mut self, rest: &mut Span, text: &Text) -> bool {
+        let (start, pairs) = (rest.start, text.slice(*rest).as_bytes().as_chunks::<2>().0);
+        for &[letter, end] in pairs.iter().take(USUAL_LINES_AT_ONCE) {
+            if !(is_capital_decision(letter) & (end == b'\n')) {
+                break;
+            }
+            self.list.push(letter, rest.start);
+            rest.start += 2;
+        }
+        if rest.start > start {
+            self.account.mark_used(Span::new(start, rest.start - 1));
+        }
+        rest.start > start
+    }
+
+    fn add(&mut self, part: Line, line: Line) {
         for (letter, offset) in part.text.bytes().zip(part.start..).filter(|(byte, _)| byte.is_ascii_alphabetic()) {
             self.list.push(letter, offset);
         }
-        self.account.mark_used(part.span());
+        // With the blanks around them, the letters of many lines make one stretch of the account.
+        let is_whole_line = part.start == line.trimmed().start;
+        self.account.mark_used(Span::new(if is_whole_line { line.start } else { part.start }, line.span().end));
     }
 
     /// The decisions and the loose letters together, if just that makes `asked` of them. With it comes the
@@ -136,16 +173,22 @@ impl Letters {
     pub fn completed(&self, asked: usize) -> Option<(LetterList, Option<Span>)> {
         let firm = self.list.first_to_last_decision();
         let missing = asked.checked_sub(firm.len()).filter(|&missing| missing > 0)?;
-        let clear: Vec<&LooseLetter> = self.loose.iter().filter(|loose| loose.is_clear).collect();
-        let added = [clear, self.loose.iter().collect()].into_iter().find(|added| added.len() == missing)?;
-        let firm = firm.map(|index| (self.list.span(index).start, self.list.all[index]));
-        let mut letters: Vec<(usize, u8)> =
-            firm.chain(added.iter().map(|loose| (loose.offset, loose.letter))).collect();
-        letters.sort_unstable();
+        let only_clear = self.loose.iter().filter(|loose| loose.is_clear).count() == missing;
+        if !only_clear && self.loose.len() != missing {
+            return None;
+        }
+        let added = self.loose.iter().filter(|loose| loose.is_clear || !only_clear);
+        let unclear = added.clone().find(|loose| !loose.is_clear).map(|loose| loose.offset as usize);
+        let mut added = added.map(|loose| (loose.letter, loose.offset as usize)).peekable();
         let mut list = LetterList::default();
-        letters.into_iter().for_each(|(offset, letter)| list.push(letter, offset));
-        let unclear = added.iter().find(|loose| !loose.is_clear);
-        Some((list, unclear.map(|loose| Span::new(loose.offset, loose.offset + 1))))
+        for (&letter, offset) in self.list.all[firm.clone()].iter().zip(self.list.offsets_from(firm.start)) {
+            while let Some((loose, at)) = added.next_if(|&(_, at)| at < offset) {
+                list.push(loose, at);
+            }
+            list.push(letter, offset);
+        }
+        added.for_each(|(loose, at)| list.push(loose, at));
+        Some((list, unclear.map(|offset| Span::new(offset, offset + 1))))
     }
 
     /// Other puzzles write an `x` too, and a list of decisions hardly ever has nothing else.
@@ -176,9 +219,7 @@ impl Answer for Letters {
     fn could_be_part(&self, unused: Line, _: &Text, faults: &[Finding]) -> bool {
         let holds_decision = |text: &str| {
             text.split(|c: char| !c.is_alphanumeric()).any(|word| match word.as_bytes() {
-                [letter] | [letter, b'A'..=b'Z', b'a'..=b'z', ..] => {
-                    letter.is_ascii_uppercase() && is_decision(*letter)
-                }
+                [letter] | [letter, b'A'..=b'Z', b'a'..=b'z', ..] => is_capital_decision(*letter),
                 _ => false,
             })
         };

@@ -12,23 +12,40 @@ const MOST_LISTS: usize = 8;
 pub struct LetterList {
     /// Every letter, as it was written.
     pub all: Vec<u8>,
-    offsets: Vec<u32>,
+    /// A bit for each byte of the text, set where a letter stands. Offsets would take four times the letters' room.
+    places: Vec<u64>,
+    /// For each word of `places`, how many letters stand before it.
+    letters_before: Vec<u32>,
     /// Where in `all` each group begins: lines of one form, with no other line between them.
-    groups: Vec<usize>,
+    groups: Vec<u32>,
 }
 
 impl LetterList {
     pub fn begin_group(&mut self) {
-        self.groups.push(self.all.len());
+        self.groups.push(self.all.len() as u32);
     }
 
+    /// The offsets must rise.
+    #[inline]
     pub fn push(&mut self, letter: u8, offset: usize) {
+        if offset / 64 >= self.places.len() {
+            self.places.resize(offset / 64 + 1, 0);
+            self.letters_before.resize(offset / 64 + 1, self.all.len() as u32);
+        }
+        self.places[offset / 64] |= 1 << (offset % 64);
         self.all.push(letter);
-        self.offsets.push(offset as u32);
+    }
+
+    /// Where each letter stands in the text, from the one at `index` on.
+    pub fn offsets_from(&self, index: usize) -> impl Iterator<Item = usize> {
+        let word = self.letters_before.partition_point(|&before| before as usize <= index).saturating_sub(1);
+        let skipped = index - self.letters_before.get(word).map_or(0, |&before| before as usize);
+        let holds_letter = |&offset: &usize| (self.places[offset / 64] >> (offset % 64)) & 1 != 0;
+        (word * 64..self.places.len() * 64).filter(holds_letter).skip(skipped)
     }
 
     pub fn span(&self, index: usize) -> Span {
-        let offset = self.offsets[index] as usize;
+        let offset = self.offsets_from(index).next().unwrap_or_default();
         Span::new(offset, offset + 1)
     }
 
@@ -49,10 +66,10 @@ impl LetterList {
 
     /// The first few stretches of whole groups that have just `length` letters.
     pub fn lists_of(&self, length: usize) -> impl Iterator<Item = Range<usize>> {
-        let ends_group = |end: usize| end == self.all.len() || self.groups.binary_search(&end).is_ok();
+        let ends_group = |end: usize| end == self.all.len() || self.groups.binary_search(&(end as u32)).is_ok();
         self.groups
             .iter()
-            .map(move |&start| start..start + length)
+            .map(move |&start| start as usize..start as usize + length)
             .filter(move |list| ends_group(list.end))
             .take(MOST_LISTS)
     }

@@ -7,6 +7,7 @@ mod generate;
 mod letters;
 mod list;
 mod parse;
+mod plain;
 mod referee;
 mod solve;
 #[cfg(test)]
@@ -54,7 +55,7 @@ impl Puzzle for CatMouse {
     }
 
     fn read(&self, text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
-        let opening = parse::Opening::find(text, role.is_some());
+        let opening = parse::Opening::find(text, role.is_some(), budget)?;
         // A program may print the proposals before its decisions, so only their end shows what a file is.
         if role == Some(Role::Problem) || (role.is_none() && opening.is_found()) {
             let (problem, has_decisions) = parse::proposals(text, &opening, budget);

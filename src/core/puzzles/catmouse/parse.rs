@@ -1,13 +1,14 @@
 //! Reading wall proposals.
 
 use super::letters::{is_decision, letters_of};
+use super::plain;
 use super::wall::{LETTERS, MAX_SIDE, Proposals, Wall};
-use crate::core::budget::Budget;
+use crate::core::budget::{Budget, OutOfTime};
 use crate::core::grid::{Direction, Point};
-use crate::core::puzzle::{Likeness, MAX_TITLE_LINES, Stop, past_limit};
+use crate::core::puzzle::{Likeness, MAX_TITLE_LINES, Memo, Stop, past_limit};
 use crate::core::text::{Finding, Line, Row, Span, Text, Token, counted, excerpt, read_pieces};
 
-const BY_LETTER: [Option<Direction>; 256] = {
+pub const BY_LETTER: [Option<Direction>; 256] = {
     let mut table = [None; 256];
     let mut index = 0;
     while index < LETTERS.len() {
@@ -43,16 +44,17 @@ pub struct Opening {
 impl Opening {
     /// Titles may hold two numbers too, so the header is the last such line above the first proposal.
     /// Unless the text `is_expected` to be of this kind, only its first lines are looked at.
-    pub fn find(text: &Text, is_expected: bool) -> Self {
+    pub fn find(text: &Text, is_expected: bool, budget: &Budget) -> Result<Self, OutOfTime> {
         let (mut rows, mut opening) =
             (text.rows(), Self { likeness: Likeness::None, header: None, first_proposal: None });
         let (mut follows_header, mut has_plain_header) = (false, false);
-        for _ in 0..if is_expected { usize::MAX } else { MAX_TITLE_LINES + 3 } {
+        for round in 0..if is_expected { usize::MAX } else { MAX_TITLE_LINES + 3 } {
             let Some(row) = rows.next_values() else {
                 let announces_none = follows_header && opening.header.is_some_and(|[_, count]| count.number == Some(0));
                 opening.likeness = if announces_none { Likeness::Faint } else { Likeness::None };
                 break;
             };
+            row.line().check_budget(round, budget)?;
             let has_bad_direction = follows_header
                 && matches!(row.tokens, [r, c, way] if r.number.and(c.number).is_some() && row.bytes(way)[0].is_ascii_alphabetic());
             if is_proposal(&row) || has_bad_direction {
@@ -70,7 +72,7 @@ impl Opening {
                 _ => {}
             }
         }
-        opening
+        Ok(opening)
     }
 
     /// Whether the header so far has the number of rows from `row` on as its count.
@@ -109,15 +111,25 @@ fn header(opening: &Opening, text: &Text) -> Result<Header, Finding> {
 pub fn proposals(text: &Text, opening: &Opening, budget: &Budget) -> (Result<Proposals, Stop>, bool) {
     let header = match header(opening, text) {
         Ok(header) => header,
-        Err(why) => {
-            let has_decisions = text.lines().any(holds_decision);
-            return (Err(why.into()), has_decisions);
-        }
+        Err(why) => match has_decisions(text, budget) {
+            Ok(has_decisions) => return (Err(why.into()), has_decisions),
+            Err(late) => return (Err(late.into()), false),
+        },
     };
     let pieces = text.pieces(header.count.span().end, "\n");
     let stretches = read_pieces(&pieces, |piece| Stretch::read(text, piece, header.side, budget));
     let has_decisions = stretches.iter().any(|stretch| stretch.has_decisions);
     (join(stretches, &header, text), has_decisions)
+}
+
+fn has_decisions(text: &Text, budget: &Budget) -> Result<bool, OutOfTime> {
+    for (round, line) in text.lines().enumerate() {
+        line.check_budget(round, budget)?;
+        if holds_decision(line) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn holds_decision(line: Line) -> bool {
@@ -146,7 +158,7 @@ fn join(stretches: Vec<Stretch>, &Header { side, count }: &Header, text: &Text) 
             .mend(format!("add what is missing, or write {} here", walls.len()))
             .into());
     }
-    Ok(Proposals { side, walls })
+    Ok(Proposals { side, walls, rulings: Memo::default() })
 }
 
 /// One piece of the file, up to its first fault.
@@ -163,7 +175,9 @@ impl Stretch {
         if stretch.fault.is_some() {
             return stretch;
         }
-        while let Some(row) = rows.next_row() {
+        loop {
+            rows.skip_lines(|rest| plain::take_proposals(rest, side, &mut stretch.walls));
+            let Some(row) = rows.next_row() else { break };
             match wall(&row, side) {
                 Some(wall) => stretch.walls.push(wall),
                 None => {

@@ -1,12 +1,15 @@
 //! Rooms, the walls between them, and what is decided about a wall.
 
+use super::referee::Ruling;
 use crate::core::grid::{Direction, Point};
+use crate::core::puzzle::Memo;
 
 pub const MAX_SIDE: usize = 5000;
 
 pub struct Proposals {
     pub side: usize,
     pub walls: Vec<Wall>,
+    pub rulings: Memo<Vec<Ruling>>,
 }
 
 /// An inner wall, named by the room to its west or north, so that it has one name from both sides.
@@ -26,6 +29,7 @@ impl Wall {
     }
 
     /// Distinct for each wall, and below twice the number of rooms.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
