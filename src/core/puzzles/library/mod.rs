@@ -31,7 +31,7 @@ use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
     self, About, Checker, Choice, Convention, Dialogue, Experiment, Family, GeneratorLimits, GeneratorParams,
-    Judgement, Likeness, Problem, Puzzle, Reading, Role, Shape, Sizes, Smaller, Solution, Terms,
+    Judgement, Likeness, Memo, Problem, Puzzle, Reading, Role, Shape, Sizes, Smaller, Solution, Terms,
 };
 use crate::core::text::{Text, counted};
 
@@ -94,7 +94,7 @@ impl Puzzle for Library {
             return Ok(Reading::answer(Likeness::Evident, transcript));
         }
         let (likeness, maps) = parse::maps(text, budget)?;
-        Ok(Reading::problem(likeness, maps.map(Maps)))
+        Ok(Reading::problem(likeness, maps.map(|maps| Maps { maps, survey: Memo::default() })))
     }
 
     fn dialogue(&self, rng: ChaCha8Rng) -> Option<Box<dyn Dialogue>> {
@@ -120,19 +120,22 @@ fn fingerprint(positions: [Cell; 6]) -> u32 {
     puzzle::fingerprint(positions.into_iter().flat_map(|cell| [cell.x, cell.y]).map(u64::from))
 }
 
-struct Maps(Vec<Map>);
+struct Maps {
+    maps: Vec<Map>,
+    survey: Memo<check::Survey>,
+}
 
 impl Problem for Maps {
     fn shape(&self) -> Shape {
-        Shape::new(Some(self.0.len()), self.0.iter().map(|map| fingerprint(map.positions())))
+        Shape::new(Some(self.maps.len()), self.maps.iter().map(|map| fingerprint(map.positions())))
     }
 
     fn smaller<'p>(&'p self, _: &Text, _: &'p Sizes, _: &Budget) -> Smaller<'p> {
-        cases::smaller(&self.0)
+        cases::smaller(&self.maps)
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        let games = self.0.iter().map(|&map| budget.check().map(|()| Game::play(map, budget)));
+        let games = self.maps.iter().map(|&map| budget.check().map(|()| Game::play(map, budget)));
         Ok(Box::new(Games(games.collect::<Result<_, _>>()?)))
     }
 }
@@ -141,7 +144,8 @@ impl Checker for Maps {
     type Answer = Transcript;
 
     fn check(&self, transcript: &Transcript, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(&self.0, transcript, text, terms)
+        let survey = self.survey.get(terms.budget, || check::Survey::of(&self.maps, terms.budget))?;
+        check::judge(&self.maps, survey, transcript, text, terms)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What must hold for every kind alike.
 
+mod containment;
 mod noise;
 mod suites;
 mod wrong_solvers;

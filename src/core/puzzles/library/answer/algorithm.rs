@@ -39,7 +39,7 @@ pub fn named_in(phrase: Line) -> Option<Name> {
     let lower = phrase.text.to_lowercase();
     let before_remark = lower.split(['(', '[']).next().unwrap_or_default();
     let (scope, found) = match known_names(before_remark) {
-        found if found.is_empty() => (lower.as_str(), known_names(&lower)),
+        found if found.is_empty() && before_remark.len() < lower.len() => (lower.as_str(), known_names(&lower)),
         found => (before_remark, found),
     };
     let Some(&(at, name)) = found.iter().min() else { return labelled_name(phrase) };
@@ -60,16 +60,24 @@ fn known_names(text: &str) -> Vec<(usize, &'static str)> {
         let before = &text[..at];
         let after_word = text[at..].trim_start_matches(char::is_alphanumeric);
         let is_file_name = after_word.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-        !is_file_name
-            && !before.ends_with(char::is_alphabetic)
-            && !matches!(words(before).last(), Some("no" | "not" | "non" | "without"))
+        !is_file_name && !matches!(words(before).last(), Some("no" | "not" | "non" | "without"))
     };
-    let find = |spelling: &&str| text.match_indices(spelling).map(|(at, _)| at).find(stands_at);
+    let begins_word =
+        |&at: &usize| text.as_bytes()[at].is_ascii_lowercase() && !text[..at].ends_with(char::is_alphabetic);
+    let starts: Vec<usize> = (0..text.len()).filter(begins_word).collect();
+    let find = |spelling: &&str| {
+        let is_spelt_at =
+            |&at: &usize| text.as_bytes()[at] == spelling.as_bytes()[0] && text[at..].starts_with(spelling);
+        starts.iter().copied().filter(is_spelt_at).find(stands_at)
+    };
     SPELLINGS.iter().filter_map(|(name, spellings)| Some((spellings.iter().find_map(find)?, *name))).collect()
 }
 
 /// The NAME of `Algorithm: NAME` or `Algorithm 2: NAME`.
 fn labelled_name(phrase: Line) -> Option<Name> {
+    if !mentions(phrase.text, NAME_LABEL) {
+        return None;
+    }
     let mut segments = phrase.segments().skip_while(|segment| !mentions(segment.text, NAME_LABEL));
     let (label, value) = (segments.next()?, segments.next()?);
     let is_name = label.sort == Sort::Label

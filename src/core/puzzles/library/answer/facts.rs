@@ -37,7 +37,8 @@ pub struct Facts {
 
 impl Facts {
     pub fn read(words: Line) -> Self {
-        if !words.text.contains(char::is_alphabetic) {
+        let may_name_a_star = || words.text.contains(['a', 'A']) && words.text.contains(['*', '∗']);
+        if !phrase::has_word(words.text) && !may_name_a_star() {
             return Self::default();
         }
         let steps = steps::stated_in(words);
@@ -64,17 +65,17 @@ impl Facts {
 
     /// What a phrase without cells announces. `earlier` is what the one before it did.
     pub fn expectation(&self, words: Line, title: Title, earlier: Expected) -> Expected {
-        let is_heading = words.last_segment().is_some_and(|last| last.sort == Sort::Label);
+        let is_heading = || words.last_segment().is_some_and(|last| last.sort == Sort::Label);
         match (phrase::list_number(words), title) {
             // A rule may stand between a heading and its list.
             _ if !words.text.contains(char::is_alphanumeric) => earlier,
-            _ if self.steps.is_none() && is_heading && steps::awaits_number(words) => Expected::Steps,
+            _ if self.steps.is_none() && steps::awaits_number(words) && is_heading() => Expected::Steps,
             _ if self.steps.is_none() && self.claim.is_some() => Expected::StepsOrPath,
             (Some(item), _) if self.algorithm.is_some() => Expected::RunOrMenu { item },
-            (_, Title::Path | Title::Shortest | Title::Other) if is_heading || self.is_empty() => {
+            (_, Title::Path | Title::Shortest | Title::Other) if self.is_empty() || is_heading() => {
                 Expected::Cells(title)
             }
-            (_, Title::Unknown) if is_heading && self.is_empty() => Expected::Cells(title),
+            (_, Title::Unknown) if self.is_empty() && is_heading() => Expected::Cells(title),
             _ => Expected::Nothing,
         }
     }

@@ -1,7 +1,7 @@
 //! Which list of cells is a run's path. A path may come in legs, and other lists may stand beside it.
 
 use super::ReportedRun;
-use super::phrase::{has_only, mentions};
+use super::phrase::{has_only, has_word, mentions};
 use crate::core::puzzles::library::coordinates::{self, Coordinates};
 use crate::core::puzzles::library::map::Cell;
 use crate::core::text::{Span, WordList};
@@ -35,7 +35,9 @@ pub enum Title {
 
 impl Title {
     pub fn of(words: &str) -> Self {
-        if mentions(words, EXPECTED) {
+        if !has_word(words) {
+            if has_only(words, &[]) { Self::Absent } else { Self::Unknown }
+        } else if mentions(words, EXPECTED) {
             Self::Other
         } else if mentions(words, PATH_WORDS) {
             if mentions(words, BEST_WORDS) { Self::Shortest } else { Self::Path }
@@ -51,7 +53,7 @@ impl Title {
 
 /// Whether the words head the best route for someone who knows the map, as our `Shortest:` does.
 pub fn is_best_route(words: &str) -> bool {
-    mentions(words, BEST_WORDS) && !mentions(words, PATH_WORDS)
+    has_word(words) && mentions(words, BEST_WORDS) && !mentions(words, PATH_WORDS)
 }
 
 /// Six cells are a map if they are labelled so, or if they are nothing like a walk.

@@ -6,6 +6,9 @@ use crate::core::text::{Line, Sort, Span, WordList};
 /// No name, outcome or label is longer. This bounds the work on a very long line.
 pub const MAX_WORD_BYTES: usize = 400;
 
+/// No walk on 81 cells needs a longer list. This bounds memory, and the work between two looks at the budget.
+pub const MAX_CELLS: usize = 1_000_000;
+
 pub struct Phrase<'t> {
     /// What stands before the cells. It may be empty.
     pub words: Line<'t>,
@@ -23,7 +26,9 @@ pub fn phrases(line: Line<'_>) -> impl Iterator<Item = Phrase<'_>> {
         }
         let words = slice(start, pairs.peek().map_or(line_end, |pair| pair.span().start));
         let (mut cells, mut end) = (Vec::new(), start + words.len());
-        while let Some(pair) = pairs.next_if(|pair| !separates_lists(slice(end, pair.span().start))) {
+        while let Some(pair) =
+            pairs.next_if(|pair| cells.len() <= MAX_CELLS && !separates_lists(slice(end, pair.span().start)))
+        {
             cells.push(pair);
             end = pair.span().end;
         }
@@ -53,6 +58,11 @@ fn separates_lists(gap: &str) -> bool {
 /// The words and numbers of a text, without any punctuation.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether two letters stand together. Most lines are rows of a drawing, and this spares them the search for words.
+pub fn has_word(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_alphabetic())
 }
 
 pub fn is_number(word: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::facts::{Expected, Facts};
 use super::path::{self, CellList, Title};
-use super::phrase::{self, Phrase};
+use super::phrase::{self, MAX_CELLS, Phrase};
 use super::runs::RunBuilder;
 use super::{Transcript, steps};
 use crate::core::budget::{Budget, OutOfTime};
@@ -11,7 +11,9 @@ use crate::core::puzzles::library::map::{SIDE, Scenario};
 use crate::core::text::{Line, Sort, Text};
 
 /// Several for each map of the largest problem. It bounds memory.
-const MAX_RUNS: usize = 1_000_000;
+const MAX_RUNS: usize = 500_000;
+/// So many short phrases are read between two looks at the budget.
+const PHRASES_AT_ONCE: usize = 256;
 /// An answer shows its first run within so many lines, even below a menu and drawings of the map.
 const OPENING_LINES: usize = 300;
 /// The program's own prompts come on top of the titles that any file may have.
@@ -26,8 +28,7 @@ pub fn read(text: &Text, budget: &Budget) -> Result<Transcript, OutOfTime> {
 /// Like [`read`], but gives up on a text whose opening lines show no run.
 pub fn read_if_likely(text: &Text, budget: &Budget) -> Result<Option<Transcript>, OutOfTime> {
     // Plain maps and the data of other puzzles have no words, so they are turned away unread.
-    let is_word = |pair: &[u8]| pair.iter().all(u8::is_ascii_alphabetic);
-    let has_word = |line: Line| line.text.as_bytes().windows(2).take(phrase::MAX_WORD_BYTES).any(is_word);
+    let has_word = |line: Line| phrase::has_word(&line.text[..line.text.floor_char_boundary(phrase::MAX_WORD_BYTES)]);
     if !text.lines().take(OPENING_LINES).any(has_word) {
         return Ok(None);
     }
@@ -59,9 +60,11 @@ impl Reader {
     fn read_lines<'t>(&mut self, lines: impl IntoIterator<Item = Line<'t>>, budget: &Budget) -> Result<(), OutOfTime> {
         let lines = lines.into_iter().map(Line::trimmed);
         for (round, phrase) in lines.flat_map(phrase::phrases).enumerate() {
-            budget.check_at(round)?;
-            if self.runs.transcript.runs.len() > MAX_RUNS {
-                let why = past_limit(format!("the file is past the limit of {MAX_RUNS} runs")).at(phrase.span);
+            if round % PHRASES_AT_ONCE == 0 || phrase.span.end - phrase.span.start > phrase::MAX_WORD_BYTES {
+                budget.check()?;
+            }
+            if let Some(limit) = self.limit_passed(&phrase) {
+                let why = past_limit(format!("the file is past the limit of {limit}")).at(phrase.span);
                 self.account().conflicts.push(Conflict::Possible(why));
                 break;
             }
@@ -71,6 +74,14 @@ impl Reader {
             }
         }
         Ok(())
+    }
+
+    fn limit_passed(&self, phrase: &Phrase) -> Option<String> {
+        let longest_list = self.list.as_ref().map_or(0, |list| list.cells.len()).max(phrase.cells.len());
+        if longest_list > MAX_CELLS {
+            return Some(format!("{MAX_CELLS} cells in one list"));
+        }
+        (self.runs.transcript.runs.len() > MAX_RUNS).then(|| format!("{MAX_RUNS} runs"))
     }
 
     fn finish(mut self) -> Transcript {

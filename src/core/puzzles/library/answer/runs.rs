@@ -10,6 +10,8 @@ use crate::core::text::{Finding, Span};
 
 /// Lines such as `A* steps: 16` may come back to one of so many earlier runs.
 const RECENT_RUNS: usize = 3;
+/// A count that repeats one of a run's first so many adds nothing, and is not kept.
+const COMPARED_COUNTS: usize = 100;
 
 /// A transcript while it is being read.
 #[derive(Default)]
@@ -171,8 +173,9 @@ impl ReportedRun {
     }
 
     pub(super) fn take_steps(&mut self, count: StepCount) {
+        let is_repeat = self.steps.iter().take(COMPARED_COUNTS).any(|earlier| earlier.value == count.value);
         match self.steps.first().map(|earlier| earlier.label) {
-            Some(label) if label > count.label => {}
+            Some(label) if label > count.label || (label == count.label && is_repeat) => {}
             Some(label) if label == count.label => self.steps.push(count),
             _ => self.steps = vec![count],
         }

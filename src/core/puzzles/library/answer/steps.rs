@@ -72,12 +72,17 @@ pub fn awaits_number(phrase: Line) -> bool {
 
 /// A whole number that is all of the phrase, apart from the `3.` of a list.
 pub fn lone_number(phrase: Line) -> Option<StepCount> {
-    let last = phrase.last_segment().filter(|_| !phrase.text.contains(char::is_alphabetic))?;
+    let may_be_number =
+        phrase.text.ends_with(|c: char| c.is_ascii_digit()) && !phrase.text.contains(char::is_alphabetic);
+    let last = may_be_number.then_some(phrase)?.last_segment()?;
     last.text.parse::<i128>().is_ok().then(|| StepCount::new(last.as_line(), StepsLabel::Absent))
 }
 
 /// The 16 of a table's row such as `A* | Win | 16`. A 0 or a 1 there says whether he won.
 fn after_outcome(phrase: Line) -> Option<(StepCount, Span)> {
+    if !phrase.text.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
     let (_, number) = tokens(phrase).zip(tokens(phrase).skip(1)).find(|(word, _)| is_outcome_word(word.text))?;
     let is_last = words(&phrase.text[number.span().end - phrase.start..]).next().is_none();
     let count = StepCount::new(number, StepsLabel::Absent);

@@ -17,14 +17,23 @@ pub fn backtracking_name(transcript: &Transcript) -> &'static str {
     if has_run_by(DEPTH_FIRST) && !has_run_by(BACKTRACKING) { DEPTH_FIRST } else { BACKTRACKING }
 }
 
-pub fn assign<'t>(maps: &[Map], transcript: &'t Transcript) -> Vec<RunsOfMap<'t>> {
-    let mut fitting: HashMap<MapKey, Vec<usize>> = HashMap::new();
-    for (index, map) in maps.iter().enumerate() {
-        let (positions, scenario) = (Some(map.positions()), Some(map.scenario));
-        for key in [(None, None), (None, scenario), (positions, None), (positions, scenario)] {
-            fitting.entry(key).or_default().push(index);
+/// The places of the maps that fit each key.
+pub struct MapIndex(HashMap<MapKey, Vec<usize>>);
+
+impl MapIndex {
+    pub fn new(maps: &[Map]) -> Self {
+        let mut fitting: HashMap<MapKey, Vec<usize>> = HashMap::new();
+        for (index, map) in maps.iter().enumerate() {
+            let (positions, scenario) = (Some(map.positions()), Some(map.scenario));
+            for key in [(None, None), (None, scenario), (positions, None), (positions, scenario)] {
+                fitting.entry(key).or_default().push(index);
+            }
         }
+        Self(fitting)
     }
+}
+
+pub fn assign<'t>(maps: &[Map], MapIndex(fitting): &MapIndex, transcript: &'t Transcript) -> Vec<RunsOfMap<'t>> {
     let runs: Vec<_> = transcript.runs.iter().filter(|run| run.has_result() && run.algorithm.is_some()).collect();
     let quotes_our_map = |run: &&ReportedRun| run.map.is_some() && fitting.contains_key(&(run.map, None));
     let follows_quotes = runs.iter().any(quotes_our_map) && !is_echo(transcript, &runs);

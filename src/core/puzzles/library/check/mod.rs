@@ -5,13 +5,13 @@ mod replay;
 
 use serde_json::json;
 
-use self::assign::RunsOfMap;
+use self::assign::{MapIndex, RunsOfMap};
 use self::replay::{Referee, Replay, Ruling};
 use super::answer::{self, ReportedRun, Transcript};
 use super::draw::{self, Panel};
 use super::map::Map;
 use super::shortest;
-use crate::core::budget::OutOfTime;
+use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::{Judgement, Score, Terms};
 use crate::core::text::{Finding, Text, counted};
 
@@ -20,16 +20,37 @@ const NOTED_MAPS: usize = 10;
 const WANTED: [&str; 2] = ["backtracking", "a second algorithm"];
 const HOW_TO_PRINT: &str = "give each run's algorithm, outcome, steps and path, as `puzzledrop solve` does";
 
-pub fn judge(maps: &[Map], transcript: &Transcript, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-    let assigned = assign::assign(maps, transcript);
-    if let Some(why) = unclear_run(transcript, &assigned).or_else(|| shifted_run(maps, &assigned, text, terms)) {
+/// What every answer to one problem is judged by.
+pub struct Survey {
+    index: MapIndex,
+    /// The steps of the best route on each map that can be won.
+    shortest: Vec<Option<usize>>,
+}
+
+impl Survey {
+    pub fn of(maps: &[Map], budget: &Budget) -> Result<Self, OutOfTime> {
+        let steps = |map| budget.check().map(|()| shortest::route(map).map(|route| route.len() - 1));
+        Ok(Self { index: MapIndex::new(maps), shortest: maps.iter().map(steps).collect::<Result<_, _>>()? })
+    }
+}
+
+pub fn judge(
+    maps: &[Map],
+    survey: &Survey,
+    transcript: &Transcript,
+    text: &Text,
+    terms: &Terms,
+) -> Result<Judgement, OutOfTime> {
+    let assigned = assign::assign(maps, &survey.index, transcript);
+    if let Some(why) = unclear_run(transcript, &assigned).or_else(|| shifted_run(maps, survey, &assigned, text, terms))
+    {
         return Ok(Judgement::unreadable(why));
     }
     let (mut judgement, mut score) = (Judgement::new(), Score { right: 0, of: 2 * maps.len() as u64 });
     let (mut faulty, mut sound) = (Vec::new(), Vec::new());
     for (index, (map, runs_of_map)) in maps.iter().zip(&assigned).enumerate() {
         terms.budget.check()?;
-        let shortest = shortest::route(map).map(|route| route.len() - 1);
+        let shortest = survey.shortest[index];
         let referee = Referee { map, is_winnable: shortest.is_some(), text, terms };
         let on_map = if maps.len() > 1 { format!(" on map {}", index + 1) } else { String::new() };
         for (runs, wanted) in runs_of_map.iter().zip(WANTED) {
@@ -39,7 +60,7 @@ pub fn judge(maps: &[Map], transcript: &Transcript, text: &Text, terms: &Terms) 
                 continue;
             };
             let name = format!("{}{on_map}", run.name().unwrap_or_default());
-            let (run, Replay { path, ruling }) = replay_all(&referee, &name, run, repeats);
+            let (run, Replay { path, ruling }) = replay_all(&referee, &name, run, repeats)?;
             let (panels, caption, fault) = match ruling {
                 Ruling::Unclear(why) => return Ok(Judgement::unreadable(why.mend(HOW_TO_PRINT))),
                 Ruling::Right(convention) => {
@@ -64,7 +85,8 @@ pub fn judge(maps: &[Map], transcript: &Transcript, text: &Text, terms: &Terms) 
     judgement.summary = format!("{score} runs right");
     judgement.details = json!({ "right": score.right, "of": score.of });
     let title = format!("Answer: {}", judgement.verdict());
-    judgement.scene = (faulty.len() + sound.len() > 0).then(|| draw::scene(title, faulty.into_iter().chain(sound)));
+    let has_picture = terms.wants_picture && faulty.len() + sound.len() > 0;
+    judgement.scene = has_picture.then(|| draw::scene(title, faulty.into_iter().chain(sound)));
     Ok(judgement)
 }
 
@@ -74,23 +96,22 @@ fn replay_all<'r>(
     name: &str,
     first: &'r ReportedRun,
     repeats: &[&'r ReportedRun],
-) -> (&'r ReportedRun, Replay) {
+) -> Result<(&'r ReportedRun, Replay), OutOfTime> {
     // A summary above or below a run gives its outcome again, without the path.
     let all = || std::iter::once(first).chain(repeats.iter().copied());
     let run = all().find(|run| !run.path.is_empty()).unwrap_or(first);
     let is_summary = |other: &ReportedRun| other.path.is_empty() && other.is_win() == run.is_win().or(Some(true));
     let mut replay = referee.replay(name, run);
 
-    let disagrees = |other: &&ReportedRun| {
-        !std::ptr::eq(*other, run)
-            && !is_summary(other)
-            && referee.replay(name, other).ruling.is_right() != replay.ruling.is_right()
-    };
-    if let Some(other) = all().find(disagrees) {
-        let message = format!("there are two runs by {name}, and only one of them is right");
-        replay.ruling = Ruling::Unclear(Finding::new("two-answers", message).at(other.span));
+    for other in all().filter(|&other| !std::ptr::eq(other, run) && !is_summary(other)) {
+        referee.terms.budget.check()?;
+        if referee.replay(name, other).ruling.is_right() != replay.ruling.is_right() {
+            let message = format!("there are two runs by {name}, and only one of them is right");
+            replay.ruling = Ruling::Unclear(Finding::new("two-answers", message).at(other.span));
+            break;
+        }
     }
-    (run, replay)
+    Ok((run, replay))
 }
 
 fn notes_on_win(name: &str, run: &ReportedRun, moves: usize, shortest: usize) -> impl Iterator<Item = String> {
@@ -100,15 +121,18 @@ fn notes_on_win(name: &str, run: &ReportedRun, moves: usize, shortest: usize) ->
 }
 
 /// Where runs go by order and one is left out, each later run lands on the map before its own.
-fn shifted_run(maps: &[Map], assigned: &[RunsOfMap], text: &Text, terms: &Terms) -> Option<Finding> {
-    let is_right_on = |map: &Map, run: &ReportedRun| {
-        Referee { map, is_winnable: shortest::route(map).is_some(), text, terms }.replay("", run).ruling.is_right()
+fn shifted_run(maps: &[Map], survey: &Survey, assigned: &[RunsOfMap], text: &Text, terms: &Terms) -> Option<Finding> {
+    let is_right_on = |index: usize, run: &ReportedRun| {
+        Referee { map: &maps[index], is_winnable: survey.shortest[index].is_some(), text, terms }
+            .replay("", run)
+            .ruling
+            .is_right()
     };
     let lacks_last = |&which: &usize| assigned.last().is_some_and(|runs_of_map| runs_of_map[which].is_empty());
     let shifted = (0..WANTED.len()).filter(lacks_last).find_map(|which| {
         let index = assigned.iter().rposition(|runs_of_map| !runs_of_map[which].is_empty())?;
         let run = assigned[index][which][0];
-        (run.map.is_none() && !is_right_on(&maps[index], run) && is_right_on(maps.last()?, run)).then_some(run)
+        (run.map.is_none() && !is_right_on(index, run) && is_right_on(maps.len() - 1, run)).then_some(run)
     })?;
     let message = "this run fits the last map, so one above it may be missing, and the runs do not name their maps";
     Some(Finding::new("unread-data", message).at(shifted.span).mend("print each map above its runs"))
