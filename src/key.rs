@@ -32,8 +32,8 @@ impl ContentId {
 
     /// `None` while the file is changing.
     pub fn read(item: &Item) -> Option<Self> {
-        match item.read() {
-            Ok(bytes) => Some(Self::of(Ok(&bytes))),
+        match item.hash() {
+            Ok(hash) => Some(Self::Hash(hash)),
             Err(ReadError::Refused(why)) => Some(Self::of(Err(&why))),
             Err(_) => None,
         }

@@ -56,6 +56,15 @@ pub struct FileResult {
     /// In nanoseconds since 1970.
     pub arrived: i64,
     pub summary: Summary,
+    /// See [`Problem::weight`](crate::core::puzzle::Problem::weight).
+    pub weight: u64,
+}
+
+impl FileResult {
+    /// Whether this answer has yet to be checked against that problem.
+    pub fn is_stale_for(&self, problem: Option<&Self>) -> bool {
+        self.place.is_none() || self.summary.problem != problem.map(|problem| problem.summary.source())
+    }
 }
 
 /// An answer whose published result is not about the problem that pairing picks for it.
@@ -74,16 +83,16 @@ pub fn stale_answers(files: &[Arc<FileResult>]) -> Vec<StaleAnswer> {
     for members in folders.values() {
         let summaries: Vec<&Summary> = members.iter().map(|&position| &files[position].summary).collect();
         for (answer, problem) in pairing::pair(&summaries) {
-            let is_published = files[members[answer]].place.is_some();
-            if !is_published || summaries[answer].problem != problem.map(|problem| summaries[problem].source()) {
-                stale.push(StaleAnswer { answer: members[answer], problem: problem.map(|problem| members[problem]) });
+            let (answer, problem) = (members[answer], problem.map(|problem| members[problem]));
+            if files[answer].is_stale_for(problem.map(|problem| &*files[problem])) {
+                stale.push(StaleAnswer { answer, problem });
             }
         }
     }
     stale
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct AssignmentResult {
     pub path: RelPath,
     /// Its folder in the outbox.
@@ -91,6 +100,10 @@ pub struct AssignmentResult {
     pub summary: String,
     /// How many students and warnings need a person; `None` if the grading stopped.
     pub review: Option<usize>,
+    /// The files that were published for it.
+    pub outputs: Arc<[RelPath]>,
+    /// Students' files that somebody had open for writing. The marks are not final until those are closed.
+    pub open_files: Vec<RelPath>,
 }
 
 impl AssignmentResult {
@@ -108,9 +121,15 @@ impl AssignmentResult {
 pub struct Results {
     pub files: Vec<Arc<FileResult>>,
     pub assignments: Vec<AssignmentResult>,
+    /// What has been held up for long, each with the cause.
+    pub waiting: Vec<(RelPath, String)>,
 }
 
 impl Results {
+    pub fn of_file(file: Arc<FileResult>) -> Self {
+        Self { files: vec![file], ..Self::default() }
+    }
+
     pub fn extend(&mut self, more: &Self) {
         self.files.extend_from_slice(&more.files);
         self.assignments.extend_from_slice(&more.assignments);

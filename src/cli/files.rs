@@ -66,11 +66,30 @@ pub fn write(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> io::Resu
         write(&mut out).and_then(|()| out.flush())
     };
     match path.filter(|path| *path != STANDARD_INPUT) {
-        Some(path) => File::create(path)
-            .and_then(|mut file| finish(&mut file))
-            .with_context(|| format!("cannot write {}", path.display())),
+        Some(path) => replace(path, finish).with_context(|| format!("cannot write {}", path.display())),
         None => Ok(finish(&mut io::stdout().lock())?),
     }
+}
+
+/// Writes aside and renames, so that a failed write leaves what was there.
+///
+/// A device or a pipe is written directly, and so is a file in a folder that takes no new ones.
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let (earlier, target) = (path.metadata().ok(), path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    let is_plain =
+        earlier.as_ref().map_or(!path.is_symlink(), |found| found.is_file() && !found.permissions().readonly());
+    let is_open_stream = path.starts_with("/dev") || path.starts_with("/proc");
+    let make_in = |folder| {
+        tempfile::Builder::new().prefix(".puzzledrop-").suffix(".tmp").make_in(folder, |path| File::create_new(path))
+    };
+    let mut aside = match target.parent().filter(|_| is_plain && !is_open_stream).map(make_in) {
+        Some(Err(error)) if error.kind() != io::ErrorKind::PermissionDenied => return Err(error),
+        Some(Ok(aside)) => aside,
+        _ => return write(&mut File::create(path)?),
+    };
+    earlier.map_or(Ok(()), |earlier| aside.as_file().set_permissions(earlier.permissions()))?;
+    write(aside.as_file_mut())?;
+    aside.persist(&target).map(drop).map_err(|failed| failed.error)
 }
 
 pub fn write_text(path: Option<&Path>, text: &str) -> Result<()> {

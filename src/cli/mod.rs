@@ -104,6 +104,7 @@ enum Command {
 pub fn main() -> ExitCode {
     // A panic becomes the `failed` record of one file, or the message below; never a backtrace.
     std::panic::set_hook(Box::new(|_| ()));
+    crate::platform::survive_size_limit();
     let Cli { command, options } = Cli::parse();
     let ended = contained(|| dispatch(command.unwrap_or(Command::Watch), &options));
     let exit = match ended.unwrap_or_else(|fault| Err(anyhow::anyhow!(fault))) {

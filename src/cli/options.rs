@@ -62,6 +62,11 @@ impl Options {
         self.settings_from(self.config.as_deref().or(usual.symlink_metadata().is_ok().then_some(usual)))
     }
 
+    /// Where [`Self::folder_settings`] come from, if there is such a file.
+    pub fn settings_path(&self) -> PathBuf {
+        self.config.clone().unwrap_or_else(|| config::FILE_NAME.into())
+    }
+
     pub fn settings(&self) -> Result<Settings> {
         self.settings_from(self.config.as_deref())
     }

@@ -42,6 +42,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     for (title, list) in [
         ("Needs a person", shown(&report.needs_a_person)),
         ("Assignments", shown(&report.assignments)),
+        ("Held up", shown(&report.held_up)),
         ("Waiting", report.waiting),
     ] {
         lines.extend((!list.is_empty()).then(|| format!("\n{title}:")));

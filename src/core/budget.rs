@@ -54,9 +54,14 @@ impl Budget {
         Self { attempt: Arc::new(attempt), ..self.clone() }
     }
 
-    /// A budget of `limit` from now, as part of the same attempt.
+    /// A budget of at most `limit` from now, as part of the same attempt.
     pub fn within(&self, limit: Duration) -> Self {
-        Self { deadline: self.now().checked_add(limit), ..self.clone() }
+        Self { deadline: self.now().checked_add(limit).into_iter().chain(self.deadline).min(), ..self.clone() }
+    }
+
+    /// Whether this is an attempt that is interrupted after a while.
+    pub fn is_brief(&self) -> bool {
+        self.attempt.deadline.is_some()
     }
 
     /// Reads the clock, so hot loops call it once in a few thousand rounds.

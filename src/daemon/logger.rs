@@ -1,32 +1,18 @@
 //! Reporting progress: the log in the outbox, and lines or a progress bar on standard error.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
+use super::console::{Console, Message, Verbosity, shows_bars};
 use crate::core::text::printable;
 use crate::outbox::{LOG, OLD_LOG};
 use crate::platform;
 
 const LOG_BYTES: u64 = 2 << 20;
-const BURST: u64 = 200;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verbosity {
-    Quiet,
-    Normal,
-    Verbose,
-}
-
-/// On a terminal only. `counts` may hold indicatif's `{pos}`, `{len}` and `{msg}`.
-pub fn progress_bar(verbosity: Verbosity, length: usize, counts: &str) -> Option<ProgressBar> {
-    let style = ProgressStyle::with_template(&format!("{{bar:30}} {counts}, {{eta}} left")).ok()?;
-    (verbosity > Verbosity::Quiet && std::io::stderr().is_terminal())
-        .then(|| ProgressBar::new(length as u64).with_style(style))
-}
+const BURST: usize = 200;
 
 /// The log file, which is rotated with a single rename.
 ///
@@ -63,15 +49,26 @@ impl Log {
 pub struct Logger {
     verbosity: Verbosity,
     log: Mutex<Log>,
-    /// The bar exists only while there is work.
-    bar: Mutex<Option<ProgressBar>>,
-    /// `grade` has one task, so its bar counts students.
-    counts_students: bool,
+    console: Console,
+    /// How many units are done and how many are left, while a bar shows them.
+    progress: Mutex<(usize, usize)>,
+    shows_bars: bool,
 }
 
 impl Logger {
-    pub fn new(verbosity: Verbosity, counts_students: bool) -> Self {
-        Self { verbosity, log: Mutex::default(), bar: Mutex::default(), counts_students }
+    pub fn new(verbosity: Verbosity) -> Self {
+        let (log, progress) = Default::default();
+        Self { verbosity, log, console: Console::new(), progress, shows_bars: shows_bars(verbosity) }
+    }
+
+    /// Clears the bar, and waits for the lines to be shown. Returns false if nobody is reading them.
+    pub fn finish(&self) -> bool {
+        self.progress(0, 0);
+        self.console.flush()
+    }
+
+    pub fn close_log(&self) {
+        *self.log.lock() = Log::default();
     }
 
     pub fn open_log(&self, outbox: &Path) {
@@ -86,7 +83,8 @@ impl Logger {
 
     pub fn result(&self, outcome: &str, input: &str, summary: &str, needs_a_person: bool) {
         // In a burst, a line for each file would bury the bar, and the few lines that matter.
-        let is_burst = self.bar.lock().as_ref().is_some_and(|bar| bar.length() > Some(BURST));
+        let (done, left) = *self.progress.lock();
+        let is_burst = done + left > BURST;
         self.write(
             if is_burst && !needs_a_person { Verbosity::Verbose } else { Verbosity::Normal },
             &format!("{outcome:<10} {input}: {summary}"),
@@ -117,32 +115,26 @@ impl Logger {
         let line = format!("{} {}\n", platform::local_time(platform::now(), "%Y-%m-%d %H:%M:%S"), printable(message));
         self.log.lock().append(&line);
         if self.verbosity >= shown_from {
-            // Standard error may have been closed, which must not stop the daemon.
-            let print = || _ = std::io::stderr().write_all(line.as_bytes());
-            self.bar.lock().as_ref().map_or_else(print, |bar| bar.suspend(print));
+            self.console.send(Message::Line(line));
         }
     }
 
     /// Takes how many units were finished since the last call, and how many are still to do.
-    pub fn progress(&self, finished: usize, waiting: usize) {
-        let mut bar = self.bar.lock();
-        if waiting == 0 {
-            return bar.take().map_or((), |bar| bar.finish_and_clear());
-        }
-        *bar = bar.take().or_else(|| progress_bar(self.verbosity, waiting, "{pos} done, {msg} waiting"));
-        if let Some(bar) = &*bar {
-            // Each call may draw, so the message goes first: a new bar has none.
-            bar.set_message(waiting.to_string());
-            bar.inc(finished as u64);
-            bar.set_length(bar.position() + waiting as u64);
+    pub fn progress(&self, finished: usize, left: usize) {
+        if self.shows_bars {
+            let mut progress = self.progress.lock();
+            let done = if left == 0 { 0 } else { progress.0 + finished };
+            if std::mem::replace(&mut *progress, (done, left)) != (done, left) || left == 0 {
+                self.console.send(Message::Progress { done, left, caption: format!("{done} done, {left} waiting") });
+            }
         }
     }
 
+    /// While a class is graded, the bar counts its students.
     pub fn students_graded(&self, students: usize, done: usize) {
-        if self.counts_students {
-            let mut bar = self.bar.lock();
-            *bar = bar.take().or_else(|| progress_bar(self.verbosity, students, "{pos} of {len} students"));
-            bar.iter().for_each(|bar| bar.set_position(done as u64));
+        if self.shows_bars {
+            let caption = format!("{done} of {students} students");
+            self.console.send(Message::Progress { done, left: students - done, caption });
         }
     }
 }
@@ -153,7 +145,7 @@ mod tests {
 
     #[test]
     fn the_log_is_rotated_and_no_name_forges_a_line() {
-        let (outbox, logger) = (tempfile::tempdir().unwrap(), Logger::new(Verbosity::Quiet, false));
+        let (outbox, logger) = (tempfile::tempdir().unwrap(), Logger::new(Verbosity::Quiet));
         logger.open_log(outbox.path());
         (0..5).for_each(|_| logger.note(&"x".repeat(LOG_BYTES as usize / 2)));
         logger.result("solved", "a\nb", "", false);
@@ -164,7 +156,7 @@ mod tests {
 
     #[test]
     fn the_log_is_rotated_after_somebody_deletes_the_old_one() {
-        let (outbox, logger) = (tempfile::tempdir().unwrap(), Logger::new(Verbosity::Quiet, false));
+        let (outbox, logger) = (tempfile::tempdir().unwrap(), Logger::new(Verbosity::Quiet));
         logger.open_log(outbox.path());
         let fill = || logger.note(&"x".repeat(LOG_BYTES as usize));
         fill();

@@ -3,12 +3,15 @@
 //! One thread runs the loop: it scans, tells the pure planner what it saw and what the workers report,
 //! and does what the planner says.
 
+mod console;
 mod execute;
 mod logger;
 mod once;
 mod plan;
+mod reload;
 pub mod status;
 mod task;
+mod upkeep;
 mod watch;
 mod workers;
 
@@ -17,10 +20,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+pub use console::{Verbosity, progress_bar};
 use crossbeam_channel::{Receiver, Sender};
-pub use logger::{Verbosity, progress_bar};
 pub use once::grade;
 pub use plan::Unfinished;
+pub use reload::SettingsFile;
 
 use self::execute::Executor;
 use self::logger::Logger;
@@ -31,7 +35,7 @@ use self::workers::Workers;
 use crate::config::Settings;
 use crate::core::budget::Budget;
 use crate::inbox::{Node, RelPath};
-use crate::outbox::{INDEX, Lock, LockError};
+use crate::outbox::{INDEX, Lock};
 use crate::platform;
 use crate::results::Results;
 
@@ -56,9 +60,13 @@ pub struct RunSummary {
     pub results: Results,
     pub unfinished: Unfinished,
     pub was_stopped: bool,
+    /// False if nobody is reading standard error, so that a write to it would never end.
+    pub is_heard: bool,
 }
 
-struct Daemon {
+/// Works with one set of settings.
+struct Daemon<'d> {
+    settings_file: SettingsFile<'d>,
     executor: Arc<Executor>,
     planner: Planner,
     workers: Workers,
@@ -71,14 +79,15 @@ struct Daemon {
     watcher: Option<notify::RecommendedWatcher>,
     /// The scans that are to come. There is always one of the root.
     scans_due: BTreeMap<RelPath, Instant>,
+    next_audit: Instant,
     was_stopped: bool,
 }
 
 /// Works through the inbox, and then, if it `keeps_watching`, goes on until a signal comes.
-pub fn run(settings: Settings, verbosity: Verbosity, keeps_watching: bool) -> Result<RunSummary> {
-    let (executor, lock) = once::open(settings, Logger::new(verbosity, false), keeps_watching)?;
-    let (executor, messages) = (Arc::new(executor), crossbeam_channel::unbounded());
-    let (Executor { settings, logger, .. }, sender, mut signals) = (&*executor, messages.0.clone(), 0);
+pub fn run(mut settings_file: SettingsFile, verbosity: Verbosity, keeps_watching: bool) -> Result<RunSummary> {
+    let (logger, messages) = (Arc::new(Logger::new(verbosity)), crossbeam_channel::unbounded());
+    let mut opened = once::open(settings_file.read()?, Arc::clone(&logger), keeps_watching)?;
+    let (sender, mut signals) = (messages.0.clone(), 0);
     let stop = move || {
         signals += 1;
         if sender.send(Message::Stop).is_err() || signals > 1 {
@@ -86,58 +95,85 @@ pub fn run(settings: Settings, verbosity: Verbosity, keeps_watching: bool) -> Re
         }
     };
     platform::on_stop_signal(stop).context("cannot handle signals")?;
-    let (shared_executor, sender) = (Arc::clone(&executor), messages.0.clone());
-    let perform = move |task: &task::Task, budget: &Budget| {
-        _ = sender.send(Message::Finished(task.path.clone(), shared_executor.perform(task, budget)))
-    };
-    let workers =
-        Workers::spawn(settings.workers(), settings.file_bytes(), perform).context("cannot start the workers")?;
-    let index = std::path::absolute(settings.outbox.join(INDEX)).unwrap_or_default();
-    let (inbox, outbox) = (settings.inbox.display(), settings.outbox.display());
-    logger.note(&format!(
-        "{} {inbox}; results go to {outbox}; open {}",
-        if keeps_watching { "watching" } else { "reading" },
-        index.display()
-    ));
-
-    let planner =
-        Planner::new(Rules { settle: settings.settle(), rescan: settings.rescan(), persists: keeps_watching });
-    let (root, start) = (Root::find(&settings.inbox), Instant::now());
-    let scans_due = BTreeMap::new();
-    let mut daemon = Daemon {
-        executor,
-        planner,
-        workers,
-        budgets: HashMap::new(),
-        messages,
-        start,
-        lock: Some(lock),
-        root,
-        watcher: None,
-        scans_due,
-        was_stopped: false,
-    };
-    let worked = daemon.work();
-    let ending = daemon.finish();
-    worked.and(ending)
+    loop {
+        let mut daemon = Daemon::new(opened, settings_file, messages.clone())?;
+        let worked = daemon.work();
+        if let Ok(Some(new)) = &worked
+            && daemon.stop_tasks(None)
+        {
+            let old = daemon.executor.settings.clone();
+            daemon.lock = None;
+            settings_file = daemon.settings_file;
+            logger.note("the settings have changed; taking them up");
+            opened = once::open(new.clone(), Arc::clone(&logger), true).or_else(|why| {
+                logger.warn(&format!("the settings stay as they were: {why:#}"));
+                once::open(old, Arc::clone(&logger), true)
+            })?;
+        } else {
+            let ending = daemon.finish();
+            return worked.and(ending);
+        }
+    }
 }
 
-impl Daemon {
+impl<'d> Daemon<'d> {
+    fn new(
+        (executor, lock): (Executor, Lock),
+        settings_file: SettingsFile<'d>,
+        messages: (Sender<Message>, Receiver<Message>),
+    ) -> Result<Self> {
+        let executor = Arc::new(executor);
+        let Executor { settings, logger, is_live, .. } = &*executor;
+        let (shared_executor, sender) = (Arc::clone(&executor), messages.0.clone());
+        let perform = move |task: &task::Task, budget: &Budget| {
+            _ = sender.send(Message::Finished(task.path.clone(), shared_executor.perform(task, budget)))
+        };
+        let workers =
+            Workers::spawn(settings.workers(), settings.file_bytes(), perform).context("cannot start the workers")?;
+        let index = std::path::absolute(settings.outbox.join(INDEX)).unwrap_or_default();
+        let (inbox, outbox) = (settings.inbox.display(), settings.outbox.display());
+        let doing = if *is_live { "watching" } else { "reading" };
+        logger.note(&format!("{doing} {inbox}; results go to {outbox}; open {}", index.display()));
+
+        Ok(Self {
+            settings_file,
+            planner: Planner::new(Rules { settle: settings.settle(), rescan: settings.rescan(), persists: *is_live }),
+            workers,
+            budgets: HashMap::new(),
+            messages,
+            start: Instant::now(),
+            lock: Some(lock),
+            root: Root::find(&settings.inbox),
+            watcher: None,
+            scans_due: BTreeMap::new(),
+            next_audit: Instant::now(),
+            was_stopped: false,
+            executor,
+        })
+    }
+
     fn now(&self) -> Now {
         Now { running: self.start.elapsed(), wall: platform::now() }
     }
 
-    fn work(&mut self) -> Result<()> {
+    /// Returns new settings if it ends in order to take them up.
+    fn work(&mut self) -> Result<Option<Settings>> {
         self.watch_afresh();
         let (mut finished, mut next_folder_check) = (0, Instant::now() + FOLDER_CHECK_INTERVAL);
         loop {
             if Instant::now() >= next_folder_check {
                 self.check_folders()?;
+                if let Some(settings) = self.new_settings() {
+                    return Ok(Some(settings));
+                }
                 next_folder_check = Instant::now() + FOLDER_CHECK_INTERVAL;
             }
             let now = Instant::now();
             for (path, _) in self.scans_due.extract_if(.., |_, at| *at <= now).collect::<Vec<_>>() {
-                self.scan(path, Hint::None);
+                self.scan(path.clone(), Hint::None);
+                if path.is_root() {
+                    self.audit();
+                }
             }
             let wants_another_turn = self.act();
             self.executor.logger.progress(std::mem::take(&mut finished), self.planner.pending());
@@ -145,7 +181,7 @@ impl Daemon {
                 self.executor.outbox.end_burst();
             }
             if self.was_stopped || (!self.executor.is_live && self.planner.pending() == 0) {
-                return Ok(());
+                return Ok(None);
             }
             let planned = self.planner.next_due().filter(|_| self.lock.is_some()).map(|due| self.start + due);
             let deadline = self
@@ -260,53 +296,32 @@ impl Daemon {
         ));
     }
 
-    fn check_folders(&mut self) -> Result<()> {
-        let (executor, was_locked) = (Arc::clone(&self.executor), self.lock.is_some());
-        if !(self.lock.as_ref().is_some_and(Lock::is_in_place) && executor.logger.is_log_in_place()) {
-            match self.lock.take().filter(Lock::is_in_place).map_or_else(|| Lock::take(executor.outbox.root()), Ok) {
-                Ok(lock) => {
-                    self.lock = Some(lock);
-                    executor.outbox.end_burst();
-                    executor.logger.open_log(executor.outbox.root());
-                    executor.logger.note("the outbox was emptied or replaced; filling it again");
-                    self.planner.handle(Event::OutboxReplaced, self.now());
-                }
-                Err(why @ LockError::Failed(..)) if executor.is_live && was_locked => {
-                    executor.logger.warn(&why.to_string())
-                }
-                Err(LockError::Failed(..)) if executor.is_live => {}
-                Err(why) => return Err(why.into()),
-            }
+    /// Cancels the tasks, and waits until they have ended or the `deadline` passes. Without one, a signal ends the wait.
+    ///
+    /// Returns whether the daemon may go on.
+    fn stop_tasks(&mut self, deadline: Option<Instant>) -> bool {
+        self.watcher = None;
+        self.budgets.values().for_each(Budget::cancel);
+        while self.planner.has_started_tasks() && deadline.map_or(!self.was_stopped, |end| Instant::now() < end) {
+            self.receive(deadline.unwrap_or_else(|| Instant::now() + FOLDER_CHECK_INTERVAL));
         }
-        if self.root.has_changed() {
-            self.root = Root::find(executor.inbox.root());
-            if self.root.exists() {
-                executor.logger.note("the inbox is a new folder; reading it")
-            } else {
-                executor.logger.warn("the inbox is gone; waiting for it")
-            }
-            self.watch_afresh();
-        }
-        Ok(())
+        !self.was_stopped
     }
 
     fn finish(mut self) -> Result<RunSummary> {
-        self.watcher = None;
-        self.budgets.values().for_each(Budget::cancel);
-        let deadline = Instant::now() + STOP_TIMEOUT;
-        while self.planner.has_started_tasks() && Instant::now() < deadline {
-            self.receive(deadline);
-        }
-        self.executor.logger.progress(0, 0);
+        self.stop_tasks(Some(Instant::now() + STOP_TIMEOUT));
         let results = self.planner.results();
+        let mut written = Ok(());
         if self.lock.as_ref().is_some_and(Lock::is_in_place) {
             // Files that were not reached yet would be missing from a cross-check.
-            let written = self.executor.outbox.publish_overview(&results, self.planner.has_seen_every_file(), false);
-            match written {
-                Err(why) if self.executor.is_live => self.executor.logger.warn(&why.to_string()),
-                written => written?,
-            }
+            written = self.executor.outbox.publish_overview(&results, self.planner.has_seen_every_file(), false);
         }
-        Ok(RunSummary { results, unfinished: self.planner.unfinished(), was_stopped: self.was_stopped })
+        if let (Err(why), true) = (&written, self.executor.is_live) {
+            self.executor.logger.warn(&why.to_string());
+            written = Ok(());
+        }
+        let is_heard = self.executor.logger.finish();
+        written?;
+        Ok(RunSummary { results, unfinished: self.planner.unfinished(), was_stopped: self.was_stopped, is_heard })
     }
 }

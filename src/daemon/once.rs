@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::Verbosity;
 use super::execute::{Batch, Executor};
-use super::logger::{Logger, Verbosity};
+use super::logger::Logger;
 use super::task::TaskError;
 use crate::config::Settings;
 use crate::grading::is_assignment;
-use crate::inbox::{Inbox, Node, RelPath};
+use crate::inbox::{Inbox, Item, RelPath};
 use crate::outbox::{Lock, Outbox};
-use crate::platform;
 use crate::results::AssignmentResult;
 
 /// Where a path leads, through links too, though its last names may not exist yet.
@@ -28,7 +29,7 @@ fn resolved(path: &Path) -> Result<PathBuf> {
     Ok(resolved)
 }
 
-fn refuse_nesting(input: &Path, output: &Path) -> Result<()> {
+pub fn refuse_nesting(input: &Path, output: &Path) -> Result<()> {
     let (from, to) = (resolved(input)?, resolved(output)?);
     if from.starts_with(&to) || to.starts_with(&from) {
         bail!(
@@ -41,22 +42,27 @@ fn refuse_nesting(input: &Path, output: &Path) -> Result<()> {
 }
 
 /// Checks the inbox, locks the outbox and clears what a killed process left in it.
-pub fn open(settings: Settings, logger: Logger, is_live: bool) -> Result<(Executor, Lock)> {
+pub fn open(settings: Settings, logger: Arc<Logger>, is_live: bool) -> Result<(Executor, Lock)> {
+    check_folders(&settings)?;
+    lock_outbox(settings, logger, is_live)
+}
+
+pub fn check_folders(settings: &Settings) -> Result<()> {
     let inbox = settings.inbox.display();
     if !settings.inbox.is_dir() {
         bail!("there is no inbox at {inbox}; `puzzledrop init` makes one, and `--inbox` names another");
     }
     settings.inbox.read_dir().with_context(|| format!("cannot read the inbox {inbox}"))?;
-    refuse_nesting(&settings.inbox, &settings.outbox)?;
-    lock_outbox(settings, logger, is_live)
+    refuse_nesting(&settings.inbox, &settings.outbox)
 }
 
-fn lock_outbox(settings: Settings, logger: Logger, is_live: bool) -> Result<(Executor, Lock)> {
+fn lock_outbox(settings: Settings, logger: Arc<Logger>, is_live: bool) -> Result<(Executor, Lock)> {
     let (lock, outbox) = (Lock::take(&settings.outbox)?, Outbox::new(settings.outbox.clone()));
+    outbox.adopt();
     outbox.clear_leftovers();
     logger.open_log(&settings.outbox);
     let inbox = Inbox::new(settings.inbox.clone(), &settings)?;
-    Ok((Executor { inbox, outbox, settings, logger: Arc::new(logger), is_live }, lock))
+    Ok((Executor { inbox, outbox, settings, logger, is_live }, lock))
 }
 
 /// Grades `folder` into `output`, or else into the outbox under the folder's name. Returns where it went.
@@ -80,23 +86,19 @@ pub fn grade(
     settings.outbox = output.unwrap_or(settings.outbox);
     refuse_nesting(folder, &settings.outbox)?;
     let path = RelPath::below(&settings.inbox, &whole).unwrap_or_default();
-    let (executor, _lock) = lock_outbox(settings, Logger::new(verbosity, true), false)?;
+    let (executor, _lock) = lock_outbox(settings, Arc::new(Logger::new(verbosity)), false)?;
 
     let listing = executor.inbox.scan(&path);
-    let quiet_for = listing
-        .iter()
-        .filter_map(
-            |(_, node)| if let Node::File(stamp) = node { Some(stamp.quiet_for(platform::now())) } else { None },
-        )
-        .min();
-    std::thread::sleep(quiet_for.map(|quiet| executor.settings.settle().saturating_sub(quiet)).unwrap_or_default());
+    let items = executor.inbox.items(&listing);
+    let quiet_for = items.iter().map(Item::quiet_for).min().unwrap_or(Duration::MAX);
+    std::thread::sleep(executor.settings.settle().saturating_sub(quiet_for));
     let batch = Batch { executor: &executor, budget: &crate::clock::budget(), is_long: true };
-    let graded =
-        batch.assignment(&path, &name, &executor.inbox.items(&listing), &|| executor.inbox.scan(&path) == listing);
-    executor.logger.progress(0, 0);
+    let graded = batch.assignment(&path, &name, &items, &|| executor.inbox.scan(&path) == listing);
+    executor.logger.finish();
     let result = match graded {
         Ok(mut results) => results.assignments.pop().context("nothing was graded")?,
-        Err(TaskError::WriteFailed(why)) => return Err(anyhow!(why)),
+        Err(TaskError::Failed(why)) => return Err(anyhow!(why)),
+        Err(TaskError::BeingWritten(file)) => bail!("{file} is still being written; grade when it is complete"),
         Err(_) => bail!("{} is still being written; grade it when it is complete", folder.display()),
     };
     let place = result.place.on_disk(executor.outbox.root());

@@ -27,6 +27,8 @@ pub struct StatusReport {
     pub files: BTreeMap<String, usize>,
     /// The files and assignments that have no current result.
     pub waiting: Vec<String>,
+    /// For those of them that wait for a file, the cause.
+    pub held_up: Vec<Line>,
     pub needs_a_person: Vec<Line>,
     pub assignments: Vec<Line>,
 }
@@ -52,11 +54,13 @@ pub fn look(settings: &Settings) -> Result<StatusReport> {
         process,
         files,
         waiting: vec![],
+        held_up: vec![],
         needs_a_person: vec![],
         assignments: vec![],
     };
 
-    let (mut assignments, on_disk) = partition(inbox.items(&inbox.scan(&RelPath::root())));
+    let all = inbox.items(&inbox.scan(&RelPath::root()));
+    let (mut assignments, on_disk) = partition(all.clone());
     let mut loose = Vec::new();
     for item in on_disk.into_iter().filter(|item| item.refusal().is_none()) {
         match contents(&inbox, &item, &crate::clock::budget()) {
@@ -71,7 +75,22 @@ pub fn look(settings: &Settings) -> Result<StatusReport> {
         report.add_assignment(&outbox, path, &ResultKey::of_assignment(path, items, settings));
     }
     report.add_files(&outbox, loose, settings);
+    report.held_up = report.waiting.iter().filter_map(|input| cause_of_wait(input, &all, settings)).collect();
     Ok(report)
+}
+
+/// `items` are sorted by path.
+fn cause_of_wait(input: &str, items: &[Item], settings: &Settings) -> Option<Line> {
+    let path = RelPath::from(input);
+    let from_there = items[items.partition_point(|item| item.path < path)..].iter();
+    let alike = from_there.take_while(|item| item.path.as_bytes().starts_with(path.as_bytes()));
+    let summary = alike.filter(|item| item.path.strip(&path).is_some()).find_map(|item| {
+        if item.has_writer() == Some(true) {
+            return Some(format!("{} is still being written", item.path));
+        }
+        (item.quiet_for() < settings.settle()).then(|| format!("{} has just changed", item.path))
+    })?;
+    Some(Line { input: input.to_owned(), status: "waiting".to_owned(), summary })
 }
 
 /// The file's published result, if it is current for the problem that it names.
@@ -82,7 +101,7 @@ fn current_result(item: &Item, outbox: &Outbox, settings: &Settings) -> Option<F
         ResultKey::of_file(&inputs, stored.kind, settings)
     })?;
     let (path, place, summary) = (item.path.clone(), Some(slot.place.clone()), stored.summary.clone());
-    Some(FileResult { path, place, outputs: stored.files(), arrived: item.arrived(), summary })
+    Some(FileResult { path, place, outputs: stored.files(), arrived: item.arrived(), summary, weight: 0 })
 }
 
 impl StatusReport {
@@ -118,7 +137,7 @@ impl StatusReport {
             None if cache.inputs == *key && has_sheet => (cache.summary, Some(cache.review)),
             _ => return self.waiting.push(path.to_string()),
         };
-        let result = AssignmentResult { path: path.clone(), place, summary, review };
+        let result = AssignmentResult { path: path.clone(), place, summary, review, ..AssignmentResult::default() };
         let line = Line { input: path.to_string(), status: result.label().to_owned(), summary: result.summary.clone() };
         self.needs_a_person.extend(result.needs_a_person().then(|| line.clone()));
         self.assignments.push(line);

@@ -17,7 +17,7 @@ pub struct Task {
     /// The unit's path. The task that writes the index and the cross-checks has the root.
     pub path: RelPath,
     pub work: Work,
-    /// The bytes that it will read.
+    /// The bytes that it will read, or those that it will make if they are known to be more.
     pub size: u64,
     pub is_long: bool,
     /// Files that were written to and not seen closed. The task waits unless it can tell that nobody has them open.
@@ -66,8 +66,10 @@ pub enum TaskError {
     TooEarly,
     /// This path is no longer what was scanned.
     Changed(RelPath),
-    BeingWritten,
-    WriteFailed(String),
+    /// Somebody has this file open for writing.
+    BeingWritten(RelPath),
+    /// A write failed, or a read did for a reason that may pass.
+    Failed(String),
 }
 
 pub type TaskResult = Result<Results, TaskError>;
@@ -76,7 +78,8 @@ impl TaskError {
     /// The error for a failed read of `path`. Callers deal with a refusal first, since that is a result to publish.
     pub fn of(unread: &ReadError, path: &RelPath) -> Self {
         match unread {
-            ReadError::BeingWritten => Self::BeingWritten,
+            ReadError::BeingWritten(file) => Self::BeingWritten(file.clone()),
+            ReadError::Unavailable(why) => Self::Failed(why.clone()),
             ReadError::Interrupted => Self::NeedsLonger(None),
             ReadError::Changed | ReadError::Refused(_) => Self::Changed(path.clone()),
         }
@@ -85,6 +88,6 @@ impl TaskError {
 
 impl From<WriteError> for TaskError {
     fn from(error: WriteError) -> Self {
-        Self::WriteFailed(error.to_string())
+        Self::Failed(error.to_string())
     }
 }

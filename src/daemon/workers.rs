@@ -1,9 +1,9 @@
 //! The threads that carry tasks out.
 //!
 //! There is one more of them than may run long tasks, so a new file is always tried soon, however many
-//! slow ones there are. The smallest go first.
+//! slow ones there are. The smallest and the newest take turns, so that no flood of either keeps the other waiting.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io;
 use std::sync::Arc;
 
@@ -16,8 +16,12 @@ type Queued = (Box<Task>, Budget);
 
 #[derive(Default)]
 struct Queue {
-    /// By size, then by arrival.
-    brief: BTreeMap<(u64, u64), Queued>,
+    /// By arrival.
+    brief: BTreeMap<u64, Queued>,
+    /// The size and the arrival of each of those.
+    by_size: BTreeSet<(u64, u64)>,
+    is_newests_turn: bool,
+    is_closed: bool,
     long: VecDeque<Queued>,
     arrivals: u64,
     /// The sizes of the long tasks that are running.
@@ -31,9 +35,10 @@ impl Queue {
     fn push(&mut self, task: Box<Task>, budget: Budget) {
         self.arrivals += 1;
         if task.is_long {
-            self.long.push_back((task, budget))
+            self.long.push_back((task, budget));
         } else {
-            _ = self.brief.insert((task.size, self.arrivals), (task, budget))
+            self.by_size.insert((task.size, self.arrivals));
+            self.brief.insert(self.arrivals, (task, budget));
         }
     }
 
@@ -46,10 +51,16 @@ impl Queue {
         let fits =
             self.running.len() < self.most_long && self.long.front().is_some_and(|(task, _)| self.weight(task) <= room);
         let Some(long) = self.long.pop_front_if(|_| fits) else {
-            return self.brief.pop_first().map(|(_, brief)| brief);
+            return self.pop_brief();
         };
         self.running.push(self.weight(&long.0));
         Some(long)
+    }
+
+    fn pop_brief(&mut self) -> Option<Queued> {
+        let arrival = if self.is_newests_turn { *self.brief.last_key_value()?.0 } else { self.by_size.first()?.1 };
+        self.is_newests_turn = !self.is_newests_turn;
+        self.brief.remove(&arrival).inspect(|(task, _)| _ = self.by_size.remove(&(task.size, arrival)))
     }
 
     fn release(&mut self, task: &Task) {
@@ -62,7 +73,7 @@ impl Queue {
 pub struct Workers(Arc<(Mutex<Queue>, Condvar)>);
 
 impl Workers {
-    /// The threads end with the process, which is safe at any moment.
+    /// The threads end after this is dropped, or with the process, which is safe at any moment.
     pub fn spawn(
         most_long: usize,
         most_bytes: u64,
@@ -75,7 +86,7 @@ impl Workers {
             std::thread::Builder::new().name("worker".to_owned()).spawn(move || {
                 let (queue, changed) = &*shared;
                 let mut held = queue.lock();
-                loop {
+                while !held.is_closed {
                     let Some((task, budget)) = held.pop() else {
                         changed.wait(&mut held);
                         continue;
@@ -103,6 +114,14 @@ impl Workers {
     }
 }
 
+impl Drop for Workers {
+    fn drop(&mut self) {
+        let (queue, changed) = &*self.0;
+        queue.lock().is_closed = true;
+        changed.notify_all();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -126,12 +145,14 @@ mod tests {
             ("c", 1, true),
             ("small", 9, false),
             ("tiny", 1, false),
+            ("also tiny", 1, false),
+            ("newest", 50, false),
         ] {
             queue.push(Box::new(task(name, size, is_long)), crate::clock::budget());
         }
         let drain =
             |queue: &mut Queue| std::iter::from_fn(|| Some(queue.pop()?.0.path.to_string())).collect::<Vec<_>>();
-        assert_eq!(drain(&mut queue), ["huge", "tiny", "small"]);
+        assert_eq!(drain(&mut queue), ["huge", "tiny", "newest", "also tiny", "small"]);
         queue.release(&task("huge", 900, true));
         assert_eq!(drain(&mut queue), ["a", "b"]);
     }

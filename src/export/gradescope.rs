@@ -59,10 +59,10 @@ pub fn results(book: &Gradebook, student: &Student) -> Value {
     let notice = if student.reviews.is_empty() { "" } else { NOT_FINAL };
     json!({
         "score": student.marks.iter().filter_map(|mark| mark.points).sum::<Points>(),
-        "output": notice.to_owned() + &pages::feedback_text(book, student),
+        "output": notice.to_owned() + &pages::feedback_text(&book.assignment, student),
         "output_format": "text",
         "tests": marks.flat_map(|(column, mark)| tests(&column, mark)).collect::<Vec<_>>(),
-        "extra_data": { "review": student.reviews },
+        "extra_data": { "review": student.reviews.iter().map(ToString::to_string).collect::<Vec<_>>() },
     })
 }
 

@@ -3,7 +3,8 @@
 //! The marks to compare with are read from the file itself, so a stop between writing it and writing
 //! the gradebook can neither lose a change nor note it twice.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use super::assignment::TOTAL;
@@ -16,32 +17,32 @@ const NO_MARK: &str = "-";
 /// `earlier` with a line for each mark that has changed. A total is followed from the first time that it is not
 /// simply the sum of the marks.
 pub fn extend(earlier: &str, book: &Gradebook, when: &str) -> String {
-    let mut marks: BTreeMap<(&str, &str), &str> = BTreeMap::new();
+    let mut marks: HashMap<(Cow<str>, Cow<str>), &str> = HashMap::new();
     for line in earlier.lines().filter(|line| *line != HEADER.trim_end()) {
         if let [_, id, problem, _, to, _] = line.split('\t').collect::<Vec<_>>()[..] {
-            marks.insert((id, problem), to);
+            marks.insert((cell(id), cell(problem)), to);
         }
     }
     let mut lines = String::new();
     let mut note = |id: &str, problem: &str, from: &str, to: &str, why: &str| {
         if from != to {
-            let _ = writeln!(lines, "{when}\t{id}\t{problem}\t{from}\t{to}\t{}", printable(why));
+            let _ = writeln!(lines, "{when}\t{id}\t{problem}\t{from}\t{to}\t{}", cell(why));
         }
     };
-    let names: Vec<_> = book.assignment.columns().iter().map(|column| printable(column.name)).collect();
-    let ids: Vec<_> = book.students.iter().map(|student| printable(&student.id)).collect();
+    let names: Vec<_> = book.assignment.columns().iter().map(|column| cell(column.name)).collect();
+    let ids: Vec<_> = book.students.iter().map(|student| cell(&student.id)).collect();
     for (student, id) in book.students.iter().zip(&ids) {
         for (mark, problem) in student.marks.iter().zip(&names) {
-            let from = marks.remove(&(&**id, &**problem));
+            let from = marks.remove(&(Cow::from(&**id), Cow::from(&**problem)));
             note(id, problem, from.unwrap_or(NO_MARK), &points_or_status(mark.points, student), &why_mark(mark));
         }
-        let from = marks.remove(&(&**id, TOTAL));
+        let from = marks.remove(&(Cow::from(&**id), Cow::from(TOTAL)));
         if from.is_some() || student.adjusted_total.is_some() || student.status == StudentStatus::Excused {
             note(id, TOTAL, from.unwrap_or(NO_MARK), &points_or_status(student.total(), student), &why_total(student));
         }
     }
-    for ((id, problem), from) in marks {
-        note(id, problem, from, NO_MARK, "the student or the problem is no longer in the assignment");
+    for ((id, problem), from) in BTreeMap::from_iter(marks) {
+        note(&id, &problem, from, NO_MARK, "the student or the problem is no longer in the assignment");
     }
     let gap = if earlier.is_empty() {
         HEADER
@@ -51,6 +52,12 @@ pub fn extend(earlier: &str, book: &Gradebook, when: &str) -> String {
         "\n"
     };
     [earlier, gap, &lines].concat()
+}
+
+/// A text that no spreadsheet takes for a formula, or for the start of a quotation. One that is so already stays as it is.
+fn cell(text: &str) -> Cow<'_, str> {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@', '"']) { format!("'{text}").into() } else { text }
 }
 
 fn points_or_status(points: Option<Points>, student: &Student) -> String {

@@ -1,9 +1,9 @@
 //! The class's marks as `grades.csv` and `grades.json`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::id::Id;
 use super::policy::OverrideRecord;
@@ -15,6 +15,7 @@ use crate::core::job::Summary;
 use crate::core::puzzle::Score;
 use crate::core::text::counted;
 use crate::core::version::{SCHEMA, VERSION};
+use crate::inbox::RelPath;
 use crate::json::pretty;
 use crate::key::ResultKey;
 
@@ -30,8 +31,6 @@ pub struct Gradebook {
     /// The grader's decisions that still hold, for `review.csv` to carry along.
     pub overrides: Vec<OverrideRow>,
     pub upload: Option<Vec<u8>>,
-    /// The keys of the journals that hold the results of the students' programs.
-    pub journals: HashSet<String>,
 }
 
 /// Something odd about the assignment as a whole.
@@ -67,6 +66,27 @@ pub struct GradesCache {
     pub review: usize,
 }
 
+#[derive(Serialize)]
+struct GradesJson<'g> {
+    schema: u32,
+    version: &'static str,
+    title: &'g str,
+    max: Points,
+    problems: Vec<Value>,
+    students: Students<'g>,
+    notes: Vec<&'g String>,
+    cache: GradesCache,
+}
+
+/// Turns one student at a time into JSON, since a tree of the whole class takes far more memory than its text.
+struct Students<'s>(&'s [Student], &'s dyn Fn(&Student) -> Value);
+
+impl Serialize for Students<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(self.1))
+    }
+}
+
 impl PreviousGrades {
     pub fn has_marks(&self) -> bool {
         self.has_sheet || !self.cache.students.is_empty()
@@ -76,8 +96,12 @@ impl PreviousGrades {
         self.cache.students.contains_key(student.as_str())
     }
 
+    pub(super) fn override_records(&self, student: &Id) -> Option<&BTreeMap<String, OverrideRecord>> {
+        self.cache.students.get(student.as_str()).filter(|records| !records.is_empty())
+    }
+
     pub(super) fn override_record(&self, student: &Id, column: &str) -> Option<&OverrideRecord> {
-        self.cache.students.get(student.as_str())?.get(column)
+        self.override_records(student)?.get(column)
     }
 }
 
@@ -89,8 +113,7 @@ impl Gradebook {
         mut notes: Vec<String>,
     ) -> Self {
         notes.append(&mut assignment.notes);
-        let (overrides, journals) = Default::default();
-        Self { assignment, students, notes, warnings: upload.warnings, overrides, upload: upload.file, journals }
+        Self { assignment, students, notes, warnings: upload.warnings, overrides: Vec::new(), upload: upload.file }
     }
 
     pub fn open_questions(&self) -> Vec<OpenQuestion> {
@@ -101,6 +124,11 @@ impl Gradebook {
     /// The students under review, and the warnings that may mean wrong marks.
     pub fn needing_a_person(&self) -> usize {
         self.count(StudentStatus::Review) + self.warnings.iter().filter(|warning| warning.needs_a_person).count()
+    }
+
+    /// The students' files that were not judged, because somebody had them open for writing.
+    pub fn open_files(&self) -> Vec<RelPath> {
+        self.students.iter().filter_map(|student| student.open_file.clone()).collect()
     }
 
     pub fn count(&self, status: StudentStatus) -> usize {
@@ -169,25 +197,25 @@ impl Gradebook {
                 "status": status,
                 "total": student.total(),
                 "marks": marks,
-                "review": reviews,
+                "review": reviews.iter().map(ToString::to_string).collect::<Vec<_>>(),
                 "notes": notes,
                 "feedback": feedback,
             })
         };
-        pretty(&json!({
-            "schema": SCHEMA,
-            "version": VERSION,
-            "title": self.assignment.title,
-            "max": self.assignment.max(),
-            "problems": columns.iter().map(problem).collect::<Vec<_>>(),
-            "students": self.students.iter().map(student).collect::<Vec<_>>(),
-            "notes": self.warnings.iter().map(|warning| &warning.message).chain(&self.notes).collect::<Vec<_>>(),
-            "cache": cache,
-        }))
+        pretty(&GradesJson {
+            schema: SCHEMA,
+            version: VERSION,
+            title: &self.assignment.title,
+            max: self.assignment.max(),
+            problems: columns.iter().map(problem).collect(),
+            students: Students(&self.students, &student),
+            notes: self.warnings.iter().map(|warning| &warning.message).chain(&self.notes).collect(),
+            cache,
+        })
     }
 }
 
-fn mark_json(mark: &Mark) -> serde_json::Value {
+fn mark_json(mark: &Mark) -> Value {
     let answer = mark.answer.as_ref().map(|answer| {
         let Summary { input, sha256, verdict, score, conventions, slips, headline, .. } = &answer.summary;
         json!({

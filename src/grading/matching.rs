@@ -152,7 +152,7 @@ impl Assignment {
     /// Lets the name choose among problems that the content fits equally well.
     fn narrow(&self, name: &str, tasks: Vec<usize>) -> Vec<usize> {
         let chosen: Vec<usize> = self.chosen(name).into_iter().filter(|index| tasks.contains(index)).collect();
-        let named = self.problems.named_by_any(&names_in(name), |index| tasks.contains(&index));
+        let named = self.problems.named_by_any(&names_in(name), |index| tasks.contains(index));
         [chosen, named].into_iter().find(|found| !found.is_empty()).unwrap_or(tasks)
     }
 
@@ -182,7 +182,7 @@ impl Assignment {
         if let Some(kept) = set.problem_file.problem.clues_kept(answer).filter(|kept| kept.of > 0) {
             return if is_own_kind { kept.is_full() } else { keeps_most(kept) };
         }
-        let (shown, asked) = (answer.shape(), self.problems.shape(index));
+        let (shown, asked) = (answer.shape(), self.problems.shape(&index).cloned().unwrap_or_default());
         if !shown.parts.is_empty() {
             return 2 * asked.parts.iter().filter(|part| shown.parts.contains(part)).count() > asked.parts.len();
         }

@@ -1,4 +1,4 @@
-//! Grading a class. It reads an assignment's files and returns the marks; it writes nothing.
+//! Grading a class. It reads an assignment's files and returns the marks. It writes only to a [`Store`].
 //!
 //! Whatever is wrong on the grader's side stops the grading, and whatever is unclear on a student's
 //! side goes to review. Neither ever becomes a zero.
@@ -10,6 +10,7 @@ mod id;
 mod marking;
 mod matching;
 mod overrides;
+mod parallel;
 mod points;
 mod policy;
 mod programs;
@@ -20,6 +21,7 @@ mod roster;
 mod sheet;
 mod sites;
 pub mod statistics;
+mod store;
 mod student;
 mod submissions;
 #[cfg(test)]
@@ -34,19 +36,20 @@ pub use assignment::{Assignment, Column, ProgramTask, SETTINGS_FILE, Task};
 pub use gradebook::{Gradebook, PreviousGrades, Warning};
 pub use overrides::OverrideRow;
 pub use points::Points;
-pub use programs::{FamilyResult, JournalStore, ProgramReport};
+pub use programs::{FamilyResult, ProgramReport};
 pub use questions::OpenQuestion;
-use rayon::prelude::*;
 pub use review::Review;
 pub use sites::feedback_zip;
+pub use store::{Checksum, Store};
 pub use student::{FileUse, JudgedAnswer, Mark, Student, StudentStatus};
 
 use self::overrides::Overrides;
 use self::policy::{Deadlines, Policy};
 use self::programs::ProgramMarker;
 use self::roster::Roster;
+use self::store::Memory;
 use crate::core::budget::Budget;
-use crate::core::job::{Document, Located, Outcome, on_threads};
+use crate::core::job::{Document, Located, Outcome};
 use crate::core::text::{Finding, Text, printable};
 use crate::inbox::{Inbox, Item, ReadError, RelPath};
 
@@ -143,7 +146,7 @@ pub fn grade(
     folder: &Folder,
     assignment: Assignment,
     earlier: &PreviousGrades,
-    journals: Option<&dyn JournalStore>,
+    store: Option<&dyn Store>,
     budget: &Budget,
     graded: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Gradebook, GradingError> {
@@ -156,7 +159,7 @@ pub fn grade(
 
     let count = handed_in.submissions.len();
     let marker = marking::Marker::new(folder, &assignment, budget)?;
-    let programs = ProgramMarker::new(folder, &assignment, journals, count, budget)?;
+    let programs = ProgramMarker::new(folder, &assignment, store, count, budget)?;
     let policy = Policy {
         marker: &marker,
         programs: programs.as_ref(),
@@ -168,15 +171,16 @@ pub fn grade(
     };
     let done = AtomicUsize::new(0);
     graded(count, 0);
-    let mark = |submission| policy.student(submission).inspect(|_| graded(count, done.fetch_add(1, Relaxed) + 1));
-    let students = on_threads(assignment.settings.workers(), || {
-        handed_in.submissions.par_iter().with_max_len(1).map(mark).collect::<Result<Vec<_>, _>>()
+    let memory = store.map(|store| Memory::new(store, folder, &assignment));
+    let students = parallel::try_map(&handed_in.submissions, assignment.settings.workers(), |submission| {
+        budget.check().map_err(ReadError::from)?;
+        let student =
+            memory.as_ref().map_or_else(|| policy.student(submission), |memory| memory.student(&policy, submission));
+        student.inspect(|_| graded(count, done.fetch_add(1, Relaxed) + 1))
     })?;
-    let journals = programs.map(ProgramMarker::into_used_journals).unwrap_or_default();
 
     let upload = roster.map(|roster| roster.upload(&students)).transpose()?.unwrap_or_default();
     let mut book = Gradebook::new(assignment, students, upload, handed_in.notes);
-    book.journals = journals;
     book.overrides = overrides.into_rows();
     book.warnings.extend(unused::warnings(folder));
     book.warnings.extend(deadlines.warning(&handed_in.submissions));

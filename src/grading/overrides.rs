@@ -1,6 +1,6 @@
 //! The grader's own decisions, which win over ours.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Display, Formatter};
 
 use super::assignment::TOTAL;
@@ -71,7 +71,7 @@ pub struct OverrideRow {
 #[derive(Debug, Default)]
 pub struct Rulings {
     /// By the name of a column or [`TOTAL`], each with the index of its row.
-    overrides: HashMap<String, (usize, Override)>,
+    overrides: BTreeMap<String, (usize, Override)>,
     /// From the rows that decide nothing.
     pub comments: Vec<String>,
 }
@@ -79,6 +79,11 @@ pub struct Rulings {
 impl Rulings {
     pub fn on(&self, column: &str) -> Option<&Override> {
         self.overrides.get(column).map(|(_, ruled)| ruled)
+    }
+
+    /// Without the rows' places in the sheet, which change no mark.
+    pub fn all(&self) -> Vec<(&String, &Override)> {
+        self.overrides.iter().map(|(column, (_, ruled))| (column, ruled)).collect()
     }
 
     pub fn decide_anything(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::policy::PolicyDoubt;
 use super::programs::ProgramDoubt;
@@ -12,7 +12,7 @@ use crate::core::text::listed;
 const MOST_NAMED_FILES: usize = 4;
 
 /// Files go by the names that the student gave them.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReviewReason {
     NotOnRoster,
     Submission(SubmissionDoubt),
@@ -72,7 +72,7 @@ pub enum ReviewReason {
     NotOwnParts {
         file: String,
         problem_file: String,
-        part: &'static str,
+        part: String,
     },
     /// It cannot be told whether all of the answer's faults are among those that keep a share of the points.
     TooManyFaultsForCredit {
@@ -162,7 +162,7 @@ fn first_few(files: &[String]) -> String {
 }
 
 /// One reason, and the problems whose marks wait for it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Review {
     pub reason: ReviewReason,
     /// Empty if the reason is about the student, and not about a problem.
@@ -175,12 +175,5 @@ impl Display for Review {
             write!(f, "{}: ", self.problems.join(", "))?;
         }
         self.reason.fmt(f)
-    }
-}
-
-/// `grades.json` gives each review as a sentence.
-impl Serialize for Review {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

@@ -1,17 +1,20 @@
 //! One student's marks, and all that is needed to defend them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::policy::OverrideRecord;
 use super::review::{Review, ReviewReason};
 use super::sites::Label;
+use super::submissions::Submission;
 use super::{Points, ProgramReport};
+use crate::core::budget::Budget;
 use crate::core::job::{Located, Summary};
 use crate::hash::sha256;
+use crate::inbox::{Inbox, Item, RelPath};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum StudentStatus {
     Graded,
@@ -23,7 +26,8 @@ pub enum StudentStatus {
 
 crate::core::puzzle::display_as_serialized!(StudentStatus);
 
-#[derive(Default)]
+/// Serialising it gives an entry of the cache, and not `grades.json`.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Student {
     pub id: String,
     pub name: String,
@@ -40,7 +44,17 @@ pub struct Student {
     /// The grader's comments that belong to no overridden mark.
     pub comments: Vec<String>,
     /// What the course site's names for the student's files say.
+    #[serde(skip)]
     pub labels: Vec<Label>,
+    /// The files as they were handed in, with their archives closed.
+    #[serde(skip)]
+    pub(super) uploads: Vec<Item>,
+    /// One of those that somebody had open for writing.
+    #[serde(skip)]
+    pub(super) open_file: Option<RelPath>,
+    /// Whether another try at the same files may give other marks.
+    #[serde(skip)]
+    pub(super) is_provisional: bool,
     pub group: Option<String>,
     /// The total, where a penalty or the grader has put it in place of the sum of the marks.
     pub(super) adjusted_total: Option<Points>,
@@ -49,13 +63,15 @@ pub struct Student {
 }
 
 /// One file of a submission, and what became of it.
+#[derive(Serialize, Deserialize)]
 pub struct FileUse {
     pub name: String,
-    pub item: crate::inbox::Item,
+    /// Where it lies in the inbox.
+    pub path: String,
     pub outcome: String,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Mark {
     /// `None` while a person must decide.
     pub points: Option<Points>,
@@ -66,6 +82,7 @@ pub struct Mark {
     /// The lines that could not be read, with their numbers, from the first file that the review names.
     pub quoted: Vec<(usize, String)>,
     pub answer: Option<JudgedAnswer>,
+    #[serde(skip)]
     pub program: Option<Box<ProgramReport>>,
     /// Whether the answer earned all of the points by itself.
     pub has_full_score: bool,
@@ -79,6 +96,7 @@ pub struct Mark {
 }
 
 /// The file that a mark is based on, and what the checker said of it.
+#[derive(Serialize, Deserialize)]
 pub struct JudgedAnswer {
     pub summary: Summary,
     pub findings: Vec<Located>,
@@ -100,6 +118,25 @@ impl Mark {
 }
 
 impl Student {
+    pub(super) fn with_uploads_of(self, submission: &Submission) -> Self {
+        let uploads = submission.files.iter().map(|file| file.item.clone()).collect();
+        Self { labels: submission.labels.clone(), uploads, ..self }
+    }
+
+    /// The student's files by their [`FileUse::path`]. Archives are opened again, since an open one takes memory.
+    pub fn open_files(&self, inbox: &Inbox, budget: &Budget) -> HashMap<String, Item> {
+        let unfolded = self.uploads.iter().flat_map(|item| inbox.unfold(item.clone(), budget).unwrap_or_default());
+        self.uploads.iter().cloned().chain(unfolded).map(|item| (item.path.to_string(), item)).collect()
+    }
+
+    /// Once the feedback page is made, nothing needs them.
+    pub(super) fn drop_pictures(&mut self) {
+        for mark in &mut self.marks {
+            mark.picture = None;
+            mark.program.iter_mut().flat_map(|program| &mut program.failure).for_each(|case| case.picture = None);
+        }
+    }
+
     /// `None` under review, and for a student who is excused.
     pub fn total(&self) -> Option<Points> {
         match self.status {

@@ -3,7 +3,8 @@
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::archive::ZipEntry;
 use super::{Node, RelPath, Stamp};
@@ -19,7 +20,9 @@ pub enum ReadError {
     /// It is no longer the file that was scanned.
     Changed,
     /// Somebody has it open for writing.
-    BeingWritten,
+    BeingWritten(RelPath),
+    /// The system failed in a way that may pass, which says nothing about the file.
+    Unavailable(String),
     /// The task was cancelled or ran out of time before the file was read.
     Interrupted,
     Refused(Finding),
@@ -41,6 +44,7 @@ pub struct Item {
     /// How many archives are around it.
     pub(super) depth: usize,
     pub(super) origin: Origin,
+    pub(super) hash: Arc<OnceLock<String>>,
 }
 
 #[derive(Clone)]
@@ -72,12 +76,18 @@ pub fn cannot_open(why: impl std::fmt::Display) -> Finding {
 
 /// Reads to the end, but never more than `limit` bytes. `size` is what is expected.
 pub fn read_bounded(reader: impl Read, size: u64, limit: u64) -> Result<Vec<u8>, Finding> {
+    read_up_to(reader, size, limit).map_err(cannot_open)?.ok_or_else(|| too_large(limit))
+}
+
+/// `None` if there is more than `limit`.
+fn read_up_to(reader: impl Read, size: u64, limit: u64) -> io::Result<Option<Vec<u8>>> {
     if size > limit {
-        return Err(too_large(limit));
+        return Ok(None);
     }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    reader.take(limit + 1).read_to_end(&mut bytes).map_err(cannot_open)?;
-    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size as usize + 1)?;
+    reader.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= limit).then_some(bytes))
 }
 
 impl Item {
@@ -90,12 +100,25 @@ impl Item {
             Node::Closed(why) => refused(cannot_open(why)),
         };
         let size = stamp.map_or(0, |stamp| stamp.size);
-        Self { path, size, file: stamp.map(|stamp| Arc::new((file, stamp))), limit, depth: 0, origin }
+        Self {
+            path,
+            size,
+            file: stamp.map(|stamp| Arc::new((file, stamp))),
+            limit,
+            depth: 0,
+            origin,
+            hash: Arc::default(),
+        }
     }
 
     /// When it, or the archive around it, last changed.
     pub fn arrived(&self) -> i64 {
         self.file.as_ref().map_or(0, |file| file.1.last_change())
+    }
+
+    /// How long it, or the archive around it, has been unchanged.
+    pub fn quiet_for(&self) -> Duration {
+        self.file.as_ref().map_or(Duration::MAX, |file| file.1.quiet_for(platform::now()))
     }
 
     /// Whether it is still what was scanned.
@@ -144,11 +167,31 @@ impl Item {
         let &(ref path, stamp) = self.file.as_deref().ok_or(ReadError::Changed)?;
         let gone = |error: &io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
         let (file, metadata) = platform::open_plain(path, OpenOptions::new().read(true))
-            .map_err(|error| if gone(&error) { ReadError::Changed } else { ReadError::Refused(cannot_open(error)) })?;
+            .map_err(|error| if gone(&error) { ReadError::Changed } else { self.failed(&error) })?;
         if Stamp::of(&metadata) != stamp {
             return Err(ReadError::Changed);
         }
-        if platform::has_writer(&file) == Some(true) { Err(ReadError::BeingWritten) } else { Ok((file, stamp)) }
+        if platform::has_writer(&file) == Some(true) {
+            return Err(ReadError::BeingWritten(self.path.clone()));
+        }
+        Ok((file, stamp))
+    }
+
+    pub(super) fn failed(&self, error: &io::Error) -> ReadError {
+        if platform::may_pass(error) {
+            ReadError::Unavailable(format!("cannot read {} for now: {error}", self.path))
+        } else {
+            ReadError::Refused(cannot_open(error))
+        }
+    }
+
+    /// The SHA-256 of its content. It is worked out once for an item and all its clones.
+    pub fn hash(&self) -> Result<String, ReadError> {
+        if let Some(hash) = self.hash.get() {
+            return Ok(hash.clone());
+        }
+        let hash = sha256(&self.read()?);
+        Ok(self.hash.get_or_init(|| hash).clone())
     }
 
     /// Reads the whole file, and fails if it has changed since the scan.
@@ -156,9 +199,13 @@ impl Item {
         match &self.origin {
             Origin::Disk => {
                 let (file, stamp) = self.open()?;
-                let bytes = read_bounded(&file, self.size, self.limit);
+                let bytes = read_up_to(&file, self.size, self.limit).map_err(|error| self.failed(&error));
                 let is_unchanged = file.metadata().is_ok_and(|metadata| Stamp::of(&metadata) == stamp);
-                if is_unchanged { bytes.map_err(ReadError::Refused) } else { Err(ReadError::Changed) }
+                if is_unchanged {
+                    bytes?.ok_or_else(|| ReadError::Refused(too_large(self.limit)))
+                } else {
+                    Err(ReadError::Changed)
+                }
             }
             Origin::Zip(entry) => entry.read(self.size, self.limit).map_err(ReadError::Refused),
             Origin::Memory(bytes) => Ok(bytes.to_vec()),

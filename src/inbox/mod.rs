@@ -6,7 +6,7 @@ mod item;
 mod path;
 
 use std::fs::{self, Metadata};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -103,7 +103,18 @@ impl Inbox {
         self.walk(&RelPath::root(), 1)
     }
 
+    /// A folder that stays unreadable is listed as closed.
     fn walk(&self, start: &RelPath, depth: usize) -> Listing {
+        let mut listing = Listing::new();
+        _ = platform::retrying(|| {
+            let mut passing_error = None;
+            listing = self.walk_once(start, depth, &mut passing_error);
+            passing_error.map_or(Ok(()), Err)
+        });
+        listing
+    }
+
+    fn walk_once(&self, start: &RelPath, depth: usize, passing_error: &mut Option<io::Error>) -> Listing {
         let is_real_folder =
             |folder: RelPath| fs::symlink_metadata(folder.on_disk(&self.root)).is_ok_and(|found| found.is_dir());
         if !start.folders().all(is_real_folder) {
@@ -121,15 +132,17 @@ impl Inbox {
                 }
                 continue;
             }
-            let node = entry.map_err(|error| error.io_error().map_or(ErrorKind::Other, std::io::Error::kind)).and_then(
-                |entry| match entry.file_type() {
-                    sort if sort.is_dir() || path.is_root() => Ok(Node::Folder),
-                    sort if sort.is_file() => fs::symlink_metadata(entry.path())
-                        .map(|found| Node::File(Stamp::of(&found)))
-                        .map_err(|error| error.kind()),
-                    _ => Ok(Node::Special),
-                },
-            );
+            let node = entry.map_err(|error| error.into_io_error().unwrap_or_else(|| ErrorKind::Other.into()));
+            let node = node.and_then(|entry| match entry.file_type() {
+                sort if sort.is_dir() || path.is_root() => Ok(Node::Folder),
+                sort if sort.is_file() => fs::symlink_metadata(entry.path()).map(|found| Node::File(Stamp::of(&found))),
+                _ => Ok(Node::Special),
+            });
+            let node = node.map_err(|error| {
+                let kind = error.kind();
+                *passing_error = passing_error.take().or(platform::may_pass(&error).then_some(error));
+                kind
+            });
             match node {
                 Ok(_) if path.is_root() => {}
                 Ok(node) => listing.push((path, node)),

@@ -1,5 +1,6 @@
 //! The outbox. Every file is written aside and renamed into place, so nobody sees half of one.
 
+mod census;
 mod grades;
 mod lock;
 mod names;
@@ -15,8 +16,10 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
+pub use self::grades::{GradingStore, Publication};
 pub use self::lock::{Lock, LockError};
 pub use self::names::{INDEX, LOG, OLD_LOG, clashing_input, mirror};
 pub use self::outputs::Outputs;
@@ -44,6 +47,9 @@ enum Durability {
 
 pub struct Outbox {
     root: PathBuf,
+    /// The folder that `root` led to when we took the lock.
+    identity: Mutex<Option<(u64, u64)>>,
+    overview: Mutex<overview::Overview>,
     name_locks: publish::NameLocks,
     /// The folders that this burst of work has made, each with the places published in it since. No
     /// other place there can have old outputs, and looking for them is a good part of a small job.
@@ -65,7 +71,27 @@ impl<W: Write> Write for Hashing<W> {
 
 impl Outbox {
     pub fn new(root: PathBuf) -> Self {
-        Self { root, name_locks: publish::NameLocks::default(), new_folders: Mutex::default() }
+        let (identity, overview, name_locks, new_folders) = Default::default();
+        Self { root, identity, overview, name_locks, new_folders }
+    }
+
+    /// To be called once the lock is taken.
+    pub fn adopt(&self) {
+        *self.identity.lock() = self.present_identity();
+        self.end_burst();
+    }
+
+    pub fn disown(&self) {
+        *self.identity.lock() = None;
+    }
+
+    /// False once the path leads to another folder, which may be one that must not be written in.
+    pub fn is_in_place(&self) -> bool {
+        self.present_identity().is_some_and(|present| *self.identity.lock() == Some(present))
+    }
+
+    fn present_identity(&self) -> Option<(u64, u64)> {
+        self.root.metadata().ok().map(|found| platform::identity(&found))
     }
 
     pub fn root(&self) -> &Path {
@@ -122,6 +148,16 @@ impl Outbox {
         self.new_folders.lock().clear();
     }
 
+    /// A temporary file in a folder that exists.
+    fn file_aside(&self, folder: &RelPath) -> io::Result<NamedTempFile> {
+        // A file made by `create_new` gets the usual permissions, where tempfile's own would be private.
+        let create = |path: &Path| platform::retrying(|| File::create_new(path));
+        tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .suffix(TEMPORARY_SUFFIX)
+            .make_in(folder.on_disk(&self.root), create)
+    }
+
     /// Writes a file into a folder that exists, and returns its hash.
     fn put(
         &self,
@@ -129,14 +165,8 @@ impl Outbox {
         durability: Durability,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<String, WriteError> {
-        let folder = path.parent().on_disk(&self.root);
         let attempt = || {
-            // A file made by `create_new` gets the usual permissions, where tempfile's own would be private.
-            let (file, temporary) = tempfile::Builder::new()
-                .prefix(TEMPORARY_PREFIX)
-                .suffix(TEMPORARY_SUFFIX)
-                .make_in(&folder, |path| File::create_new(path))?
-                .into_parts();
+            let (file, temporary) = self.file_aside(&path.parent())?.into_parts();
             let mut out = BufWriter::new(Hashing(file, Sha256::new()));
             write(&mut out)?;
             let Hashing(file, hasher) = out.into_inner()?;
@@ -146,7 +176,7 @@ impl Outbox {
             temporary.persist(path.on_disk(&self.root))?;
             if durability == Durability::Synced {
                 // Not every system can sync a folder, and the file itself is safe by now.
-                let _ = File::open(&folder).and_then(|folder| folder.sync_all());
+                let _ = File::open(path.parent().on_disk(&self.root)).and_then(|folder| folder.sync_all());
             }
             Ok(hex::encode(hasher.finalize()))
         };

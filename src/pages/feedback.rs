@@ -6,7 +6,7 @@ use super::{render, tone};
 use crate::core::puzzle::Convention;
 use crate::core::text::{listed, printable};
 use crate::core::version::VERSION;
-use crate::grading::{Assignment, Column, Gradebook, JudgedAnswer, Mark, ProgramTask, Student, StudentStatus};
+use crate::grading::{Assignment, Column, JudgedAnswer, Mark, ProgramTask, Student, StudentStatus};
 
 /// What both forms say.
 struct Feedback<'f> {
@@ -26,13 +26,13 @@ struct FeedbackText<'f> {
     feedback: &'f Feedback<'f>,
 }
 
-pub fn feedback(book: &Gradebook, student: &Student) -> String {
-    render(&FeedbackPage { feedback: &Feedback { assignment: &book.assignment, student } })
+pub fn feedback(assignment: &Assignment, student: &Student) -> String {
+    render(&FeedbackPage { feedback: &Feedback { assignment, student } })
 }
 
 /// For a course site that shows the feedback under the name of the student's own text file.
-pub fn feedback_text(book: &Gradebook, student: &Student) -> String {
-    render(&FeedbackText { feedback: &Feedback { assignment: &book.assignment, student } })
+pub fn feedback_text(assignment: &Assignment, student: &Student) -> String {
+    render(&FeedbackText { feedback: &Feedback { assignment, student } })
 }
 
 impl Feedback<'_> {

@@ -1,6 +1,11 @@
 //! `index.html`: every file, with what needs a person on top.
+//!
+//! A large inbox's rows are spread over further files, which the page loads when it is searched. So a drop
+//! rewrites only the first rows and one of those files.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use askama::Template;
 
@@ -16,6 +21,10 @@ use crate::results::{FileResult, OutputFile, Results};
 pub const STAMP_FILE: &str = ".index-stamp.js";
 /// The other rows wait in a `<template>`, where they cost no layout.
 const SHOWN_ROWS: usize = 200;
+/// With more files than this, the page itself holds only the rows that are shown.
+const MOST_ROWS_IN_PAGE: usize = 2000;
+/// About so many rows go in each further file.
+const ROWS_IN_FILE: usize = 2000;
 const SCRIPT: &str = include_str!("templates/index.js");
 const STAMP_PLACE: &str = "data-stamp=\"";
 
@@ -23,19 +32,55 @@ const STAMP_PLACE: &str = "data-stamp=\"";
 #[template(path = "index.html")]
 pub struct Index<'p> {
     results: &'p Results,
-    file_results: Vec<&'p FileResult>,
+    /// The first rows, in order.
+    rows: Vec<Row<'p>>,
+    row_files: Vec<RowFile<'p>>,
     /// The page of each cross-check, and the folder that it is about.
     crosschecks: &'p [(RelPath, RelPath)],
     is_live: bool,
 }
 
+#[derive(Template, Clone, Copy)]
+#[template(path = "index_row.html")]
+struct Row<'p> {
+    result: &'p FileResult,
+}
+
+/// Some of the rows of a large index.
+pub struct RowFile<'p> {
+    number: usize,
+    rows: Vec<Row<'p>>,
+    /// Changes when the rows do.
+    pub fingerprint: u64,
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
+}
+
 impl<'p> Index<'p> {
     pub fn new(results: &'p Results, crosschecks: &'p [(RelPath, RelPath)], is_live: bool) -> Self {
-        let mut file_results: Vec<&FileResult> = results.files.iter().map(|result| &**result).collect();
-        file_results.sort_by_key(|result| {
-            (!result.summary.status.needs_a_person(), std::cmp::Reverse(result.arrived), &result.path)
-        });
-        Self { results, file_results, crosschecks, is_live }
+        let mut rows: Vec<Row> = results.files.iter().map(|result| Row { result }).collect();
+        let mut row_files = Vec::new();
+        if rows.len() > MOST_ROWS_IN_PAGE {
+            // The count changes seldom, and until it does each row stays in its file.
+            let count = rows.len().div_ceil(ROWS_IN_FILE).next_power_of_two();
+            row_files.extend((0..count).map(|number| RowFile { number, rows: Vec::new(), fingerprint: 0 }));
+            for &row in &rows {
+                let FileResult { path, place, outputs, arrived, summary, .. } = row.result;
+                let file = &mut row_files[hash(path) as usize % count];
+                file.fingerprint ^= hash((place, outputs.len(), arrived, summary.status as u8, &summary.headline));
+                file.rows.push(row);
+            }
+            rows.select_nth_unstable_by_key(SHOWN_ROWS, Row::rank);
+            rows.truncate(SHOWN_ROWS);
+        }
+        rows.sort_by_key(Row::rank);
+        Self { results, rows, row_files, crosschecks, is_live }
+    }
+
+    pub fn row_files(&self) -> &[RowFile<'p>] {
+        &self.row_files
     }
 
     /// The page, and the script that goes into [`STAMP_FILE`].
@@ -49,29 +94,47 @@ impl<'p> Index<'p> {
     }
 
     fn tally(&self) -> BTreeMap<(&'static str, String), usize> {
-        let mut tally = BTreeMap::new();
-        self.file_results
-            .iter()
-            .for_each(|result| *tally.entry((tone(&result.summary), result.summary.label())).or_default() += 1);
-        tally
+        let mut alike = BTreeMap::new();
+        for summary in self.results.files.iter().map(|result| &result.summary) {
+            alike.entry((summary.status, summary.verdict.map(|verdict| verdict as u8))).or_insert((summary, 0)).1 += 1;
+        }
+        alike.into_values().map(|(summary, count)| ((tone(summary), summary.label()), count)).collect()
+    }
+}
+
+impl RowFile<'_> {
+    pub fn name(&self) -> String {
+        format!(".index-rows-{}.js", self.number)
     }
 
-    fn base(result: &FileResult) -> String {
-        result.place.as_ref().map(RelPath::url).unwrap_or_default()
+    /// It adds the rows to the page's `<template id="all">`.
+    pub fn script(&self) -> String {
+        let html = serde_json::Value::String(self.rows.iter().map(render).collect());
+        format!(
+            "document.getElementById(\"all\").content.append(Object.assign(document.createElement(\"template\"), {{ innerHTML: {html} }}).content);\n"
+        )
+    }
+}
+
+impl<'p> Row<'p> {
+    fn rank(&self) -> (bool, Reverse<i64>, &'p RelPath) {
+        (!self.result.summary.status.needs_a_person(), Reverse(self.result.arrived), &self.result.path)
     }
 
-    fn parts(result: &FileResult) -> impl Iterator<Item = &'static str> {
-        result.outputs.iter().chain([&OutputFile::Record]).map(|part| part.ending())
+    fn base(&self) -> String {
+        self.result.place.as_ref().map(RelPath::url).unwrap_or_default()
     }
 
-    fn picture(result: &FileResult) -> Option<&'static str> {
-        [OutputFile::Svg, OutputFile::Png]
-            .into_iter()
-            .find(|part| result.outputs.contains(part))
-            .map(OutputFile::ending)
+    fn endings(&self) -> impl Iterator<Item = &'static str> {
+        self.result.outputs.iter().chain([&OutputFile::Record]).map(|part| part.ending())
     }
 
-    fn time(result: &FileResult) -> String {
-        platform::local_time(result.arrived, "%Y-%m-%d %H:%M:%S")
+    fn picture(&self) -> Option<&'static str> {
+        let mut pictures = [OutputFile::Svg, OutputFile::Png].into_iter();
+        pictures.find(|picture| self.result.outputs.contains(picture)).map(OutputFile::ending)
+    }
+
+    fn time(&self) -> String {
+        platform::local_time(self.result.arrived, "%Y-%m-%d %H:%M:%S")
     }
 }

@@ -23,9 +23,38 @@ pub fn open_plain(path: &Path, options: &mut OpenOptions) -> io::Result<(File, M
         use std::os::unix::fs::OpenOptionsExt;
         options.custom_flags((OFlags::NOFOLLOW | OFlags::NONBLOCK).bits().cast_signed());
     }
-    let file = options.open(path)?;
+    let file = retrying(|| options.open(path))?;
     let metadata = file.metadata()?;
     if metadata.is_file() { Ok((file, metadata)) } else { Err(io::Error::other("it is not a plain file")) }
+}
+
+/// Whether the system is short of something, or a disk or a share has failed, so that a later try may succeed.
+pub fn may_pass(error: &io::Error) -> bool {
+    use io::ErrorKind::{Interrupted, OutOfMemory, ResourceBusy, StaleNetworkFileHandle, TimedOut, WouldBlock};
+    #[cfg(unix)]
+    const CODES: [i32; 4] = [libc::EMFILE, libc::ENFILE, libc::EIO, libc::ENOBUFS];
+    // Too many open files, a sharing violation and a lock violation.
+    #[cfg(not(unix))]
+    const CODES: [i32; 3] = [4, 32, 33];
+    matches!(error.kind(), Interrupted | OutOfMemory | ResourceBusy | StaleNetworkFileHandle | TimedOut | WouldBlock)
+        || error.raw_os_error().is_some_and(|code| CODES.contains(&code))
+}
+
+/// Tries again for about half a second while the error is one that [`may_pass`].
+pub fn retrying<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for pause_ms in [2, 8, 30, 120, 360] {
+        match attempt() {
+            Err(error) if may_pass(&error) => std::thread::sleep(std::time::Duration::from_millis(pause_ms)),
+            ended => return ended,
+        }
+    }
+    attempt()
+}
+
+/// Lets a write past `ulimit -f` fail like any other, where it would end us.
+pub fn survive_size_limit() {
+    #[cfg(unix)]
+    ignore(libc::SIGXFSZ);
 }
 
 /// Makes a link that reads as the link `from` does. Where links are a privilege, it copies the file instead.
@@ -102,9 +131,6 @@ pub fn name_from_bytes(bytes: &[u8]) -> Cow<'_, OsStr> {
 
 /// Calls `stop` on Ctrl-C, on SIGTERM, and on a hang-up unless `nohup` asked us to outlive it.
 pub fn on_stop_signal(stop: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Error> {
-    // A write past `ulimit -f` should fail like any other, not end us.
-    #[cfg(unix)]
-    ignore(libc::SIGXFSZ);
     #[cfg(unix)]
     let outlives_terminal = ignore(libc::SIGHUP);
     ctrlc::set_handler(stop)?;

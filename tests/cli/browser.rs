@@ -79,6 +79,28 @@ impl Browser {
 }
 
 #[test]
+fn a_large_index_loads_its_other_rows_when_they_are_wanted() {
+    let Some(program) = chromium() else {
+        return lacks_tool("Chromium");
+    };
+    let scratch = Scratch::new();
+    scratch.put("inbox/<b>needle.txt", MAZE);
+    (0..2100).for_each(|index| scratch.put(format!("inbox/{index}.c"), ""));
+    scratch.run("run -q", 0);
+    assert!(!scratch.read("outbox/index.html").contains("needle"));
+
+    let mut browser = Browser::start(program, &scratch);
+    let count = "document.getElementById('count')?.textContent";
+    browser.call("Page.navigate", json!({ "url": format!("file://{}", scratch.path("outbox/index.html").display()) }));
+    browser.sees(count, "200 of 2101 shown");
+    browser.evaluate("document.getElementById('more').click()");
+    browser.sees(count, "400 of 2101 shown");
+    browser.evaluate("document.getElementById('search').focus()");
+    browser.call("Input.insertText", json!({ "text": "<b>needle" }));
+    browser.sees(count, "1 of 1 shown");
+}
+
+#[test]
 fn the_index_can_be_searched_follows_the_daemon_and_stays_off_the_network() {
     let Some(program) = chromium() else {
         return lacks_tool("Chromium");

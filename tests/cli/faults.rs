@@ -75,7 +75,7 @@ fn a_file_open_for_writing_gets_no_verdict() {
     let scratch = Scratch::new();
     let mut writer = File::create(scratch.path("inbox/slow.txt")).unwrap();
     writer.write_all(LIBRARY.as_bytes()).unwrap();
-    assert!(scratch.run("run", 1).err.contains("slow.txt: still being written"));
+    assert!(scratch.run("run", 1).err.contains("slow.txt waits, since it is still being written"));
     let _daemon = scratch.daemon();
     writer.write_all(LIBRARY.as_bytes()).unwrap();
     scratch.put("inbox/later.txt", BOARD);

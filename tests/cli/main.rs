@@ -9,6 +9,7 @@ mod authoring;
 mod browser;
 mod checking;
 #[cfg(target_os = "linux")]
+mod containing;
 mod faults;
 mod grading;
 #[cfg(unix)]

@@ -147,6 +147,14 @@ impl Document {
         }
     }
 
+    /// See [`Problem::weight`].
+    pub fn weight(&self) -> u64 {
+        match self.reading.as_ref().map(|reading| &reading.content) {
+            Some(Content::Problem(Ok(problem))) => problem.weight(),
+            _ => 0,
+        }
+    }
+
     /// Frees the text and the reading, which may be large.
     pub fn release(&mut self) {
         (self.text, self.reading) = (Ok(Text::verbatim("")), None);

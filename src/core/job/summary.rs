@@ -41,7 +41,7 @@ pub struct Source {
 }
 
 /// It holds what pairing, the cross-check and the index need, and little more: a daemon keeps one for each file.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub input: String,
     pub sha256: Option<String>,

@@ -68,6 +68,11 @@ impl Reading {
 pub trait Problem: AnyChecker {
     fn shape(&self) -> Shape;
 
+    /// About how many bytes solving and drawing it takes, for a kind in which a tiny file can ask for a great many.
+    fn weight(&self) -> u64 {
+        0
+    }
+
     /// How many of its clues stand in an answer, where comparing shapes does not show that.
     fn clues_kept(&self, _answer: &dyn Answer) -> Option<Score> {
         None

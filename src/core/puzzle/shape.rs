@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 const MAX_PARTS: usize = 1000;
 
 /// The outline of a problem, or as much of it as an answer shows.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Shape {
     /// In the kind's own unit: a side, a number of decisions, a number of maps.
     pub size: Option<usize>,

@@ -20,7 +20,7 @@ use crate::core::text::{Finding, Text, excerpt, listed};
 /// `with Name` adds that the type holds options, which make up the table `[module]` of the settings.
 macro_rules! kinds {
     ($($kind:ident in $module:ident $(with $options:ident)?,)+) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(rename_all = "lowercase")]
         pub enum Kind {
             $($kind,)+

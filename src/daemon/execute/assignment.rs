@@ -1,6 +1,7 @@
 //! Grading an assignment, and publishing its marks and the solutions to its problems.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use super::Batch;
 use crate::config::Settings;
@@ -8,7 +9,7 @@ use crate::daemon::task::{TaskError, TaskResult};
 use crate::grading::{self, Assignment, Folder, Gradebook, GradingError, PROBLEMS, PreviousGrades, Warning};
 use crate::inbox::{Item, RelPath};
 use crate::key::ResultKey;
-use crate::outbox::mirror;
+use crate::outbox::{GradingStore, Publication, mirror};
 use crate::results::{AssignmentResult, Results};
 
 /// The marks or why there are none, and how the assignment's problems are to be solved.
@@ -33,12 +34,13 @@ impl Batch<'_> {
         let source = outbox.source_id(&path.on_disk(folder.inbox.root()));
 
         let mut earlier = outbox.earlier_grading(&place);
-        let mut graded = self.grade(&folder, &earlier);
+        let mut store = outbox.grading_store(&place, true);
+        let mut graded = self.grade(&folder, &earlier, &store);
         let is_another_class = graded.book.as_ref().is_ok_and(|book| outbox.holds_another_class(&place, book, &source));
         if is_another_class {
             // What is remembered of the other class must have no part in these marks.
-            earlier = PreviousGrades::default();
-            graded = self.grade(&folder, &earlier);
+            (earlier, store) = (PreviousGrades::default(), outbox.grading_store(&place, false));
+            graded = self.grade(&folder, &earlier, &store);
         }
         if self.budget.was_interrupted() {
             return Err(TaskError::NeedsLonger(None));
@@ -49,41 +51,56 @@ impl Batch<'_> {
 
         outbox.withdraw_loose_results(path, &place)?;
         let key = ResultKey::of_assignment(path, items, &self.executor.settings);
-        let (is_news, summary, review) = match graded.book {
+        let (published, summary, review, open_files) = match graded.book {
             Ok(mut book) => {
                 if is_another_class {
                     book.warnings.push(moved_aside(&outbox.set_grades_aside(&place)?));
                 }
-                let is_news = outbox.publish_grades(&place, &book, &earlier, key, source)?;
+                let (inbox, earlier, store) = (folder.inbox, &earlier, &store);
+                let published = outbox.publish_grades(&Publication {
+                    place: &place,
+                    book: &book,
+                    earlier,
+                    store,
+                    inbox,
+                    key,
+                    source,
+                })?;
                 // Somebody who runs a command hears the warnings each time, but the daemon does not repeat itself.
-                if is_news || !self.executor.is_live {
+                if published.is_news || !self.executor.is_live {
                     book.warnings.iter().for_each(|warning| self.tell(name, warning));
                 }
-                (is_news, book.summary(), Some(book.needing_a_person()))
+                (published, book.summary(), Some(book.needing_a_person()), book.open_files())
             }
             Err(GradingError::Stopped { summary, message }) => {
-                (outbox.publish_stop(&place, &message, &key)?, summary, None)
+                (outbox.publish_stop(&place, &message, &key)?, summary, None, Vec::new())
             }
             Err(GradingError::Unsettled(unread)) => return Err(TaskError::of(&unread, path)),
         };
-        let result = AssignmentResult { path: path.clone(), place, summary, review };
-        if is_news {
+        let result = AssignmentResult {
+            path: path.clone(),
+            place,
+            summary,
+            review,
+            outputs: published.files.into(),
+            open_files,
+        };
+        if published.is_news {
             self.executor.logger.result(result.label(), name, &result.summary, result.needs_a_person());
         }
         // The marks come first, since one of the problems may be slow to solve.
-        let files = self.files(self.problem_files(&folder)?, &graded.settings, &graded.problems)?;
-        Ok(Results { files, assignments: vec![result] })
+        let files = self.files(self.problem_files(&folder)?, &graded.settings, &graded.problems, Duration::MAX)?;
+        Ok(Results { files, assignments: vec![result], ..Results::default() })
     }
 
-    fn grade(&self, folder: &Folder, earlier: &PreviousGrades) -> Graded {
+    fn grade(&self, folder: &Folder, earlier: &PreviousGrades, store: &GradingStore) -> Graded {
         let executor = self.executor;
         match Assignment::read(folder, &executor.settings, self.budget) {
             Ok(assignment) => {
                 let settings = assignment.settings.clone();
                 let problems = assignment.tasks.iter().filter_map(|task| Some(task.set()?.path.clone())).collect();
                 let progress = |students, done| executor.logger.students_graded(students, done);
-                let journals = executor.outbox.journals(&mirror(folder.path));
-                let book = grading::grade(folder, assignment, earlier, Some(&journals), self.budget, &progress);
+                let book = grading::grade(folder, assignment, earlier, Some(store), self.budget, &progress);
                 Graded { book, settings, problems }
             }
             Err(error) => {

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Executor, FileJob, Pairing};
 use crate::config::Settings;
@@ -17,6 +18,28 @@ pub struct Batch<'b> {
     pub executor: &'b Executor,
     pub budget: &'b Budget,
     pub is_long: bool,
+}
+
+/// Lets the other entries go on after one has failed. The task then fails, and is tried again.
+#[derive(Default)]
+struct FirstFailure(Option<TaskError>);
+
+impl FirstFailure {
+    fn pass_over<T>(&mut self, result: Result<T, TaskError>) -> Result<Option<T>, TaskError> {
+        match result {
+            Err(failed @ TaskError::Failed(_)) => {
+                self.0.get_or_insert(failed);
+                Ok(None)
+            }
+            // Which problem an entry is means nothing to the planner, which knows only the whole.
+            Err(TaskError::NeedsLonger(_)) => Err(TaskError::NeedsLonger(None)),
+            other => other.map(Some),
+        }
+    }
+
+    fn or<T>(self, value: T) -> Result<T, TaskError> {
+        self.0.map_or(Ok(value), Err)
+    }
 }
 
 fn folders(items: &[Item]) -> BTreeSet<RelPath> {
@@ -69,21 +92,26 @@ impl Batch<'_> {
         for path in folders(&loose).into_iter().chain(is_opened.then(|| zip.path.clone())).filter(RelPath::is_archive) {
             self.executor.outbox.withdraw_input(&path)?;
         }
-        let mut results = Results::default();
+        let (mut results, mut failure) = (Results::default(), FirstFailure::default());
         for (folder, items) in &assignments {
             let name = String::from_utf8_lossy(folder.name());
-            results.extend(&self.assignment(folder, archive_stem(&name), items, &|| zip.is_unchanged())?);
+            let graded = self.assignment(folder, archive_stem(&name), items, &|| zip.is_unchanged());
+            results.extend(&failure.pass_over(graded)?.unwrap_or_default());
         }
-        results.files.extend(self.files(loose, &self.executor.settings, &HashSet::new())?);
-        Ok(results)
+        let settings = &self.executor.settings;
+        results.files.extend(self.files(loose, settings, &HashSet::new(), settings.time_limit())?);
+        failure.or(results)
     }
 
     /// The paths in `given` are solved as problems, even if they look like answers.
+    ///
+    /// The problems may take `time_limit` together, and so may the answers.
     pub(super) fn files(
         &self,
         mut items: Vec<Item>,
         settings: &Settings,
         given: &HashSet<RelPath>,
+        time_limit: Duration,
     ) -> Result<Vec<Arc<FileResult>>, TaskError> {
         let clashing: HashSet<RelPath> = folders(&items).iter().filter_map(clashing_input).collect();
         items.retain(|item| !item.is_folder());
@@ -93,38 +121,49 @@ impl Batch<'_> {
             let (has_name_clash, is_given_as_problem) = (clashing.contains(&item.path), given.contains(&item.path));
             FileJob { item, settings, pairing: Pairing::NotYet, is_early: false, has_name_clash, is_given_as_problem }
         };
-        let mut file_results = self.quick_ones_first((0..items.len()).map(file_job).collect())?;
+        let mut failure = FirstFailure::default();
+        let first = self.quick_ones_first((0..items.len()).map(file_job).collect(), time_limit, &mut failure)?;
+        let (positions, mut file_results): (Vec<usize>, Vec<_>) =
+            first.into_iter().enumerate().filter_map(|(position, result)| Some((position, result?))).unzip();
 
         let stale = stale_answers(&file_results);
         let check = |&StaleAnswer { answer, problem }: &StaleAnswer| {
-            let pairing = problem.map_or(Pairing::Alone, |at| Pairing::With(&file_results[at].summary, &items[at]));
-            FileJob { pairing, ..file_job(answer) }
+            let pairing = problem.map_or(Pairing::Alone, |at| Pairing::With(&file_results[at], &items[positions[at]]));
+            FileJob { pairing, ..file_job(positions[answer]) }
         };
-        let checked = self.quick_ones_first(stale.iter().map(check).collect())?;
+        let checked = self.quick_ones_first(stale.iter().map(check).collect(), time_limit, &mut failure)?;
         for (StaleAnswer { answer: index, .. }, checked) in stale.into_iter().zip(checked) {
-            file_results[index] = checked;
+            if let Some(checked) = checked {
+                file_results[index] = checked;
+            }
         }
-        Ok(file_results)
+        failure.or(file_results)
     }
 
-    /// Tries every entry briefly first, so that a slow one does not hold up the rest. The results keep the jobs' order.
-    fn quick_ones_first(&self, file_jobs: Vec<FileJob>) -> Result<Vec<Arc<FileResult>>, TaskError> {
-        let mut quick = Vec::new();
-        for file_job in &file_jobs {
+    /// Tries every entry briefly first, so that a slow one does not hold up the rest.
+    ///
+    /// The results keep the jobs' order, with `None` for an entry that failed.
+    fn quick_ones_first(
+        &self,
+        file_jobs: Vec<FileJob>,
+        time_limit: Duration,
+        failure: &mut FirstFailure,
+    ) -> Result<Vec<Option<Arc<FileResult>>>, TaskError> {
+        let (budget, mut results, mut slow) = (self.budget.within(time_limit), vec![None; file_jobs.len()], Vec::new());
+        for (position, file_job) in file_jobs.iter().enumerate() {
             self.budget.check().map_err(|_| TaskError::NeedsLonger(None))?;
             let is_small = file_job.item.size <= FIRST_TRY_BYTES || !file_job.item.is_within_limit();
-            quick.push(match is_small.then(|| self.executor.file(file_job, &self.budget.attempt(FIRST_TRY))) {
-                None | Some(Err(TaskError::NeedsLonger(_))) => None,
-                Some(filed) => Some(filed?),
-            });
+            match is_small.then(|| self.executor.file(file_job, &budget.attempt(FIRST_TRY))) {
+                None | Some(Err(TaskError::NeedsLonger(_))) => slow.push(position),
+                Some(filed) => results[position] = failure.pass_over(filed)?,
+            }
         }
-        let finish = |(quick, file_job): (Option<Arc<FileResult>>, &FileJob)| match quick {
-            Some(result) => Ok(result),
-            None if self.is_long => self.executor.file(file_job, self.budget).map_err(|error| {
-                if let TaskError::NeedsLonger(_) = error { TaskError::NeedsLonger(None) } else { error }
-            }),
-            None => Err(TaskError::NeedsLonger(None)),
-        };
-        quick.into_iter().zip(&file_jobs).map(finish).collect()
+        if !slow.is_empty() && !self.is_long {
+            return Err(TaskError::NeedsLonger(None));
+        }
+        for position in slow {
+            results[position] = failure.pass_over(self.executor.file(&file_jobs[position], &budget))?;
+        }
+        Ok(results)
     }
 }

@@ -8,7 +8,7 @@ use crate::core::budget::Budget;
 use crate::core::job::{self, Document, JobOptions, Outcome, ProblemFile, Source, Status, Summary};
 use crate::core::puzzle::{Role, Terms, Verdict};
 use crate::core::puzzles::Kind;
-use crate::daemon::task::TaskError;
+use crate::daemon::task::{FIRST_TRY_BYTES, TaskError};
 use crate::inbox::{Item, ReadError, RelPath};
 use crate::key::{ContentId, FileInputs, ResultKey};
 use crate::outbox::{Outputs, Slot};
@@ -30,7 +30,7 @@ pub enum Pairing<'p> {
     /// An answer is only identified, so that it can be paired.
     NotYet,
     Alone,
-    With(&'p Summary, &'p Item),
+    With(&'p FileResult, &'p Item),
 }
 
 impl FileJob<'_> {
@@ -44,14 +44,14 @@ impl FileJob<'_> {
         let problem = match self.pairing {
             Pairing::NotYet => stored.problem.clone(),
             Pairing::Alone => None,
-            Pairing::With(problem, _) => Some(problem.source()),
+            Pairing::With(problem, _) => Some(problem.summary.source()),
         };
         self.key(content, stored.kind, problem.as_ref())
     }
 
     fn unpublished(&self, summary: Summary) -> FileResult {
         let (path, arrived) = (self.item.path.clone(), self.item.arrived());
-        FileResult { path, place: None, outputs: Vec::new(), arrived, summary }
+        FileResult { path, place: None, outputs: Vec::new(), arrived, summary, weight: 0 }
     }
 
     fn outputs(&self, document: &Document, outcome: Outcome, budget: &Budget) -> Outputs {
@@ -86,12 +86,24 @@ impl Executor {
             return Ok(Arc::new(FileResult { place, outputs, ..file_job.unpublished(stored.summary.clone()) }));
         }
 
+        let mut weight = 0;
         let read_and_work = || {
             let (input, budget) = (item.path.to_string(), budget.within(settings.time_limit()));
+            // An archive's time may be used up before an entry's turn.
+            if budget.check().is_err() && bytes.is_ok() {
+                let source = Source { input, sha256: content.hash() };
+                let headline = "time ran out for the whole archive, which proves nothing".to_owned();
+                return Ok(Outputs::bare(Summary::bare(source, Status::Undecided, headline)));
+            }
             let document = match bytes {
                 Ok(bytes) => Document::new(input, content.hash(), bytes, &settings.job_options(), &budget),
                 Err(why) => Document::unread(input, why),
             };
+            weight = document.weight();
+            if budget.is_brief() && weight > FIRST_TRY_BYTES {
+                let identity = FileResult { weight, ..file_job.unpublished(Summary::identify(&document)) };
+                return Err(TaskError::NeedsLonger(Some(Arc::new(identity))));
+            }
             work(&document, &slot, &budget)
         };
         let outputs = job::contained(read_and_work).unwrap_or_else(|fault| Ok(failed(&item.path, &content, fault)))?;
@@ -112,22 +124,19 @@ impl Executor {
             return Err(TaskError::Changed(item.path.clone()));
         }
         // Solutions and pictures are rendered as they are written, so publishing can panic too.
-        job::contained(|| self.publish(file_job, &content, outputs))
-            .unwrap_or_else(|fault| self.publish(file_job, &content, failed(&item.path, &content, fault)))
+        let published = job::contained(|| self.publish(file_job, &content, outputs))
+            .unwrap_or_else(|fault| self.publish(file_job, &content, failed(&item.path, &content, fault)))?;
+        Ok(Arc::new(FileResult { weight, ..published }))
     }
 
-    fn publish(&self, file_job: &FileJob, content: &ContentId, outputs: Outputs) -> Result<Arc<FileResult>, TaskError> {
+    fn publish(&self, file_job: &FileJob, content: &ContentId, outputs: Outputs) -> Result<FileResult, TaskError> {
         let summary = &outputs.summary;
         let key = file_job.key(content, summary.kind, summary.problem.as_ref());
         let place = self.outbox.publish(&file_job.item.path, file_job.has_name_clash, &outputs, &key)?;
         let against = summary.problem.as_ref().map_or(String::new(), |problem| format!(" (against {})", problem.input));
         let line = format!("{}{against}", summary.headline);
         self.logger.result(&summary.label(), &summary.input, &line, summary.status.needs_a_person());
-        Ok(Arc::new(FileResult {
-            place: Some(place),
-            outputs: outputs.files(),
-            ..file_job.unpublished(outputs.summary)
-        }))
+        Ok(FileResult { place: Some(place), outputs: outputs.files(), ..file_job.unpublished(outputs.summary) })
     }
 
     fn outputs(
@@ -144,7 +153,7 @@ impl Executor {
             (Some(Role::Problem), _) | (None, Pairing::NotYet) => job::solve(document, &options, budget),
             (Some(Role::Answer), Pairing::NotYet) => Outcome::Unpaired,
             (_, Pairing::Alone) => job::check(document, None, &options, &Terms::open(budget)),
-            (_, Pairing::With(problem, item)) => {
+            (_, Pairing::With(FileResult { summary: problem, .. }, item)) => {
                 let outcome = match read_problem(problem, item, &options, budget)? {
                     Some(problem_file) => job::check(document, Some(&problem_file), &options, &Terms::open(budget)),
                     None => Outcome::undecided(Some(Role::Answer), &options),
@@ -183,7 +192,8 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::daemon::logger::{Logger, Verbosity};
+    use crate::daemon::Verbosity;
+    use crate::daemon::logger::Logger;
     use crate::daemon::once;
 
     /// No input is known to cause a panic, so these faults are put in by hand.
@@ -194,7 +204,7 @@ mod tests {
             Settings { inbox: scratch.path().join("in"), outbox: scratch.path().join("out"), ..Settings::default() };
         let input = settings.inbox.join("a.txt");
         fs::create_dir(&settings.inbox).and_then(|()| fs::write(&input, "1 2\n3\n")).unwrap();
-        let (executor, _lock) = once::open(settings, Logger::new(Verbosity::Quiet, false), false).unwrap();
+        let (executor, _lock) = once::open(settings, Arc::new(Logger::new(Verbosity::Quiet)), false).unwrap();
         let (item, budget) = (&executor.inbox.items(&executor.inbox.scan_top())[0], crate::clock::budget());
         let file_job = FileJob {
             item,

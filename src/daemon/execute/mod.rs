@@ -15,7 +15,7 @@ use super::task::{FIRST_TRY, Partner, Task, TaskError, TaskResult, Work};
 use crate::config::Settings;
 use crate::core::budget::Budget;
 use crate::core::job;
-use crate::inbox::Inbox;
+use crate::inbox::{Inbox, Item};
 use crate::outbox::Outbox;
 use crate::results::Results;
 
@@ -34,16 +34,19 @@ impl Executor {
     pub fn perform(&self, task: &Task, cancel: &Budget) -> TaskResult {
         let budget = if task.is_long { cancel.clone() } else { cancel.attempt(FIRST_TRY) };
         job::contained(|| self.attempt(task, &budget))
-            .unwrap_or_else(|fault| Err(TaskError::WriteFailed(format!("{}: {fault}", task.path))))
+            .unwrap_or_else(|fault| Err(TaskError::Failed(format!("{}: {fault}", task.path))))
     }
 
     fn attempt(&self, task: &Task, budget: &Budget) -> TaskResult {
         if budget.was_interrupted() {
             return Err(TaskError::NeedsLonger(None));
         }
-        if self.inbox.items(&task.left_open).iter().any(|item| item.has_writer() != Some(false) && item.is_unchanged())
-        {
-            return Err(TaskError::BeingWritten);
+        if !self.outbox.is_in_place() {
+            return Err(TaskError::Changed(task.path.clone()));
+        }
+        let is_open = |item: &Item| item.has_writer() != Some(false) && item.is_unchanged();
+        if let Some(open) = self.inbox.items(&task.left_open).into_iter().find(is_open) {
+            return Err(TaskError::BeingWritten(open.path));
         }
         let batch = Batch { executor: self, budget, is_long: task.is_long };
         match &task.work {
@@ -54,7 +57,7 @@ impl Executor {
                     Partner::None => Pairing::Alone,
                     Partner::Problem(problem, node) => {
                         problem_item = self.inbox.item(problem.path.clone(), *node);
-                        Pairing::With(&problem.summary, &problem_item)
+                        Pairing::With(problem, &problem_item)
                     }
                 };
                 let file_job = FileJob {
@@ -65,7 +68,7 @@ impl Executor {
                     has_name_clash: mode.has_name_clash,
                     is_given_as_problem: false,
                 };
-                Ok(Results { files: vec![self.file(&file_job, budget)?], assignments: Vec::new() })
+                Ok(Results::of_file(self.file(&file_job, budget)?))
             }
             Work::Archive(node) => batch.archive(self.inbox.item(task.path.clone(), *node)),
             Work::Assignment(listing) => {

@@ -14,7 +14,7 @@ impl Planner {
             // A large index is rewritten less often, so that it never takes much of the time.
             self.overview_at =
                 now.running + OVERVIEW_PAUSE.max(10 * (now.running - started.at)).min(30 * OVERVIEW_PAUSE);
-            if let Err(TaskError::WriteFailed(why)) = report {
+            if let Err(TaskError::Failed(why)) = report {
                 self.actions.push(Action::Warn(why));
                 self.overview_at = self.overview_at.max(now.running + self.rules.rescan);
                 (self.is_index_stale, self.are_crosschecks_stale) = (true, true);
@@ -26,10 +26,9 @@ impl Planner {
         let Some(unit) = self.units.get_mut(path).filter(|unit| unit.state == State::Running) else { return };
         match report {
             Ok(results) => {
-                unit.state = State::Done;
+                (unit.state, unit.retries) = (State::Done, 0);
                 if unit.info.kind == UnitKind::File {
                     unit.identity = results.files.first().cloned();
-                    self.pairs.learn(path, unit.identity.as_deref());
                 }
                 // An answer that was only identified has no outputs to show yet.
                 if results.files.iter().all(|result| result.place.is_some()) && results != unit.results {
@@ -37,6 +36,8 @@ impl Planner {
                     self.note_change(&old);
                     self.note_change(&results);
                 }
+                self.is_index_stale |= self.held_up.remove(path).is_some();
+                self.learn(path);
             }
             Err(error) => self.retry(path, error, now),
         }
@@ -53,31 +54,34 @@ impl Planner {
                 unit.is_long = true;
                 if result.is_some() {
                     unit.identity.clone_from(result);
-                    self.pairs.learn(path, result.as_deref());
+                    self.learn(path);
                 }
                 return self.schedule(path, now.running);
             }
             TaskError::TooEarly => return self.schedule(path, quiet_at),
-            TaskError::BeingWritten => Some(backoff(SHORTEST_RETRY, settle.max(OVERVIEW_PAUSE)))
+            TaskError::BeingWritten(_) => Some(backoff(SHORTEST_RETRY, settle.max(OVERVIEW_PAUSE)))
                 .filter(|_| persists)
                 .or((now.running < settle).then_some(settle)),
             TaskError::Changed(changed) => {
                 self.actions.extend(persists.then(|| Action::Scan(changed.clone())));
                 persists.then(|| backoff(SHORTEST_RETRY, rescan))
             }
-            TaskError::WriteFailed(why) => {
-                self.actions.extend((unit.retries == 0 || !persists).then(|| Action::Warn(why.clone())));
-                persists.then(|| backoff(OVERVIEW_PAUSE, rescan))
-            }
+            TaskError::Failed(_) => persists.then(|| backoff(OVERVIEW_PAUSE, rescan)),
         };
         // Its problem may be what changed, so an answer is paired afresh.
         (unit.partner, unit.retries) = (Partner::NotPairedYet, unit.retries + 1);
-        if let Some(at) = at {
-            return self.schedule(path, at);
+        let (why, is_failure) = match &error {
+            TaskError::Failed(why) => (why.clone(), true),
+            TaskError::BeingWritten(file) if file != path => (format!("{file} is still being written"), false),
+            _ => ("it is still being written".to_owned(), false),
+        };
+        let waiting_since = unit.waiting_since;
+        match at {
+            Some(at) => self.schedule(path, at),
+            None => unit.state = State::GivenUp(error),
         }
-        if !matches!(error, TaskError::WriteFailed(_)) {
-            self.actions.push(Action::Warn(format!("{path}: still being written, so it was left alone")));
+        if is_failure || at.is_none() || self.is_overdue(waiting_since, now) {
+            self.hold_up(path, why);
         }
-        unit.state = State::GivenUp(error);
     }
 }

@@ -24,6 +24,8 @@ use crate::inbox::{Listing, Node, RelPath};
 use crate::results::{FileResult, Results};
 
 const SHORTEST_RETRY: Duration = Duration::from_millis(10);
+/// After the time for quiet, a unit may wait so long before the cause is named.
+const LONGEST_SILENT_WAIT: Duration = Duration::from_millis(500);
 const OVERVIEW_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy)]
@@ -53,6 +55,11 @@ pub enum Event {
     Finished(RelPath, TaskResult),
     /// The outbox is another one, so nothing is known of what it holds.
     OutboxReplaced,
+    /// These units must be done again, though the inbox has not changed.
+    Outdated {
+        units: Vec<RelPath>,
+        is_overview_too: bool,
+    },
 }
 
 #[derive(Debug, PartialEq)]
@@ -85,6 +92,8 @@ struct Unit {
     partner: Partner,
     is_long: bool,
     retries: u32,
+    /// When it last stopped being done.
+    waiting_since: Duration,
     /// What the file is, once its present content has been looked at.
     identity: Option<Arc<FileResult>>,
     /// What the outbox holds for it, which may be about an earlier content.
@@ -113,6 +122,8 @@ pub struct Planner {
     /// A task stays here until its worker reports, even if its unit has changed or gone.
     started: BTreeMap<RelPath, Started>,
     pairs: Pairs,
+    /// The units that have waited for long, each with the cause.
+    held_up: BTreeMap<RelPath, String>,
     is_index_stale: bool,
     are_crosschecks_stale: bool,
     overview_at: Duration,
@@ -128,6 +139,7 @@ impl Planner {
             due: BTreeSet::new(),
             started: BTreeMap::new(),
             pairs: Pairs::default(),
+            held_up: BTreeMap::new(),
             is_index_stale: true,
             are_crosschecks_stale: true,
             overview_at: OVERVIEW_PAUSE,
@@ -148,30 +160,42 @@ impl Planner {
                     self.actions.push(Action::Warn(format!("{path}: passed over: {why}")));
                 }
                 for path in changes.touched {
-                    self.redo(&path, (path == start && hint == Hint::Complete).then_some(now.running));
+                    self.redo(&path, (path == start && hint == Hint::Complete).then_some(now.running), now);
                 }
             }
             Event::Finished(path, report) => self.finish(&path, report, now),
             Event::OutboxReplaced => {
-                for path in self.units.keys().cloned().collect::<Vec<_>>() {
-                    self.redo(&path, None);
-                }
-                (self.is_index_stale, self.are_crosschecks_stale) = (true, true);
+                self.handle(
+                    Event::Outdated { units: self.units.keys().cloned().collect(), is_overview_too: true },
+                    now,
+                );
+            }
+            Event::Outdated { units, is_overview_too } => {
+                units.iter().for_each(|path| self.redo(path, None, now));
+                self.is_index_stale |= is_overview_too;
+                self.are_crosschecks_stale |= is_overview_too;
             }
         }
     }
 
     /// Forgets what was known of a unit. A file that is known to be complete starts `at_once`, without waiting.
-    fn redo(&mut self, path: &RelPath, at_once: Option<Duration>) {
+    fn redo(&mut self, path: &RelPath, at_once: Option<Duration>, now: Now) {
         let old = self.units.remove(path);
+        self.pairs.forget(path);
         match old.as_ref().map(|unit| &unit.state) {
             Some(&State::Due(at)) => _ = self.due.remove(&(at, path.clone())),
             Some(State::Running) => self.actions.push(Action::Cancel(path.clone())),
             _ => {}
         }
+        let waiting_since =
+            old.as_ref().filter(|unit| unit.state != State::Done).map_or(now.running, |unit| unit.waiting_since);
         let results = old.map(|unit| unit.results);
         let Some(info) = self.snapshot.info(path) else {
-            results.inspect(|results| self.note_change(results)).inspect(|_| self.pairs.learn(path, None));
+            if let Some(results) = results {
+                self.note_change(&results);
+                self.pairs.unsettle(path);
+                self.held_up.remove(path);
+            }
             return;
         };
         let (is_long, results) = (info.size > FIRST_TRY_BYTES, results.unwrap_or_default());
@@ -181,11 +205,28 @@ impl Planner {
             partner: Partner::NotPairedYet,
             is_long,
             retries: 0,
+            waiting_since,
             identity: None,
             results,
         };
         self.units.insert(path.clone(), unit);
         self.schedule(path, at_once.filter(|_| info.kind == UnitKind::File).unwrap_or(info.quiet_at));
+        if let Some(file) = self.is_overdue(waiting_since, now).then(|| self.snapshot.last_changed(path, now)).flatten()
+        {
+            self.hold_up(path, format!("{file} keeps changing"));
+        }
+    }
+
+    fn is_overdue(&self, waiting_since: Duration, now: Now) -> bool {
+        now.running > waiting_since + self.rules.settle + LONGEST_SILENT_WAIT
+    }
+
+    /// Names what a unit waits for, in the index and once in the log.
+    fn hold_up(&mut self, path: &RelPath, why: String) {
+        if !self.held_up.contains_key(path) {
+            self.actions.push(Action::Warn(format!("{path} waits, since {why}")));
+        }
+        self.is_index_stale |= self.held_up.insert(path.clone(), why.clone()) != Some(why);
     }
 
     fn schedule(&mut self, path: &RelPath, at: Duration) {
@@ -252,7 +293,10 @@ impl Planner {
             UnitKind::Archive => Work::Archive(node),
             UnitKind::Assignment => Work::Assignment(self.snapshot.listing(path)),
         };
-        let beside = if let Partner::Problem(_, Node::File(stamp)) = unit.partner { stamp.size } else { 0 };
+        let beside = match &unit.partner {
+            Partner::Problem(problem, Node::File(stamp)) => stamp.size.max(problem.weight),
+            _ => unit.identity.as_ref().map_or(0, |identity| identity.weight),
+        };
         let (size, left_open) = (
             unit.info.size.saturating_add(beside),
             self.snapshot.left_open(path, now.running.checked_sub(self.rules.rescan)),
@@ -298,16 +342,21 @@ impl Planner {
 
     /// In the order of their paths.
     pub fn results(&self) -> Results {
-        let mut all = Results::default();
+        let mut all = Results { waiting: self.held_up.clone().into_iter().collect(), ..Results::default() };
         self.units.values().for_each(|unit| all.extend(&unit.results));
         all
+    }
+
+    /// The units that are done, with what was published for them.
+    pub fn finished(&self) -> impl Iterator<Item = (&RelPath, &Results)> {
+        self.units.iter().filter(|(_, unit)| unit.state == State::Done).map(|(path, unit)| (path, &unit.results))
     }
 
     pub fn unfinished(&self) -> Unfinished {
         let given_up = || {
             self.units.values().filter_map(|unit| if let State::GivenUp(why) = &unit.state { Some(why) } else { None })
         };
-        let failed_writes = given_up().filter(|why| matches!(why, TaskError::WriteFailed(_))).count();
+        let failed_writes = given_up().filter(|why| matches!(why, TaskError::Failed(_))).count();
         Unfinished {
             being_written: given_up().count() - failed_writes,
             failed_writes,

@@ -1,93 +1,111 @@
 //! Keeping each answer checked against the right problem, in whatever order the files come and go.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Now, Planner, State};
+use crate::core::job::Summary;
+use crate::core::job::pairing::{Folder, Sets};
 use crate::core::puzzle::Role;
 use crate::daemon::task::Partner;
 use crate::inbox::RelPath;
-use crate::results::{FileResult, StaleAnswer, stale_answers};
-
-/// Paths by their folder.
-#[derive(Default)]
-struct ByFolder(BTreeMap<RelPath, BTreeSet<RelPath>>);
-
-impl ByFolder {
-    fn set(&mut self, path: &RelPath, is_member: bool) {
-        let folder = path.parent();
-        if is_member {
-            self.0.entry(folder).or_default().insert(path.clone());
-        } else if self.0.get_mut(&folder).is_some_and(|members| members.remove(path) && members.is_empty()) {
-            self.0.remove(&folder);
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Pairs {
-    answers: ByFolder,
-    /// Files that are being identified. Pairing waits for them, so that it publishes no result that it must retract.
-    examining: ByFolder,
+    /// Only a folder with answers is indexed.
+    folders: HashMap<RelPath, Folder<RelPath>>,
+    /// By folder, the files that are being identified. Pairing waits for them, so that it publishes no result that it
+    /// must retract.
+    examining: Sets<RelPath, RelPath>,
     /// The folders with answers, where something has changed.
     unsettled: BTreeSet<RelPath>,
 }
 
 impl Pairs {
-    /// Records what a file has turned out to be, or with `None` that it is gone.
-    pub fn learn(&mut self, path: &RelPath, result: Option<&FileResult>) {
-        self.answers.set(path, result.is_some_and(|result| result.summary.role == Some(Role::Answer)));
-        self.unsettle(path);
+    /// Takes a file out of pairing until it has been read again.
+    pub fn forget(&mut self, path: &RelPath) {
+        if let Some(folder) = self.folders.get_mut(&path.parent()) {
+            folder.set(path, None);
+        }
     }
 
     pub fn begin_examining(&mut self, path: &RelPath) {
-        self.examining.set(path, true);
+        self.examining.set(path.parent(), path, true);
     }
 
     pub fn end_examining(&mut self, path: &RelPath) {
-        self.examining.set(path, false);
+        self.examining.set(path.parent(), path, false);
         self.unsettle(path);
     }
 
-    fn unsettle(&mut self, path: &RelPath) {
-        self.unsettled.extend(Some(path.parent()).filter(|folder| self.answers.0.contains_key(folder)));
+    pub fn unsettle(&mut self, path: &RelPath) {
+        self.unsettled.extend(Some(path.parent()).filter(|folder| self.folders.contains_key(folder)));
     }
 }
 
 impl Planner {
+    fn identity(&self, path: &RelPath) -> Option<&Summary> {
+        Some(&self.units.get(path)?.identity.as_ref()?.summary)
+    }
+
+    /// Tells pairing what a file has turned out to be.
+    pub(super) fn learn(&mut self, path: &RelPath) {
+        let parent = path.parent();
+        let folder = match self.pairs.folders.remove(&parent) {
+            Some(mut folder) => {
+                folder.set(path, self.identity(path));
+                folder
+            }
+            None if self.identity(path).is_some_and(|file| file.role == Some(Role::Answer)) => self.index(&parent),
+            None => return,
+        };
+        self.pairs.folders.insert(parent, folder);
+        self.pairs.unsettle(path);
+    }
+
+    fn index(&self, parent: &RelPath) -> Folder<RelPath> {
+        let mut folder = Folder::default();
+        for (path, _) in self.units.range(parent.inside()).filter(|(path, _)| path.is_directly_in(parent)) {
+            folder.set(path, self.identity(path));
+        }
+        folder
+    }
+
     pub(super) fn pair_answers(&mut self, now: Now) {
         let Pairs { examining, unsettled, .. } = &mut self.pairs;
-        let ready: Vec<RelPath> = unsettled.extract_if(.., |folder| !examining.0.contains_key(folder)).collect();
-        for (answer, partner) in ready.iter().flat_map(|folder| self.mismatched(folder)).collect::<Vec<_>>() {
-            if let Some(unit) = self.units.get_mut(&answer) {
-                unit.partner = partner;
-                self.schedule(&answer, now.running);
+        let ready: Vec<RelPath> = unsettled.extract_if(.., |parent| examining.count(parent) == 0).collect();
+        for parent in ready {
+            let Some(mut folder) = self.pairs.folders.remove(&parent).filter(Folder::has_answers) else { continue };
+            for (answer, problem) in folder.pair() {
+                if self.awaits_its_problem(&answer) {
+                    folder.put_back(answer);
+                } else {
+                    self.check_again_if_stale(&answer, problem, now);
+                }
             }
+            self.pairs.folders.insert(parent, folder);
         }
     }
 
-    /// The answers in a folder that were checked against another problem than is theirs now.
-    fn mismatched(&self, folder: &RelPath) -> Vec<(RelPath, Partner)> {
-        let members = || self.units.range(folder.inside()).filter(|(path, _)| path.is_directly_in(folder));
+    /// A problem that is being rewritten keeps its answers until it has been read again.
+    fn awaits_its_problem(&self, answer: &RelPath) -> bool {
+        let problem = self.identity(answer).and_then(|answer| answer.problem.as_ref());
+        problem
+            .and_then(|problem| self.units.get(&RelPath::from(&*problem.input)))
+            .is_some_and(|unit| unit.identity.is_none())
+    }
+
+    fn check_again_if_stale(&mut self, answer: &RelPath, problem: Option<RelPath>, now: Now) {
+        let partner =
+            problem.and_then(|path| Some((self.units.get(&path)?.identity.clone()?, self.snapshot.node(&path)?)));
         // An answer that is waiting or being checked is paired again when it is done.
-        let files: Vec<_> = members()
-            .filter_map(|(_, unit)| {
-                let is_problem = unit.identity.as_ref()?.summary.role == Some(Role::Problem);
-                unit.identity.clone().filter(|_| is_problem || unit.state == State::Done)
-            })
-            .collect();
-        // A problem that is being rewritten keeps its answers until it has been read again.
-        let unknown: HashSet<String> =
-            members().filter(|(_, unit)| unit.identity.is_none()).map(|(path, _)| path.to_string()).collect();
-        let must_wait = |answer: &FileResult| {
-            answer.summary.problem.as_ref().is_some_and(|problem| unknown.contains(&problem.input))
-        };
-        let partner = |at: usize| Some(Partner::Problem(files[at].clone(), self.snapshot.node(&files[at].path)?));
-        stale_answers(&files)
-            .into_iter()
-            .filter(|stale| !must_wait(&files[stale.answer]))
-            .map(|StaleAnswer { answer, problem }| {
-                (files[answer].path.clone(), problem.and_then(partner).unwrap_or(Partner::None))
-            })
-            .collect()
+        let Some(unit) = self.units.get_mut(answer).filter(|unit| unit.state == State::Done) else { return };
+        if unit
+            .identity
+            .as_ref()
+            .is_some_and(|result| result.is_stale_for(partner.as_ref().map(|(problem, _)| &**problem)))
+        {
+            unit.partner = partner.map_or(Partner::None, |(problem, node)| Partner::Problem(problem, node));
+            self.schedule(answer, now.running);
+        }
     }
 }

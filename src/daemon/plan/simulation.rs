@@ -119,7 +119,7 @@ impl World {
 
     fn perform(&mut self, task: &Task) -> TaskResult {
         if !self.is_calm && self.rng.random_ratio(1, 10) {
-            return Err([TaskError::WriteFailed(String::new()), TaskError::BeingWritten]
+            return Err([TaskError::Failed(String::new()), TaskError::BeingWritten(task.path.clone())]
                 [usize::from(!task.path.is_root() && self.rng.random())]
             .clone());
         }
@@ -129,13 +129,8 @@ impl World {
             Work::Archive(node) if self.is_at(&task.path, *node) => return self.file(task, &FileMode::default()),
             Work::Assignment(listing) if self.listing(&task.path) == *listing => {
                 self.graded = Some(listing.clone());
-                let result = AssignmentResult {
-                    path: task.path.clone(),
-                    place: task.path.clone(),
-                    summary: String::new(),
-                    review: None,
-                };
-                return Ok(Results { files: vec![], assignments: vec![result] });
+                let result = AssignmentResult { path: task.path.clone(), ..AssignmentResult::default() };
+                return Ok(Results { assignments: vec![result], ..Results::default() });
             }
             _ => return Err(TaskError::Changed(task.path.clone())),
         }
@@ -164,9 +159,10 @@ impl World {
                 outputs: vec![],
                 arrived: 0,
                 summary,
+                weight: 0,
             })
         };
-        let done = |record, is_filed| Ok(Results { files: vec![result(record, is_filed)], assignments: vec![] });
+        let done = |record, is_filed| Ok(Results::of_file(result(record, is_filed)));
         let old = self.records.get(&task.path).filter(|old| old.sha256 == record.sha256);
         match (&mode.partner, old) {
             (Partner::NotPairedYet, Some(old)) => return done(old.clone(), true),

@@ -150,6 +150,12 @@ impl Snapshot {
         Some(self.at_and_below(path).fold(UnitInfo { kind, size: 0, quiet_at: Duration::ZERO }, add))
     }
 
+    /// The file of a unit that will be quiet last, if it is not quiet yet.
+    pub fn last_changed(&self, path: &RelPath, now: Now) -> Option<RelPath> {
+        let (file, seen) = self.at_and_below(path).max_by_key(|(_, seen)| seen.quiet_at)?;
+        (seen.quiet_at > now.running).then(|| file.clone())
+    }
+
     pub fn listing(&self, path: &RelPath) -> Listing {
         self.at_and_below(path).map(|(path, seen)| (path.clone(), seen.node)).collect()
     }

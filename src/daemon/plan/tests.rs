@@ -55,7 +55,7 @@ fn a_file_left_open_is_suspect_until_a_rescan_of_quiet() {
         if task.left_open.is_empty() {
             break assert!((30_000..=31_000).contains(&start), "{start}");
         }
-        planner.handle(Event::Finished("a".into(), Err(TaskError::BeingWritten)), at(start));
+        planner.handle(Event::Finished("a".into(), Err(TaskError::BeingWritten("a".into()))), at(start));
         millis = start;
     }
 }
@@ -65,8 +65,8 @@ fn each_task_error_has_its_retry() {
     for (error, retry, is_long) in [
         (TaskError::NeedsLonger(None), 100, true),
         (TaskError::TooEarly, 1000, false),
-        (TaskError::BeingWritten, 110, false),
-        (TaskError::WriteFailed("full".to_owned()), 1100, false),
+        (TaskError::BeingWritten("a".into()), 110, false),
+        (TaskError::Failed("full".to_owned()), 1100, false),
     ] {
         let mut planner = Planner::new(RULES);
         see(&mut planner, "a", file(0, 1), Hint::Complete, 0);
@@ -78,12 +78,28 @@ fn each_task_error_has_its_retry() {
 }
 
 #[test]
+fn a_long_wait_is_named_once_and_until_it_ends() {
+    let mut planner = Planner::new(RULES);
+    see(&mut planner, "hw/problems/maze.txt", file(0, 1), Hint::None, 0);
+    let mut warnings = Vec::new();
+    for millis in (0..5000).step_by(500) {
+        see(&mut planner, "hw/submissions/run.log", file(millis as i64, 2), Hint::Written, millis);
+        warnings.extend(planner.actions(at(millis)).into_iter().filter(|action| matches!(action, Action::Warn(_))));
+    }
+    assert_eq!(warnings, [Action::Warn("hw waits, since hw/submissions/run.log keeps changing".to_owned())]);
+    assert_eq!(planner.results().waiting.len(), 1);
+    let (start, task) = first_start(&mut planner, 5000);
+    planner.handle(Event::Finished(task.path, Ok(Results::default())), at(start));
+    assert_eq!(planner.results().waiting, []);
+}
+
+#[test]
 fn a_single_run_gives_up_where_the_daemon_would_wait() {
     let mut planner = Planner::new(Rules { persists: false, ..RULES });
     see(&mut planner, "a", file(LONG_AGO, 1), Hint::None, 0);
     for expected in [0, 1000] {
         assert_eq!(first_start(&mut planner, expected / 2).0, expected);
-        planner.handle(Event::Finished("a".into(), Err(TaskError::BeingWritten)), at(expected));
+        planner.handle(Event::Finished("a".into(), Err(TaskError::BeingWritten("a".into()))), at(expected));
     }
     assert_eq!((planner.pending(), planner.unfinished().being_written), (0, 1));
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Marker;
 use crate::core::job::Document;
+use crate::core::text::Finding;
 use crate::grading::matching::Tie;
 use crate::grading::review::ReviewReason;
 use crate::grading::submissions::Origin;
@@ -112,10 +113,13 @@ pub fn distinct<'c>(candidates: impl IntoIterator<Item = &'c Candidate>) -> Vec<
 impl Marker<'_> {
     pub(super) fn document(&self, label: &str, bytes: Vec<u8>) -> Document {
         let options = &self.assignment.options;
-        Document::new(label.to_owned(), Some(sha256(&bytes)), bytes, options, &self.budget.within(options.time_limit))
+        Document::new(label.to_owned(), Some(sha256(&bytes)), bytes, options, &self.budget)
     }
 
     pub(super) fn load(&self, candidate: &Candidate) -> Result<Arc<Document>, ReadError> {
+        if self.is_out_of_time() {
+            return Err(ReadError::Refused(Finding::new("too-large", "time ran out, which proves nothing")));
+        }
         self.budget.check()?;
         if let Some(kept) = &candidate.kept {
             return Ok(kept.clone());

@@ -52,7 +52,6 @@ impl<'e> Examiner<'e> {
 
     /// `item` is the submitted file itself, or one of the files in it if it is an archive.
     pub fn examine(&mut self, submitted: &SubmittedFile, item: Item) -> Result<File, ReadError> {
-        self.marker.budget.check()?;
         let inside = item.path.strip(&submitted.item.path).unwrap_or_default();
         let within = |name: &str| if inside.is_root() { name.to_owned() } else { format!("{name}/{inside}") };
         let name =
@@ -62,6 +61,9 @@ impl<'e> Examiner<'e> {
         file.candidates = match job::contained(|| self.candidates(&file, &submitted.content)) {
             Ok(Ok(candidates)) => candidates,
             Ok(Err(ReadError::Refused(why))) => vec![self.whole(&file, refused(&file, why.message))],
+            Ok(Err(ReadError::Interrupted)) if self.marker.is_out_of_time() => {
+                vec![self.whole(&file, Standing::Unopened(ReviewReason::OutOfTime { file: file.name.clone() }))]
+            }
             Ok(Err(unsettled)) => return Err(unsettled),
             Err(fault) => {
                 vec![self.whole(&file, Standing::Unopened(ReviewReason::OurFault { file: file.name.clone(), fault }))]
@@ -71,6 +73,7 @@ impl<'e> Examiner<'e> {
     }
 
     fn candidates(&mut self, file: &File, content: &Content) -> Result<Vec<Candidate>, ReadError> {
+        self.marker.budget.check()?;
         let standing = match (content, OtherFile::never_a_puzzle(&file.name)) {
             (Content::Receipt, _) => Standing::PassedOver("the course site's receipt"),
             (Content::TypedText(text), _) => return Ok(self.typed(file, text)),
@@ -118,6 +121,13 @@ impl<'e> Examiner<'e> {
     }
 
     fn plain(&mut self, file: &File) -> Result<Candidate, ReadError> {
+        if file.item.size > self.marker.most_answer_bytes && file.item.is_within_limit() {
+            let cause =
+                format!("it has over {} MiB, which is far more than an answer", self.marker.most_answer_bytes >> 20);
+            return Ok(
+                self.whole(file, Standing::Unread(Some(ReviewReason::CannotOpen { file: file.name.clone(), cause })))
+            );
+        }
         let bytes = file.item.read()?;
         if clutter::is_program(&bytes) {
             return Ok(self.whole(file, Standing::PassedOver("a compiled program")));
@@ -190,7 +200,7 @@ impl<'e> Examiner<'e> {
     /// Fills in what a candidate's text shows.
     fn understand(&mut self, candidate: &mut Candidate, file: &File, document: &Document) -> Result<(), OutOfTime> {
         let Marker { assignment, handouts, .. } = self.marker;
-        let (budget, hash) = (self.marker.budget.within(assignment.options.time_limit), &candidate.content_hash);
+        let (budget, hash) = (self.marker.budget.clone(), &candidate.content_hash);
         if document.is_undecided {
             return Err(OutOfTime);
         }

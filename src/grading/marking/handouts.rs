@@ -17,7 +17,7 @@ pub struct Handouts(HashMap<String, Vec<String>>);
 
 /// The hash of a file that is not read as text.
 pub fn opaque_hash(item: &Item) -> Result<String, ReadError> {
-    item.read().map(|bytes| sha256(&bytes))
+    item.hash()
 }
 
 fn content_hash(item: &Item) -> Result<String, ReadError> {

@@ -11,26 +11,37 @@ mod handouts;
 mod scoring;
 mod swaps;
 
+use std::sync::Arc;
+
 use self::candidate::{Candidate, Source, Standing, file_names};
 use self::choice::JOINED_BY;
 use self::files::{Examiner, File, OwnProblems};
 use self::handouts::Handouts;
 use super::id::Id;
 use super::matching::Tie;
+use super::parallel::{Room, Share};
 use super::review::ReviewReason;
-use super::submissions::{Origin, Submission};
-use super::{Assignment, FileUse, Folder, Mark, Points, Task};
+use super::submissions::{Origin, Submission, SubmittedFile};
+use super::{Assignment, FileUse, Folder, Mark, PROBLEMS, Points, Task};
 use crate::core::budget::Budget;
 use crate::core::job::pairing::only;
 use crate::core::text::listed;
 use crate::hash::sha256;
-use crate::inbox::{Inbox, ReadError};
+use crate::inbox::{Inbox, Item, ReadError};
 
+/// An answer is read if it is no larger than this, or than so many times the largest problem. More is runaway output.
+const USUAL_ANSWER_BYTES: u64 = 64 << 20;
+const ANSWER_FOR_PROBLEM: u64 = 100;
+
+#[derive(Clone)]
 pub struct Marker<'m> {
     inbox: &'m Inbox,
     assignment: &'m Assignment,
-    handouts: Handouts,
-    budget: &'m Budget,
+    handouts: Arc<Handouts>,
+    budget: Budget,
+    most_answer_bytes: u64,
+    /// Students are marked side by side only while their largest files fit in it together.
+    room: Arc<Room>,
 }
 
 /// One student's files, each matched with the problems.
@@ -101,17 +112,51 @@ impl Examined {
 
 impl<'m> Marker<'m> {
     pub fn new(folder: &Folder<'m>, assignment: &'m Assignment, budget: &'m Budget) -> Result<Self, ReadError> {
-        Ok(Self { inbox: folder.inbox, assignment, handouts: Handouts::read(folder, assignment, budget)?, budget })
+        let largest_problem = folder.below(PROBLEMS).map(|item| item.size).max().unwrap_or(0);
+        let most_answer_bytes = largest_problem.saturating_mul(ANSWER_FOR_PROBLEM).max(USUAL_ANSWER_BYTES);
+        Ok(Self {
+            inbox: folder.inbox,
+            assignment,
+            handouts: Arc::new(Handouts::read(folder, assignment, budget)?),
+            budget: budget.clone(),
+            most_answer_bytes,
+            room: Arc::new(Room::new(most_answer_bytes.min(assignment.settings.file_bytes()))),
+        })
     }
 
-    pub fn examine_all(&self, submission: &Submission) -> Result<Examined, ReadError> {
-        let (mut examiner, mut files) = (Examiner::new(self), Vec::new());
+    /// Whether the time for this student's work is used up, while the grading itself goes on.
+    pub fn is_out_of_time(&self) -> bool {
+        self.budget.check().is_err() && !self.budget.was_interrupted()
+    }
+
+    /// Whether a file that is open for writing has been quiet for so long that its writer is not worth waiting for.
+    pub fn is_abandoned(&self, item: &Item) -> bool {
+        item.quiet_for() >= self.assignment.settings.rescan()
+    }
+
+    /// Also returns a marker that has what is left of this student's time, and the student's share of the memory.
+    pub fn examine_all(&self, submission: &Submission) -> Result<(Self, Examined, Share<'_>), ReadError> {
+        let time_limit = self.assignment.options.time_limit;
+        let (began, unfolding) = (self.budget.now(), self.budget.within(time_limit));
+        let mut items = Vec::new();
         for submitted in &submission.files {
-            let items = self.inbox.unfold(submitted.item.clone(), self.budget)?;
-            for item in items.into_iter().filter(|item| !item.is_folder()) {
-                files.push(examiner.examine(submitted, item)?);
-            }
+            let unfolded = match self.inbox.unfold(submitted.item.clone(), &unfolding) {
+                Err(ReadError::Interrupted) if !unfolding.was_interrupted() => vec![submitted.item.clone()],
+                unfolded => unfolded?,
+            };
+            items.extend(unfolded.into_iter().filter(|item| !item.is_folder()).map(|item| (submitted, item)));
         }
+        let time_left = time_limit.saturating_sub(self.budget.now() - began);
+        let share = self.room.take(items.iter().map(|(_, item)| item.size).max().unwrap_or(0));
+        let marker = Self { budget: self.budget.within(time_left), ..self.clone() };
+        let examined = marker.examine(submission, items)?;
+        Ok((marker, examined, share))
+    }
+
+    fn examine(&self, submission: &Submission, items: Vec<(&SubmittedFile, Item)>) -> Result<Examined, ReadError> {
+        let mut examiner = Examiner::new(self);
+        let files = items.into_iter().map(|(submitted, item)| examiner.examine(submitted, item));
+        let mut files = files.collect::<Result<Vec<File>, _>>()?;
         let counting = files.iter_mut().filter(|file| file.origin != Origin::EarlierAttempt);
         self.undo_swaps(&mut counting.flat_map(|file| &mut file.candidates).collect::<Vec<_>>())?;
         Ok(Examined { files, own_problems: examiner.own_problems, is_empty: submission.files.is_empty() })
@@ -168,7 +213,7 @@ impl<'m> Marker<'m> {
     pub fn file_uses(&self, examined: &Examined, marks: &[Mark]) -> Vec<FileUse> {
         let file_use = |file: &File| FileUse {
             name: file.name.clone(),
-            item: file.item.clone(),
+            path: file.item.path.to_string(),
             outcome: self.use_of(file, marks),
         };
         examined.files.iter().map(file_use).collect()
@@ -240,5 +285,5 @@ fn foreign_parts(task: &Task, mark: &Mark, examined: &Examined) -> Option<Review
         return None;
     }
     let file = examined.candidates().find(|candidate| is_judged(candidate, mark))?.file.clone();
-    Some(ReviewReason::NotOwnParts { file, problem_file, part: nouns.part })
+    Some(ReviewReason::NotOwnParts { file, problem_file, part: nouns.part.to_owned() })
 }

@@ -46,8 +46,8 @@ impl Marker<'_> {
     }
 
     fn check(&self, task: &Task, document: &Document, file: String) -> Mark {
-        let budget = self.budget.within(self.assignment.options.time_limit);
-        let (outcome, notes) = self.check_for_credit(task, document, &budget);
+        let budget = &self.budget;
+        let (outcome, notes) = self.check_for_credit(task, document, budget);
         let mut answer =
             JudgedAnswer { summary: Summary::new(document, &outcome), findings: outcome.findings(document), notes };
         let unreadable = ReviewReason::Unreadable { file: file.clone(), cause: outcome.headline(document) };
@@ -60,7 +60,7 @@ impl Marker<'_> {
         };
         answer.notes.extend(checked.notes_on_answer());
         if matches!(task.source, TaskSource::Own { .. }) {
-            self.show_right_file_as_right(&mut answer, document, &budget);
+            self.show_right_file_as_right(&mut answer, document, budget);
         }
         let score = checked.judgement.score.filter(|_| checked.kind == task.kind);
         let mark = match score {
@@ -68,7 +68,7 @@ impl Marker<'_> {
             None => Mark { quoted: lines_at_fault(&answer.findings, document), ..Mark::for_review(unreadable) },
         };
         let shows_expected = self.assignment.show_expected && score.is_some_and(|score| !score.is_full());
-        let expected = task.set().filter(|_| shows_expected).and_then(|set| set.expected(&budget)).map(str::to_owned);
+        let expected = task.set().filter(|_| shows_expected).and_then(|set| set.expected(budget)).map(str::to_owned);
         let scene = checked.judgement.scene.and_then(Result::ok).filter(|scene| scene.fits_svg());
         let picture = scene.map(|scene| scene.svg()).filter(|svg| svg.len() <= MOST_PICTURE_BYTES);
         Mark { answer: Some(answer), expected, picture, has_full_score: score.is_some_and(Score::is_full), ..mark }

@@ -40,10 +40,10 @@ pub fn fingerprint_of_all(submission: &Submission) -> Result<String, ReadError> 
         if matches!(file.origin, Origin::Mended | Origin::EarlierAttempt) {
             continue;
         }
-        hashes.push(match (&file.content, file.item.read()) {
+        hashes.push(match (&file.content, file.item.hash()) {
             (Content::Receipt, _) => continue,
             (Content::TypedText(text), _) => sha256(text.as_bytes()),
-            (_, Ok(bytes)) => sha256(&bytes),
+            (_, Ok(hash)) => hash,
             (_, Err(ReadError::Refused(_))) => sha256(file.name.as_bytes()),
             (_, Err(unsettled)) => return Err(unsettled),
         });

@@ -4,6 +4,10 @@ mod deadlines;
 mod history;
 mod total;
 
+use std::fmt::Debug;
+
+use serde::{Deserialize, Serialize};
+
 pub use self::deadlines::Deadlines;
 pub use self::history::OverrideRecord;
 use self::history::{Standing, fingerprint_of_all};
@@ -12,12 +16,12 @@ use super::marking::{Examined, Marker};
 use super::overrides::{Decision, Override, Overrides, Rulings};
 use super::programs::ProgramMarker;
 use super::review::{Review, ReviewReason};
-use super::submissions::Submission;
+use super::submissions::{Submission, SubmissionDoubt};
 use super::{Column, GradingError, Mark, Points, PreviousGrades, Student, StudentStatus};
 use crate::inbox::ReadError;
 
 /// Why the course's rules give no mark without a person.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum PolicyDoubt {
     #[error("marked by hand, out of {0}")]
     MarkedByHand(Points),
@@ -44,6 +48,8 @@ pub struct Policy<'p> {
 /// One student's work, and what the grader has said about it.
 struct Case<'c> {
     submission: &'c Submission,
+    /// It has this student's time.
+    marker: Marker<'c>,
     examined: Examined,
     rulings: &'c Rulings,
 }
@@ -56,24 +62,48 @@ impl Case<'_> {
 }
 
 impl Policy<'_> {
+    /// All that the grader's sheets say about a student.
+    pub fn rules_for(&self, submission: &Submission) -> impl Debug {
+        let key = &submission.key;
+        let rulings = self.overrides.of(key).map(|rulings| (rulings.all(), &rulings.comments));
+        (rulings, self.earlier.override_records(key), self.deadlines.extension_for(key), self.has_roster)
+    }
+
+    /// A file that is left open holds up the class for a while, since a whole folder may be arriving. After that it
+    /// holds up only its student.
     pub fn student(&self, submission: &Submission) -> Result<Student, GradingError> {
+        let marked = self.mark(submission);
+        let Err(GradingError::Unsettled(ReadError::BeingWritten(path))) = &marked else { return marked };
+        let Some(open) =
+            submission.files.iter().find(|file| file.item.path == *path && self.marker.is_abandoned(&file.item))
+        else {
+            return marked;
+        };
+        let doubts = vec![SubmissionDoubt::BeingWritten(open.name.clone())];
+        let student = self.mark(&Submission { files: Vec::new(), doubts, ..submission.clone() })?;
+        Ok(Student { open_file: Some(path.clone()), is_provisional: true, ..student })
+    }
+
+    fn mark(&self, submission: &Submission) -> Result<Student, GradingError> {
         let no_rulings = Rulings::default();
         let rulings = self.overrides.of(&submission.key).unwrap_or(&no_rulings);
-        let case = Case { submission, examined: self.marker.examine_all(submission)?, rulings };
+        let (marker, examined, share) = self.marker.examine_all(submission)?;
+        let (case, mut share) = (Case { submission, marker, examined, rulings }, Some(share));
         let mut student = Student {
             id: submission.id.clone(),
             name: submission.name.clone(),
             group: submission.group.clone(),
-            labels: submission.labels.clone(),
             notes: submission.notes.clone(),
             comments: rulings.comments.clone(),
             status: if case.is_missing() { StudentStatus::Missing } else { StudentStatus::Graded },
-            ..Student::default()
+            ..Student::default().with_uploads_of(submission)
         };
         if submission.has_mended_files {
             student.notes.push("files mended by the grader were used".to_owned());
         }
         for column in self.columns {
+            // The answers come first, and nothing after them needs the room.
+            share.take_if(|_| column.task().is_none());
             let mut mark = self.own_mark(&case, column)?;
             if let Some(ruled) = rulings.on(column.name) {
                 mark = self.overrule(mark, ruled, &case, column, &mut student)?;
@@ -82,6 +112,8 @@ impl Policy<'_> {
         }
         student.files = self.marker.file_uses(&case.examined, &student.marks);
         student.reviews = self.reviews(&student.marks);
+        let is_our_fault = |review: &Review| matches!(review.reason, ReviewReason::OurFault { .. });
+        student.is_provisional = case.marker.is_out_of_time() || student.reviews.iter().any(is_our_fault);
         if self.has_roster && !submission.is_on_roster {
             let review = about_student(ReviewReason::NotOnRoster);
             if rulings.decide_anything() {
@@ -106,7 +138,7 @@ impl Policy<'_> {
             (MarkSource::Program(index), None) => {
                 self.programs.map(|programs| programs.mark(index, case.submission)).transpose()?.unwrap_or_default()
             }
-            (MarkSource::Answer(task), None) => self.marker.mark_task(task, &case.examined)?,
+            (MarkSource::Answer(task), None) => case.marker.mark_task(task, &case.examined)?,
             (MarkSource::Grader, _) if case.is_missing() => Mark::nothing_handed_in(),
             (MarkSource::Grader, _) => Mark::for_review(ReviewReason::Policy(PolicyDoubt::MarkedByHand(column.points))),
         })
@@ -134,7 +166,7 @@ impl Policy<'_> {
                 let working = format!("set to {points} by the grader{before}");
                 Mark { points: Some(*points), review: None, working, ..ours }
             }
-            Decision::File { task, name } => self.marker.mark_picked(*task, name, &case.examined)?,
+            Decision::File { task, name } => case.marker.mark_picked(*task, name, &case.examined)?,
             Decision::Excused => ours,
         };
         if mark.points > Some(column.points) {

@@ -5,16 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::FailingCase;
+use crate::grading::Store;
 use crate::programs::results::CaseMark;
-
-/// Keeps journals between gradings, each under a key that changes with the program and its settings.
-///
-/// A journal only saves time, so a failure to read or write one is no error.
-pub trait JournalStore: Sync {
-    fn read(&self, key: &str) -> Vec<u8>;
-    fn append(&self, key: &str, bytes: &[u8]);
-    fn remove(&self, key: &str);
-}
 
 /// A line of a journal. Cases go by the hash of their text.
 #[derive(Serialize, Deserialize)]
@@ -38,8 +30,9 @@ pub struct Known {
     pub shown: HashMap<String, FailingCase>,
 }
 
+/// Its key changes with the program and its settings.
 pub struct Journal<'j> {
-    pub store: Option<&'j dyn JournalStore>,
+    pub store: Option<&'j dyn Store>,
     pub key: String,
 }
 

@@ -8,20 +8,17 @@ mod journal;
 mod project;
 mod report;
 
-use std::collections::HashSet;
-
-use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use self::attempt::Attempt;
 use self::journal::Journal;
-pub use self::journal::JournalStore;
 use self::project::{Project, Work};
 use self::report::FailingCase;
 pub use self::report::{FamilyResult, ProgramReport};
 use super::review::ReviewReason;
 use super::submissions::Submission;
-use super::{Assignment, Folder, GradingError, Mark, Points, ProgramTask, SETTINGS_FILE};
+use super::{Assignment, Folder, GradingError, Mark, Points, ProgramTask, SETTINGS_FILE, Store};
 use crate::core::budget::Budget;
 use crate::core::job;
 use crate::core::text::{Finding, counted};
@@ -33,7 +30,7 @@ use crate::programs::results::{CaseMark, SuiteResult};
 use crate::programs::sandbox::Sandbox;
 
 /// Why a program gets no mark without a person.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum ProgramDoubt {
     #[error("no C, C++, Java or Python program was found among the files")]
     NoProgram,
@@ -96,8 +93,7 @@ pub struct ProgramMarker<'m> {
     jobs: usize,
     /// For each of the assignment's programs, the hash of each case.
     case_hashes: Vec<Vec<String>>,
-    store: Option<&'m dyn JournalStore>,
-    used_journals: Mutex<HashSet<String>>,
+    store: Option<&'m dyn Store>,
 }
 
 impl<'m> ProgramMarker<'m> {
@@ -105,7 +101,7 @@ impl<'m> ProgramMarker<'m> {
     pub fn new(
         folder: &'m Folder<'m>,
         assignment: &'m Assignment,
-        store: Option<&'m dyn JournalStore>,
+        store: Option<&'m dyn Store>,
         students: usize,
         budget: &'m Budget,
     ) -> Result<Option<Self>, GradingError> {
@@ -125,13 +121,7 @@ impl<'m> ProgramMarker<'m> {
             jobs: (assignment.settings.workers() / students.max(1)).max(1),
             case_hashes: assignment.programs.iter().map(hashes).collect(),
             store,
-            used_journals: Mutex::default(),
         }))
-    }
-
-    /// The keys of the journals that belong to the programs that were marked.
-    pub fn into_used_journals(self) -> HashSet<String> {
-        self.used_journals.into_inner()
     }
 
     /// The mark for the program at `index`, before any override or penalty.
@@ -184,7 +174,6 @@ impl<'m> ProgramMarker<'m> {
         let terms = (task.kind, settings.puzzles.options(task.kind), conventions, task.limits, &task.sizes.0);
         let everything = json!([VERSION, project.hash()?, project.settings, terms, settings.programs]);
         let key = sha256(everything.to_string().as_bytes());
-        self.used_journals.lock().insert(key.clone());
         Ok(Journal { store: self.store, key })
     }
 

@@ -1,13 +1,13 @@
 //! `feedback.zip`, which returns each student's feedback through the site that the download came from.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Write};
 
-use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
-use crate::grading::{Gradebook, Student, StudentStatus};
+use crate::grading::{Checksum, Gradebook, Student, StudentStatus};
 
 /// Where a site looks for one student's feedback in the zip, and in which form it shows it best.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,11 +17,14 @@ pub enum FeedbackEntry {
 }
 
 /// The feedback of the graded students. `None` if the site takes none back.
+///
+/// An entry that is in the `earlier` zip already is not compressed again.
 pub fn feedback_zip(
     book: &Gradebook,
-    html: &dyn Fn(&Student) -> String,
+    html: &dyn Fn(&Student) -> io::Result<Vec<u8>>,
     text: &dyn Fn(&Student) -> String,
-) -> Option<Vec<u8>> {
+    earlier: Option<Vec<u8>>,
+) -> io::Result<Option<Vec<u8>>> {
     let mut readers: BTreeMap<FeedbackEntry, Vec<&Student>> = BTreeMap::new();
     for student in &book.students {
         if let Some(entry) = entry_for(student) {
@@ -30,14 +33,13 @@ pub fn feedback_zip(
     }
     readers.retain(|_, students| may_share_feedback(students));
     if readers.is_empty() {
-        return None;
+        return Ok(None);
     }
     let files = readers.iter().map(|(entry, students)| match entry {
         FeedbackEntry::Html(name) => (name.as_str(), html(students[0])),
-        FeedbackEntry::Text(name) => (name.as_str(), text(students[0])),
+        FeedbackEntry::Text(name) => (name.as_str(), Ok(text(students[0]).into())),
     });
-    // The names are distinct and the zip is written to memory, so this cannot fail.
-    pack(files).ok()
+    Ok(Some(pack(files, earlier)?))
 }
 
 /// The entry for the latest of the student's uploads that can take feedback.
@@ -57,12 +59,26 @@ fn may_share_feedback(students: &[&Student]) -> bool {
 }
 
 /// Every entry has the same fixed date, so that the same feedback gives the same bytes.
-fn pack<'n>(files: impl Iterator<Item = (&'n str, String)>) -> ZipResult<Vec<u8>> {
+fn pack<'n>(
+    files: impl Iterator<Item = (&'n str, io::Result<Vec<u8>>)>,
+    earlier: Option<Vec<u8>>,
+) -> ZipResult<Vec<u8>> {
     let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut archive = earlier.as_deref().and_then(|bytes| ZipArchive::new(Cursor::new(bytes)).ok());
+    let (mut zip, mut is_unchanged, mut count) = (ZipWriter::new(Cursor::new(Vec::new())), true, 0);
     for (name, content) in files {
-        zip.start_file(name, options)?;
-        zip.write_all(content.as_bytes())?;
+        let content = content?;
+        let old = archive.as_mut().and_then(|archive| archive.by_index_raw(archive.index_for_name(name)?).ok());
+        match old.filter(|old| Checksum { length: old.size(), crc32: old.crc32() } == Checksum::of(&content)) {
+            Some(same) => zip.raw_copy_file(same)?,
+            None => {
+                is_unchanged = false;
+                zip.start_file(name, options)?;
+                zip.write_all(&content)?;
+            }
+        }
+        count += 1;
     }
-    Ok(zip.finish()?.into_inner())
+    is_unchanged &= archive.is_some_and(|archive| archive.len() == count);
+    earlier.filter(|_| is_unchanged).map_or_else(|| Ok(zip.finish()?.into_inner()), Ok)
 }

@@ -1,6 +1,8 @@
 //! Why it is not certain what a student handed in.
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum SubmissionDoubt {
     #[error("the dates of the attempts cannot be read, so the latest is not known")]
     UnknownLatestAttempt,
@@ -16,4 +18,6 @@ pub enum SubmissionDoubt {
     Draft,
     #[error("the course site says that work was submitted, but the download lacks it")]
     NotInDownload,
+    #[error("{0} is still being written")]
+    BeingWritten(String),
 }

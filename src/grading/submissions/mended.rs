@@ -72,7 +72,10 @@ impl Submission {
             SubmissionDoubt::UnknownLatestAttempt | SubmissionDoubt::DifferentInGroup(_) => {
                 self.files.iter_mut().for_each(|file| file.origin = Origin::EarlierAttempt);
             }
-            SubmissionDoubt::Draft | SubmissionDoubt::MayBeAfterClosing(_) | SubmissionDoubt::ChangedAfterClosing => {
+            SubmissionDoubt::BeingWritten(_)
+            | SubmissionDoubt::Draft
+            | SubmissionDoubt::MayBeAfterClosing(_)
+            | SubmissionDoubt::ChangedAfterClosing => {
                 self.doubts.push(doubt);
             }
         }

@@ -34,6 +34,7 @@ pub struct Submissions {
 }
 
 /// What one student handed in, which may be nothing.
+#[derive(Clone)]
 pub struct Submission {
     pub key: Id,
     pub id: String,

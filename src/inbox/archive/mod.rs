@@ -8,9 +8,10 @@ mod zip;
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{Cursor, Read};
+use std::sync::Arc;
 
 pub(super) use self::zip::ZipEntry;
-use super::item::{Origin, cannot_open};
+use super::item::Origin;
 use super::{Inbox, Item, ReadError, archive_stem};
 use crate::core::budget::Budget;
 use crate::core::puzzle::past_limit;
@@ -75,7 +76,7 @@ impl Item {
         let bytes = if matches!(self.origin, Origin::Disk) {
             let (mut file, _) = self.open()?;
             let read = file.by_ref().take(solid::BLOCK_BYTES as u64).read_to_end(&mut start);
-            read.map_err(|error| ReadError::Refused(cannot_open(error)))?;
+            read.map_err(|error| self.failed(&error))?;
             // A zip on disk is read in place, so it may be larger than the limit on one file.
             if solid::Format::of(&start).is_none() && self.may_be_zip(&start) {
                 return zip::entries(Box::new(file)).map_err(ReadError::Refused);
@@ -99,7 +100,12 @@ impl Item {
     }
 
     fn refused(&self, why: Finding) -> Self {
-        Self { origin: Origin::Unopened(Box::new(why), Box::new(self.clone())), size: 0, ..self.clone() }
+        Self {
+            origin: Origin::Unopened(Box::new(why), Box::new(self.clone())),
+            size: 0,
+            hash: Arc::default(),
+            ..self.clone()
+        }
     }
 }
 
@@ -123,7 +129,7 @@ impl Inbox {
             if !matches!(origin, Origin::Folder) && !taken.insert(path.clone()) {
                 path = path.parent().join(format!("entry {}", index + 1)).join(path.name());
             }
-            items.push(Item { path, size, depth: archive.depth + 1, origin, ..archive.clone() });
+            items.push(Item { path, size, depth: archive.depth + 1, origin, hash: Arc::default(), ..archive.clone() });
         }
         within_limits(&items).and_then(|()| holds_something_readable(&items)).map_err(ReadError::Refused)?;
         items.sort_by(|a, b| a.path.cmp(&b.path));

@@ -1,13 +1,13 @@
 //! `review/ID/`: copies of the files that a person must look at, out of whatever archives they came in.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 
 use super::REVIEW;
-use super::edits::split_extension;
+use super::edits::{Replacer, split_extension};
 use crate::grading::{FileUse, Gradebook, Student, StudentStatus};
 use crate::hash::sha256;
-use crate::inbox::{ReadError, RelPath};
+use crate::inbox::{Inbox, Item, ReadError, RelPath};
 use crate::outbox::{Durability, Outbox, WriteError};
 use crate::pages::{Copies, FileCopy};
 
@@ -29,49 +29,47 @@ type Hashes = BTreeMap<String, String>;
 /// Copies files for as long as the limits allow.
 struct Copier<'c> {
     outbox: &'c Outbox,
+    replacer: &'c Replacer<'c>,
     folder: RelPath,
     earlier: &'c Hashes,
     written: Hashes,
     bytes_left: u64,
 }
 
-impl Outbox {
-    /// Copies the files in question, and removes the `earlier` copies that are no longer needed.
-    pub(super) fn publish_copies<'b>(
-        &self,
-        place: &RelPath,
-        book: &'b Gradebook,
-        earlier: &Hashes,
-    ) -> Result<(Copies<'b>, Hashes), WriteError> {
-        let mut copier = Copier {
-            outbox: self,
-            folder: place.join(REVIEW),
-            earlier,
-            written: Hashes::new(),
-            bytes_left: MOST_BYTES_OF_A_CLASS,
-        };
-        let mut copies = Copies::new();
-        for student in book.students.iter().filter(|student| student.status == StudentStatus::Review) {
-            copies.insert(&student.id, copier.copy_files_of(student)?);
-        }
-        copier.remove_stale()?;
-        Ok((copies, copier.written))
+/// Copies the files in question, and removes the `earlier` copies that are no longer needed.
+pub(super) fn publish<'b>(
+    replacer: &Replacer,
+    place: &RelPath,
+    book: &'b Gradebook,
+    inbox: &Inbox,
+    earlier: &Hashes,
+) -> Result<(Copies<'b>, Hashes), WriteError> {
+    let (folder, written, bytes_left) = (place.join(REVIEW), Hashes::new(), MOST_BYTES_OF_A_CLASS);
+    let mut copier = Copier { outbox: replacer.outbox, replacer, folder, earlier, written, bytes_left };
+    let mut copies = Copies::new();
+    for student in book.students.iter().filter(|student| student.status == StudentStatus::Review) {
+        let budget = crate::clock::budget().within(book.assignment.settings.time_limit());
+        copies.insert(&student.id, copier.copy_files_of(student, &student.open_files(inbox, &budget))?);
     }
+    copier.remove_stale()?;
+    Ok((copies, copier.written))
 }
 
 impl Copier<'_> {
-    fn copy_files_of<'s>(&mut self, student: &'s Student) -> Result<Vec<FileCopy<'s>>, WriteError> {
+    fn copy_files_of<'s>(
+        &mut self,
+        student: &'s Student,
+        items: &HashMap<String, Item>,
+    ) -> Result<Vec<FileCopy<'s>>, WriteError> {
         let page = student.page();
         let (own_folder, _) = split_extension(&page);
         let (mut copies, mut taken, mut bytes_left) = (Vec::new(), HashSet::new(), MOST_BYTES_OF_A_STUDENT);
         for file in files_in_question(student) {
-            let item = file.item.as_handed_in();
-            let content = if taken.len() == MOST_FILES_OF_A_STUDENT {
-                Err("there are too many files".to_owned())
-            } else if item.size > bytes_left.min(self.bytes_left) {
-                Err("it is too large".to_owned())
-            } else {
-                item.read().map_err(why_unread)
+            let content = match items.get(&file.path).map(Item::as_handed_in) {
+                _ if taken.len() == MOST_FILES_OF_A_STUDENT => Err("there are too many files".to_owned()),
+                Some(item) if item.size > bytes_left.min(self.bytes_left) => Err("it is too large".to_owned()),
+                Some(item) => item.read().map_err(why_unread),
+                None => Err("its archive could not be opened again".to_owned()),
             };
             let link = match content {
                 Ok(content) => {
@@ -90,7 +88,7 @@ impl Copier<'_> {
     fn write(&mut self, below: &str, content: &[u8]) -> Result<(), WriteError> {
         let path = self.folder.join(below);
         self.outbox.make_folder(&path.parent())?;
-        self.outbox.replace_keeping_edits(&path, Some(content), self.earlier.get(below), Durability::Unsynced)?;
+        self.replacer.replace(&path, Some(content), self.earlier.get(below), Durability::Unsynced)?;
         self.written.insert(below.to_owned(), sha256(content));
         self.bytes_left = self.bytes_left.saturating_sub(content.len() as u64);
         Ok(())
@@ -102,7 +100,7 @@ impl Copier<'_> {
             if !self.outbox.has_folder(&path.parent()) {
                 continue;
             }
-            self.outbox.replace_keeping_edits(&path, None, Some(hash), Durability::Unsynced)?;
+            self.replacer.replace(&path, None, Some(hash), Durability::Unsynced)?;
             for folder in [&path.parent(), &self.folder] {
                 // This fails, as it should, while anything is left in the folder.
                 let _ = fs::remove_dir(folder.on_disk(&self.outbox.root));
@@ -125,7 +123,8 @@ fn files_in_question(student: &Student) -> Vec<&FileUse> {
 fn why_unread(error: ReadError) -> String {
     match error {
         ReadError::Refused(why) => why.message,
-        ReadError::Changed | ReadError::BeingWritten | ReadError::Interrupted => "it is being changed".to_owned(),
+        ReadError::Unavailable(why) => why,
+        ReadError::Changed | ReadError::BeingWritten(_) | ReadError::Interrupted => "it is being changed".to_owned(),
     }
 }
 

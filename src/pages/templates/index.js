@@ -7,7 +7,11 @@ const rest = /** @type {HTMLTemplateElement} */ (document.getElementById("rest")
 const count = /** @type {HTMLElement} */ (document.getElementById("count"));
 const more = /** @type {HTMLButtonElement} */ (document.getElementById("more"));
 
-const rows = [...shown.children, ...rest.content.children];
+const all = /** @type {HTMLTemplateElement} */ (document.getElementById("all"));
+
+let rows = [...shown.children, ...rest.content.children];
+/** The files with a large index's other rows, until they are asked for. */
+const unloaded = (all.dataset.files ?? "").split(" ").filter(Boolean);
 const step = Number(document.body.dataset.rows);
 const PAUSE_MS = 1500;
 /** @type {string[] | undefined} */
@@ -25,36 +29,59 @@ function matching() {
   const words = view.query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) return rows;
   // The links under a name say "solution" and "check" on every row, so they are left out.
-  const all = (texts ??= rows.map((row) =>
+  const searched = (texts ??= rows.map((row) =>
     [...row.children].map((cell) => cell.firstChild?.textContent ?? "").join(" ").toLowerCase(),
   ));
-  return rows.filter((_, index) => words.every((word) => all[index].includes(word)));
+  return rows.filter((_, index) => words.every((word) => searched[index].includes(word)));
+}
+
+/**
+ * @param {string} address
+ * @returns {Promise<void>} Settled once the script has run, or has failed to load.
+ */
+function runScript(address) {
+  return new Promise((resolve) => {
+    const script = document.createElement("script");
+    script.src = address;
+    script.onload = script.onerror = () => resolve(script.remove());
+    document.head.append(script);
+  });
+}
+
+/** @returns {Promise<void>} */
+async function loadAllRows() {
+  await Promise.all(unloaded.splice(0).map(runScript));
+  const ranked = [...all.content.children].map((row) => ({
+    row,
+    needsPerson: Number(row.querySelector(".act") !== null),
+    arrived: Number(row.querySelector("[data-arrived]")?.getAttribute("data-arrived")),
+  }));
+  ranked.sort((a, b) => b.needsPerson - a.needsPerson || b.arrived - a.arrived);
+  if (ranked.length > 0) [rows, texts] = [ranked.map(({ row }) => row), undefined];
+  show();
 }
 
 /** @returns {void} */
 function show() {
+  if (unloaded.length > 0 && (view.query !== "" || view.limit > step)) void loadAllRows();
   const found = matching();
+  const total = found === rows ? Number(all.dataset.count) : found.length;
   shown.replaceChildren(...found.slice(0, view.limit));
-  count.textContent = `${Math.min(found.length, view.limit)} of ${found.length} shown`;
-  more.hidden = found.length <= view.limit;
+  count.textContent = `${Math.min(found.length, view.limit)} of ${total} shown`;
+  more.hidden = total <= view.limit;
 }
 
 /**
  * @param {string} stampFile
- * @returns {void}
+ * @returns {Promise<void>}
  */
-function reloadIfOld(stampFile) {
+async function reloadIfOld(stampFile) {
   if (document.hidden || Date.now() - lastTyped < PAUSE_MS) return;
-  const script = document.createElement("script");
-  script.src = `${stampFile}?${Date.now()}`;
-  script.onload = script.onerror = () => {
-    script.remove();
-    const { stamp, latest } = document.body.dataset;
-    if (latest === undefined || latest === stamp) return;
-    history.replaceState({ ...view, focused: document.activeElement === search }, "");
-    location.reload();
-  };
-  document.head.append(script);
+  await runScript(`${stampFile}?${Date.now()}`);
+  const { stamp, latest } = document.body.dataset;
+  if (latest === undefined || latest === stamp) return;
+  history.replaceState({ ...view, focused: document.activeElement === search }, "");
+  location.reload();
 }
 
 search.addEventListener("input", () => {

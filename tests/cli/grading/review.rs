@@ -106,7 +106,8 @@ fn a_warning_that_needs_a_person_is_told_everywhere_and_each_time() {
 #[test]
 fn another_class_of_the_same_name_moves_the_earlier_marks_aside() {
     let scratch = two_answers();
-    let first = scratch.tree("outbox/hw");
+    let mut first = scratch.tree("outbox/hw");
+    first.retain(|name, _| !name.starts_with(".puzzledrop-cache/"));
     scratch.put("outbox/hw/mine.txt", "my own");
     scratch.put("other/hw/problems/maze1.txt", MAZE);
     scratch.put("other/hw/submissions/z/maze1.txt", WALKED);

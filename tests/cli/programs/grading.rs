@@ -4,7 +4,7 @@ use super::class::{Class, LOSE, LOST_MAPS, PETS};
 use crate::support::{CATMOUSE, Scratch, until, zipped};
 
 const TWO_FAMILIES: &str = "[programs.pets]\nkind = 'catmouse'\npoints = 10\nfamilies = ['after-done', 'never-done']\nsizes = [4]\ncases = 4\n";
-const JOURNALS: &str = "outbox/hw/.puzzledrop-programs";
+const JOURNALS: &str = "outbox/hw/.puzzledrop-cache";
 
 fn never_done() -> String {
     PETS.replace("? \"D\"", "? \"K\"")

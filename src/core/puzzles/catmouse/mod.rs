@@ -84,6 +84,10 @@ impl Problem for Proposals {
         Shape::of_size(self.walls.len())
     }
 
+    fn weight(&self) -> u64 {
+        (2 * self.side as u64 + 1).pow(2)
+    }
+
     fn smaller<'p>(&'p self, text: &Text, sizes: &'p Sizes, _: &Budget) -> Smaller<'p> {
         cases::smaller(self.side, parse::as_written(text, self.side), sizes)
     }
