@@ -2,8 +2,11 @@
 //!
 //! The rules narrow the bounds of what each clue sees, and that alone solves a board made for
 //! people. Where it stalls the solver guesses, and each contradiction teaches it a nogood, so that
-//! no dead end is entered twice (lazy clause generation).
+//! no dead end is entered twice (lazy clause generation). Where conflicts are many, a forecast of
+//! each cell's colour steers the guesses.
 
+mod dependents;
+mod forecast;
 mod learn;
 mod literal;
 mod model;
@@ -25,7 +28,7 @@ use crate::core::grid::{Direction, Grid, Point};
 /// A painting that meets every rule, or `None` if there is none.
 pub fn solve(board: &Board, budget: &Budget) -> Result<Option<Painting>, OutOfTime> {
     let mut solver = Solver::new(board, budget)?;
-    if !solver.search(None)? {
+    if !solver.solve(board)? {
         return Ok(None);
     }
     // No clue sees a lone blue cell, so it can be painted red afterwards.

@@ -137,6 +137,43 @@ impl Model {
         Ray { length: room, next_clue: None }
     }
 
+    /// Every variable: each clue's own, beginning with its row's total, and then the cells.
+    pub fn clues_then_cells(&self) -> impl Iterator<Item = Variable> {
+        let of_clue = |clue| {
+            let views = [Direction::West, Direction::North, Direction::East, Direction::South];
+            let seen = views.map(|direction| self.seen(View { clue, direction }));
+            std::iter::once(self.clue_term(clue, Direction::ALL.len())).chain(seen)
+        };
+        (0..self.clues.len() as u32).flat_map(of_clue).map(Term::variable).chain(0..self.cells())
+    }
+
+    /// The value of each variable in a painting, which need not meet the rules.
+    pub fn values(&self, is_blue: &[bool]) -> Vec<i32> {
+        let mut values: Vec<i32> = is_blue.iter().map(|&is_blue| is_blue.into()).collect();
+        values.resize(self.cells() + VARIABLES_PER_CLUE * self.clues.len(), 0);
+        let clues = 0..self.clues.len() as u32;
+        // A view may go on as that of the next clue, which must be worked out first.
+        let forward = clues
+            .clone()
+            .rev()
+            .flat_map(|clue| [Direction::East, Direction::South].map(|direction| View { clue, direction }));
+        let backward =
+            clues.flat_map(|clue| [Direction::West, Direction::North].map(|direction| View { clue, direction }));
+        for view in forward.chain(backward) {
+            let ray = self.ray(view);
+            let mut seen =
+                (1..=ray.length).take_while(|&distance| is_blue[self.cell_along(view, distance)]).count() as i32;
+            if let Some(clue) = ray.next_clue.filter(|_| seen == ray.length) {
+                seen += values[self.seen(View { clue, ..view }).variable()];
+            }
+            values[self.seen(view).variable()] = seen;
+            if matches!(view.direction, Direction::East | Direction::West) {
+                values[self.total(view).term.variable()] += seen;
+            }
+        }
+        values
+    }
+
     pub fn cells(&self) -> usize {
         self.viewers.len()
     }

@@ -3,20 +3,20 @@
 //! A nogood says nothing while two of its literals do not hold, so only its first two are watched,
 //! and it is looked at only when one of those comes true. Backtracking needs no work here.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::literal::{Literal, Term};
 use super::trail::{Conflict, Reason, Trail};
 
-/// Keeps deduction quick.
-const MAX_LEARNED_NOGOODS: usize = 10_000;
-/// Keeps memory bounded when nogoods are long.
-const MAX_LEARNED_LITERALS: usize = 2_000_000;
+/// Some nogoods are forgotten whenever so many have been learned, which keeps deduction quick.
+const NOGOODS_PER_ROUND: u64 = if cfg!(test) { 50 } else { 5_000 };
+/// Likewise for their literals, which keeps memory bounded when nogoods are long.
+const LITERALS_PER_ROUND: usize = 1_000_000;
 
 #[derive(Debug)]
 struct Nogood {
     start: u32,
+    /// 0 once it is forgotten.
     length: u32,
     /// The clock when it last took part in a conflict.
     last_used: u64,
@@ -39,6 +39,11 @@ pub struct Nogoods {
     watches: Vec<Vec<Watch>>,
     /// How many at the front are rules of the puzzle, never to be forgotten.
     permanent: usize,
+    /// The numbers of forgotten nogoods, to be used again.
+    free: Vec<u32>,
+    /// How many literals were left when nogoods were last forgotten, and the clock then.
+    kept_literals: usize,
+    forgotten_at: u64,
     /// How many nogoods have ever been added.
     clock: u64,
 }
@@ -51,11 +56,22 @@ impl Nogoods {
     /// Stores two or more literals, each about a different term, and watches the first two.
     pub fn add(&mut self, literals: &[Literal]) -> Reason {
         self.clock += 1;
-        Reason::Nogood(self.store(literals, self.clock))
+        let (start, length) = (self.literals.len() as u32, literals.len() as u32);
+        let stored = Nogood { start, length, last_used: self.clock };
+        self.literals.extend_from_slice(literals);
+        let nogood = self.free.pop().unwrap_or(self.nogoods.len() as u32);
+        match self.nogoods.get_mut(nogood as usize) {
+            Some(forgotten) => *forgotten = stored,
+            None => self.nogoods.push(stored),
+        }
+        self.watch(nogood, literals[0], literals[1]);
+        self.watch(nogood, literals[1], literals[0]);
+        Reason::Nogood(nogood)
     }
 
     pub fn make_all_permanent(&mut self) {
         self.permanent = self.nogoods.len();
+        (self.kept_literals, self.forgotten_at) = (self.literals.len(), self.clock);
     }
 
     /// The literals that made `nogood` refute its first one.
@@ -73,7 +89,8 @@ impl Nogoods {
         let mut index = 0;
         while let Some(watch) = self.watches[risen.index()].get_mut(index) {
             index += 1;
-            if watch.bound > least || trail.holds(watch.escape) {
+            // An escape can be taken back unnoticed. That may cost a learned nogood its effect, but a rule must hold.
+            if watch.bound > least || (trail.holds(watch.escape) && watch.nogood as usize >= self.permanent) {
                 continue;
             }
             let nogood = watch.nogood;
@@ -93,46 +110,43 @@ impl Nogoods {
                 self.watches[risen.index()].swap_remove(index);
                 self.watch(nogood, replacement, other);
             } else {
-                let level = literals[1..].iter().map(|&literal| trail.level_of(literal)).max();
-                trail.set(!other, Reason::Nogood(nogood), level.unwrap_or(0))?;
+                trail.set(!other, Reason::Nogood(nogood), &literals[1..])?;
             }
         }
         Ok(())
     }
 
     pub fn is_full(&self) -> bool {
-        self.nogoods.get(self.permanent).is_some_and(|first_learned| {
-            self.nogoods.len() - self.permanent > MAX_LEARNED_NOGOODS
-                || self.literals.len() - first_learned.start as usize > MAX_LEARNED_LITERALS
-        })
+        self.clock - self.forgotten_at > NOGOODS_PER_ROUND
+            || self.literals.len() - self.kept_literals > LITERALS_PER_ROUND
     }
 
-    /// Forgets the half of the learned nogoods that has gone unused for longer. This renumbers the
-    /// rest, so no guess may be in force.
-    pub fn forget_half(&mut self) {
-        let mut learned = self.nogoods.split_off(self.permanent);
-        for watched in learned.iter().flat_map(|nogood| &self.literals[nogood.span()][..2]) {
-            self.watches[watched.term.index()].retain(|watch| (watch.nogood as usize) < self.permanent);
+    /// Forgets the half of the idle nogoods that has gone unused for longer. A nogood is idle if it is
+    /// learned, and is not the reason for anything on the trail.
+    pub fn forget_half(&mut self, trail: &Trail) {
+        let is_idle = |nogood: &Nogood| nogood.length > 0 && !trail.holds(!self.literals[nogood.start as usize]);
+        let mut idle: Vec<usize> =
+            (self.permanent..self.nogoods.len()).filter(|&at| is_idle(&self.nogoods[at])).collect();
+        idle.sort_by_key(|&at| self.nogoods[at].last_used);
+        let mut watched_terms = Vec::new();
+        for &at in &idle[..idle.len() / 2] {
+            watched_terms.extend(self.literals[self.nogoods[at].span()][..2].iter().map(|literal| literal.term));
+            self.nogoods[at].length = 0;
+            self.free.push(at as u32);
         }
-        learned.sort_by_key(|nogood| Reverse(nogood.last_used));
-        learned.truncate(learned.len() / 2);
-
-        let permanent_literals = self.nogoods.last().map_or(0, |nogood| nogood.span().end);
-        let learned_literals = self.literals.split_off(permanent_literals);
-        for nogood in learned {
-            let start = nogood.start as usize - permanent_literals;
-            self.store(&learned_literals[start..][..nogood.length as usize], nogood.last_used);
+        watched_terms.sort_unstable();
+        watched_terms.dedup();
+        for term in watched_terms {
+            self.watches[term.index()].retain(|watch| self.nogoods[watch.nogood as usize].length > 0);
         }
-    }
 
-    fn store(&mut self, literals: &[Literal], last_used: u64) -> u32 {
-        let nogood = self.nogoods.len() as u32;
-        let (start, length) = (self.literals.len() as u32, literals.len() as u32);
-        self.nogoods.push(Nogood { start, length, last_used });
-        self.literals.extend_from_slice(literals);
-        self.watch(nogood, literals[0], literals[1]);
-        self.watch(nogood, literals[1], literals[0]);
-        nogood
+        let scattered = std::mem::take(&mut self.literals);
+        for nogood in &mut self.nogoods {
+            let literals = &scattered[nogood.span()];
+            nogood.start = self.literals.len() as u32;
+            self.literals.extend_from_slice(literals);
+        }
+        (self.kept_literals, self.forgotten_at) = (self.literals.len(), self.clock);
     }
 
     fn watch(&mut self, nogood: u32, watched: Literal, other: Literal) {

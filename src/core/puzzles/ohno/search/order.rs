@@ -1,8 +1,8 @@
 //! What to guess next.
 //!
 //! The variables of recent conflicts come first, which keeps the search on one hard patch until it
-//! is settled. Each is steered to the value that it last had, so that work taken back is redone
-//! without a new search.
+//! is settled. The rest are swept in a fixed sequence. Each is steered to the value that it last had,
+//! so that work taken back is redone without a new search, or else to the value in a forecast.
 
 use super::literal::{Literal, Term, Variable};
 use super::trail::Trail;
@@ -16,37 +16,63 @@ const ABSENT: u32 = u32::MAX;
 pub struct Order {
     activity: Vec<f64>,
     increment: f64,
-    /// Variables that have been in a conflict, as a binary heap by activity.
+    /// Variables that have been in a conflict, or have opened again behind the sweep, as a binary heap by activity.
     heap: Vec<u32>,
     /// For each variable, its place in `heap`, or `ABSENT`.
     places: Vec<u32>,
-    /// Every open variable outside the heap is this one or a later one.
-    sweep: Variable,
-    /// The value to try first. Cells start out blue, as most are.
-    preferred: Vec<i32>,
+    /// Every variable, in the order of the sweep.
+    sequence: Vec<u32>,
+    /// For each variable, its place in `sequence`.
+    ranks: Vec<u32>,
+    /// Every open variable outside the heap has this rank or a later one.
+    sweep: usize,
+    /// The value to try first. Without one the lower bound is raised by 1, since most cells are blue.
+    preferred: Vec<Option<i32>>,
+    follows_forecast: bool,
 }
 
 impl Order {
-    pub fn new(variables: usize) -> Self {
-        Self {
+    /// `sequence` names every variable, and the first mention of each counts.
+    pub fn new(variables: usize, sequence: impl Iterator<Item = Variable>) -> Self {
+        let mut order = Self {
             activity: vec![0.0; variables],
             increment: 1.0,
             heap: Vec::new(),
             places: vec![ABSENT; variables],
+            sequence: Vec::with_capacity(variables),
+            ranks: vec![ABSENT; variables],
             sweep: 0,
-            preferred: vec![1; variables],
+            preferred: vec![None; variables],
+            follows_forecast: false,
+        };
+        for variable in sequence {
+            if order.ranks[variable] == ABSENT {
+                order.ranks[variable] = order.sequence.len() as u32;
+                order.sequence.push(variable as u32);
+            }
         }
+        debug_assert_eq!(order.sequence.len(), variables);
+        order
+    }
+
+    /// An order that always tries these values first. A value that a variable last had may come from a
+    /// wrong guess far away, so a forecast is the better guide.
+    pub fn with_forecast(values: Vec<i32>, sequence: impl Iterator<Item = Variable>) -> Self {
+        let order = Self::new(values.len(), sequence);
+        Self { preferred: values.into_iter().map(Some).collect(), follows_forecast: true, ..order }
     }
 
     pub fn prefer(&mut self, variable: Variable, value: i32) {
-        self.preferred[variable] = value;
+        self.preferred[variable] = Some(value);
     }
 
-    /// Notes that `variable` may be open again.
-    pub fn release(&mut self, variable: Variable) {
-        if self.activity[variable] == 0.0 {
-            self.sweep = self.sweep.min(variable);
-        } else if self.places[variable] == ABSENT {
+    /// Notes that `variable` may be open again, and the value that it had if it had just one.
+    pub fn release(&mut self, variable: Variable, value: Option<i32>) {
+        if value.is_some() && !self.follows_forecast {
+            self.preferred[variable] = value;
+        }
+        let is_left_to_sweep = self.ranks[variable] as usize >= self.sweep && self.activity[variable] == 0.0;
+        if !is_left_to_sweep && self.places[variable] == ABSENT {
             self.heap.push(variable as u32);
             self.sift_up(self.heap.len() - 1);
         }
@@ -72,8 +98,9 @@ impl Order {
     pub fn next_guess(&mut self, trail: &Trail) -> Option<Literal> {
         let variable = self.next_open(trail)?;
         let term = Term::of(variable);
-        let value = self.preferred[variable].clamp(trail.least(term), trail.most(term));
-        Some(if value > trail.least(term) { term.at_least(value) } else { term.at_most(value) })
+        let least = trail.least(term);
+        let value = self.preferred[variable].unwrap_or(least + 1).clamp(least, trail.most(term));
+        Some(if value > least { term.at_least(value) } else { term.at_most(value) })
     }
 
     fn next_open(&mut self, trail: &Trail) -> Option<Variable> {
@@ -83,8 +110,13 @@ impl Order {
             }
             self.remove_top();
         }
-        self.sweep = (self.sweep..trail.variables()).find(|&variable| trail.value(variable).is_none())?;
-        Some(self.sweep)
+        loop {
+            let variable = *self.sequence.get(self.sweep)? as usize;
+            if trail.value(variable).is_none() {
+                return Some(variable);
+            }
+            self.sweep += 1;
+        }
     }
 
     fn remove_top(&mut self) {

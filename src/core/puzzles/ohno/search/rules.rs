@@ -26,6 +26,32 @@ pub fn propagate(model: &Model, trail: &mut Trail, risen: Term) -> Deduced {
     }
 }
 
+/// Marks as pending the nearest terms from which `fallen` may get back a bound that it has lost.
+///
+/// This only saves conflicts. A rule is also checked whenever any of its terms rises, so none stays broken.
+pub fn wake_causes(model: &Model, trail: &mut Trail, fallen: Term) {
+    let signed = |term: Term| if fallen.is_negative() { -term } else { term };
+    match model.role(fallen.variable()) {
+        Role::Cell(cell) => {
+            for (view, distance) in model.viewers(cell) {
+                if trail.least(model.seen(view)) >= distance - 1 {
+                    trail.mark_pending(model.seen(view));
+                }
+            }
+        }
+        Role::View(view) => {
+            trail.mark_pending(fallen);
+            trail.mark_pending(-signed(model.seen(view.reversed())));
+        }
+        Role::RowTotal { clue } => {
+            let seen = |direction| model.seen(View { clue, direction });
+            trail.mark_pending(fallen);
+            trail.mark_pending(signed(seen(Direction::East)));
+            trail.mark_pending(-signed(seen(Direction::South)));
+        }
+    }
+}
+
 struct Rules<'a> {
     model: &'a Model,
     trail: &'a mut Trail,

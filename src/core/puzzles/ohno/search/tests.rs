@@ -72,10 +72,22 @@ fn unique(board: &Board, solution: &Painting) -> bool {
     is_unique(board, solution, &Budget::unlimited()).unwrap()
 }
 
+/// A small board has too few conflicts to get a forecast unasked.
+fn solves_with_forecast(board: &Board) -> bool {
+    let budget = Budget::unlimited();
+    let mut solver = Solver::without_lone_blues(board, &budget).unwrap();
+    solver.follow_forecast(board).unwrap();
+    let is_solvable = solver.search(None).unwrap();
+    let painting = Grid::from_fn(board.width(), board.height(), |point| solver.holds(blue(board.offset(point))));
+    assert!(!is_solvable || meets_rules(board, &painting), "{board:?}");
+    is_solvable
+}
+
 /// Holds both questions against the oracle, and returns the number of solutions.
 fn cross_check(board: &Board) -> usize {
     let solutions = all_solutions(board);
     assert_eq!(solved(board).is_some(), !solutions.is_empty(), "{board:?}");
+    assert_eq!(solves_with_forecast(board), !solutions.is_empty(), "{board:?}");
     for solution in solutions.iter().take(3) {
         assert_eq!(unique(board, solution), solutions.len() == 1, "{board:?}");
     }
@@ -163,6 +175,26 @@ fn solves_large_sparse_boards() {
     }
 }
 
+/// A board of side 100 takes about 20 steps for a cell.
+#[test]
+fn the_work_for_a_cell_does_not_grow_with_the_board() {
+    for (red, clues) in [(25, 20), (12, 12)] {
+        let ((board, _), budget) = (planted(0, 250, red, clues), Budget::unlimited());
+        let mut solver = Solver::new(&board, &budget).unwrap();
+        assert!(solver.solve(&board).unwrap());
+        assert!(solver.steps() < 24 * board.cells().len(), "{} steps", solver.steps());
+    }
+}
+
+#[test]
+fn the_forecast_is_nearly_always_right_where_it_is_clear() {
+    let (board, painting) = planted(1, 60, 12, 12);
+    let chances = forecast::chances_of_red(&board, &Budget::unlimited()).unwrap();
+    let reds: Vec<usize> = forecast::clearest_cells(&chances).into_iter().filter(|&cell| chances[cell] > 0.5).collect();
+    let wrong = reds.iter().filter(|&&cell| painting.cells()[cell]).count();
+    assert!(reds.len() > 100 && 10 * wrong < reds.len(), "{wrong} of {}", reds.len());
+}
+
 #[test]
 fn forgetting_nogoods_keeps_the_rules() {
     let (board, _) = planted(1, 80, 15, 14);
@@ -172,7 +204,7 @@ fn forgetting_nogoods_keeps_the_rules() {
         assert!(solver.search(None).unwrap());
         let painting = Grid::from_fn(80, 80, |point| solver.holds(blue(board.offset(point))));
         assert!(meets_rules(&board, &painting));
-        solver.restart().unwrap();
+        solver.restart();
     }
 }
 
@@ -211,6 +243,7 @@ proptest! {
     fn solves_planted_boards(seed: u64, side in 1..40_usize, red in 5..40_u32, clues in 5..40_u32) {
         let (board, _) = planted(seed, side, red, clues);
         prop_assert!(solved(&board).is_some());
+        prop_assert!(side > 20 || solves_with_forecast(&board));
     }
 
     /// A nogood that is not true of every solution would, sooner or later, refute the planted one.
@@ -221,7 +254,7 @@ proptest! {
         let mut solver = Solver::without_lone_blues(&board, &budget).unwrap();
         for (cell, &is_blue) in painting.cells().iter().enumerate() {
             solver.search(Some(painted(cell, !is_blue))).unwrap();
-            solver.restart().unwrap();
+            solver.restart();
             solver.state(painted(cell, is_blue));
         }
         prop_assert!(solver.search(None).unwrap());
