@@ -33,6 +33,7 @@ pub fn judge(board: &Board, answer: &PaintedGrids, text: &Text, terms: &Terms) -
         return Ok(Judgement::unreadable(why.at(row).mend("print each row on a line of its own")));
     }
     let mut judgement = judge_block(board, chosen, terms);
+    let terms = &Terms { wants_picture: false, ..*terms };
     let is_right = judgement.verdict().is_right();
     // A board may have many solutions, and a program may list them. It may not hedge.
     for &other in attempts.iter().filter(|other| other.is_painted() && !std::ptr::eq(**other, chosen)) {
@@ -127,8 +128,10 @@ fn judge_block(board: &Board, block: &Block, terms: &Terms) -> Judgement {
     }
     let mut judgement = judgement.all_or_nothing(format!("the {side}x{side} painting keeps the rules"));
     judgement.details = json!({ "side": side, "faulty_cells": faults.len() });
-    let scene = draw::scene(format!("Answer: {}", judgement.verdict()), board, Some(&printed));
-    judgement.scene = Some(scene.map(|scene| scene.with_faults(faults.iter().map(|&(at, _)| at))));
+    if terms.wants_picture {
+        let scene = draw::scene(format!("Answer: {}", judgement.verdict()), board, Some(&printed));
+        judgement.scene = Some(scene.map(|scene| scene.with_faults(faults.iter().map(|&(at, _)| at))));
+    }
     judgement
 }
 

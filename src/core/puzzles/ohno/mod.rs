@@ -23,8 +23,8 @@ use self::read::PaintedGrids;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, NO_SOLUTION, Problem,
-    Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
+    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, Memo, NO_SOLUTION,
+    Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
 };
 use crate::core::text::Text;
 
@@ -75,23 +75,37 @@ impl Puzzle for OhNo {
     }
 }
 
-struct Unpainted(Board);
+struct Unpainted {
+    board: Board,
+    /// Kept, since every answer in a class may ask for it.
+    solution: Memo<Option<Painting>>,
+}
+
+impl Unpainted {
+    fn new(board: Board) -> Self {
+        Self { board, solution: Memo::default() }
+    }
+
+    fn solution(&self, budget: &Budget) -> Result<&Option<Painting>, OutOfTime> {
+        self.solution.get(budget, || search::solve(&self.board, budget))
+    }
+}
 
 impl Problem for Unpainted {
     fn shape(&self) -> Shape {
-        Shape::of_size(self.0.width())
+        Shape::of_size(self.board.width())
     }
 
     fn clues_kept(&self, answer: &dyn Answer) -> Option<Score> {
-        check::clues_kept(&self.0, (answer as &dyn Any).downcast_ref()?)
+        check::clues_kept(&self.board, (answer as &dyn Any).downcast_ref()?)
     }
 
     fn smaller<'p>(&'p self, _: &Text, sizes: &'p Sizes, budget: &Budget) -> Smaller<'p> {
-        cases::smaller(&self.0, sizes, budget)
+        cases::smaller(&self.board, sizes, budget)
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        Ok(Box::new(Painted { painting: search::solve(&self.0, budget)?, board: self.0.clone() }))
+        Ok(Box::new(Painted { painting: self.solution(budget)?.clone(), board: self.board.clone() }))
     }
 }
 
@@ -99,11 +113,11 @@ impl Checker for Unpainted {
     type Answer = PaintedGrids;
 
     fn check(&self, answer: &PaintedGrids, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
-        check::judge(&self.0, answer, text, terms)
+        check::judge(&self.board, answer, text, terms)
     }
 
     fn is_solvable(&self, budget: &Budget) -> Result<bool, OutOfTime> {
-        Ok(search::solve(&self.0, budget)?.is_some())
+        Ok(self.solution(budget)?.is_some())
     }
 }
 

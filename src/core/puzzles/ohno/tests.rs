@@ -118,3 +118,22 @@ fn the_grid_is_found_among_other_lines_and_two_answers_are_not_chosen_between() 
         assert_eq!(verdict(unsolvable, remark.to_owned()), Verdict::Unreadable);
     }
 }
+
+#[test]
+fn an_answer_is_found_at_either_end_of_more_rows_than_are_kept() {
+    let (problem, right, junk) = ("3\n2 3 0\n0 0 -1\n0 0 0\n", "2 3 2\n-1 1 -1\n-1 -1 -1\n", "7\n".repeat(250_000));
+    for answer in
+        [format!("{right}{junk}"), format!("{junk}{right}"), format!("{}Board: {right}", "k=2 ".repeat(30_000))]
+    {
+        assert_eq!(judged(&OhNo, problem, &answer).verdict(), Verdict::Correct);
+    }
+}
+
+#[test]
+fn a_board_is_searched_once_and_running_out_of_time_is_not_remembered() {
+    let problem = crate::testing::read(&OhNo, "2\n3 0\n0 0\n");
+    let spent = Budget::unlimited().within(std::time::Duration::ZERO);
+    assert_eq!(problem.has_solution(&spent), Err(OutOfTime));
+    assert_eq!(problem.has_solution(&Budget::unlimited()), Ok(false));
+    assert_eq!(problem.has_solution(&spent), Ok(false));
+}

@@ -1,8 +1,13 @@
 //! The grids in an answer. A program may print the problem first, or its board after each step.
 
-use super::cells::{Cell, CellRow, Gap, Value};
+use std::borrow::Cow;
+
+use super::cells::{Cell, CellRow, Gap, Value, last_segment};
 use crate::core::puzzle::{Account, Answer, Shape};
 use crate::core::text::{Finding, Line, Sort, Span, Text};
+
+/// A row is copied only if its number must be cut off.
+type Row<'r> = Cow<'r, CellRow>;
 
 /// Rows that stand together.
 #[derive(Debug, Clone)]
@@ -13,8 +18,8 @@ pub struct Block {
 }
 
 impl Block {
-    fn new(rows: &[CellRow]) -> Self {
-        let is_unclear = |row: &&CellRow| row.width() != rows.len() && (row.is_labelled || row.trailer.is_some());
+    fn new(rows: &[Row]) -> Self {
+        let is_unclear = |row: &&Row| row.width() != rows.len() && (row.is_labelled || row.trailer.is_some());
         let is_ragged = rows.iter().any(|row| row.width() != rows[0].width());
         let unclear_row = rows.iter().find(is_unclear).filter(|_| is_ragged).map(|row| row.span);
         Self { rows: rows.iter().map(|row| row.cells.clone()).collect(), unclear_row }
@@ -56,11 +61,14 @@ pub struct PaintedGrids {
     /// The number that would answer a board of one cell.
     pub lone_cell: Option<Block>,
     account: Account,
+    /// That of the likeliest block. This and `is_attempt` are asked for every leftover line.
+    width: Option<usize>,
+    is_attempt: bool,
 }
 
 impl PaintedGrids {
     pub(super) fn new(rows: &[CellRow]) -> Self {
-        let (mut grids, mut stretch) = (Self::default(), Vec::<CellRow>::new());
+        let (mut grids, mut stretch) = (Self::default(), Vec::<Row>::new());
         for row in rows.iter().filter(|row| row.width() > 0) {
             let is_whole = || stretch.len() > 1 && stretch.iter().all(|row| row.width() == stretch.len());
             let goes_on = match stretch.last() {
@@ -72,7 +80,7 @@ impl PaintedGrids {
                 grids.take(std::mem::take(&mut stretch));
             }
             if row.width() > 1 {
-                stretch.push(row.clone());
+                stretch.push(Cow::Borrowed(row));
             }
         }
         grids.take(stretch);
@@ -80,13 +88,15 @@ impl PaintedGrids {
             // A size line or a menu's choice may be 1 too, but nothing else is -1.
             let lone = || rows.iter().rev().filter(|row| row.lone_number().is_some());
             let row = lone().find(|row| row.cells[0].is_red()).or_else(|| lone().find(|row| !row.is_labelled));
-            grids.lone_cell = row.map(|row| Block::new(std::slice::from_ref(row)));
+            grids.lone_cell = row.map(|row| Block::new(&[Cow::Borrowed(row)]));
         }
+        grids.width = grids.likeliest().map(Block::width);
+        grids.is_attempt = grids.blocks.iter().any(Block::is_painted);
         grids
     }
 
     /// Stray lines of numbers above and below a grid are of another width, or could be no row of it.
-    fn take(&mut self, mut stretch: Vec<CellRow>) {
+    fn take(&mut self, mut stretch: Vec<Row>) {
         self.drop_numbering(&mut stretch);
         let before = self.blocks.len();
         for alike in stretch.chunk_by(|a, b| a.width() == b.width()) {
@@ -101,7 +111,7 @@ impl PaintedGrids {
     }
 
     /// Some programs number the columns above the grid, and the rows down its left side.
-    fn drop_numbering(&mut self, stretch: &mut Vec<CellRow>) {
+    fn drop_numbering(&mut self, stretch: &mut Vec<Row>) {
         let Some(first) = stretch.first() else { return };
         let below = stretch[1..].iter().take_while(|row| row.width() >= first.width()).count();
         if below == first.width() && first.width() > 2 && counts_up(first.cells.iter()) {
@@ -112,11 +122,11 @@ impl PaintedGrids {
             && side > 2
             && counts_up(stretch.iter().map(|row| &row.cells[0]))
         {
-            stretch.iter_mut().for_each(|row| _ = row.cells.remove(0));
+            stretch.iter_mut().for_each(|row| _ = row.to_mut().cells.remove(0));
         }
     }
 
-    fn add(&mut self, rows: &[CellRow]) {
+    fn add(&mut self, rows: &[Row]) {
         let block = Block::new(rows);
         if block.has_grades() || block.cells().any(Cell::is_red) {
             rows.iter().for_each(|row| self.account.mark_used(row.span));
@@ -129,7 +139,7 @@ impl PaintedGrids {
     }
 
     /// The last square, or else the last block of any form.
-    pub fn likeliest(&self) -> Option<&Block> {
+    fn likeliest(&self) -> Option<&Block> {
         self.blocks.iter().rfind(|block| block.is_square()).or(self.blocks.last()).or(self.lone_cell.as_ref())
     }
 }
@@ -139,7 +149,7 @@ fn counts_up<'c>(cells: impl Iterator<Item = &'c Cell> + Clone) -> bool {
 }
 
 /// Leaves out the one row that keeps `rows` from being whole grids, if it plainly is no row of a board.
-fn without_stray_row(rows: &[CellRow]) -> &[CellRow] {
+fn without_stray_row<'s, 'r>(rows: &'s [Row<'r>]) -> &'s [Row<'r>] {
     let side = rows[0].width();
     let is_stray = |row: &CellRow| {
         !row.cells.iter().any(Cell::is_red) && (row.is_labelled || !row.cells.iter().all(|cell| cell.fits(side)))
@@ -154,7 +164,7 @@ fn without_stray_row(rows: &[CellRow]) -> &[CellRow] {
 
 impl Answer for PaintedGrids {
     fn shape(&self) -> Shape {
-        self.likeliest().map_or_else(Shape::default, |block| Shape::of_size(block.width()))
+        self.width.map_or_else(Shape::default, Shape::of_size)
     }
 
     fn account(&self) -> &Account {
@@ -162,19 +172,22 @@ impl Answer for PaintedGrids {
     }
 
     fn is_attempt(&self) -> bool {
-        self.blocks.iter().any(Block::is_painted)
+        self.is_attempt
     }
 
     fn could_be_part(&self, unused: Line, text: &Text, faults: &[Finding]) -> bool {
         let mut rows = text.rows_in(unused.span());
         let Some(row) = rows.next_row() else { return false };
         let numbers = || row.tokens.iter().filter_map(|token| token.number);
-        let width = self.likeliest().map_or(1, Block::width);
+        let width = self.width.unwrap_or(1);
         // Where rows are missing, or all that was read is the problem, the painting may be in another form.
         let lacks_rows = !self.is_attempt() || faults.iter().any(|fault| fault.code == "wrong-size");
-        let is_row_like = unused.last_segment().is_some_and(|last| {
-            matches!(last.sort, Sort::Values) && last.text.split_whitespace().count() >= width.max(2)
-        });
-        (numbers().count() >= (width - 1).max(2) && numbers().any(|number| number == -1)) || (lacks_rows && is_row_like)
+        let is_row_like = || {
+            last_segment(unused).is_some_and(|last| {
+                matches!(last.sort, Sort::Values) && last.text.split_whitespace().count() >= width.max(2)
+            })
+        };
+        (numbers().count() >= (width - 1).max(2) && numbers().any(|number| number == -1))
+            || (lacks_rows && is_row_like())
     }
 }

@@ -1,10 +1,18 @@
 //! The rows of cells in a text, before it is known whether they make a problem or an answer.
 
+use super::MAX_SIDE;
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::text::{Finding, Line, Sort, Span, Text, Token, excerpt};
+use crate::core::text::{Finding, Line, Segment, Sort, Span, Text, Token, excerpt};
 
-/// Eight of the largest boards. Of a program that prints its board after every step, the end is kept.
+/// About eight of the largest boards. Of a longer text the middle is passed over: a program may print
+/// its answer and then run away, or print its board after every step.
 const MOST_CELLS: usize = 2_000_000;
+/// A row itself takes as much memory as so many cells.
+const CELLS_PER_ROW: usize = 8;
+/// A list's row is read no further once it is clearly too long for any board.
+const MOST_CELLS_IN_A_ROW: usize = 2 * MAX_SIDE;
+/// A row after a label is sought within so many bytes of its line's end.
+const LONGEST_ROW_BYTES: usize = 64 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Value {
@@ -102,7 +110,7 @@ pub fn rows(text: &Text, budget: &Budget) -> Result<Vec<CellRow>, OutOfTime> {
     let (mut rows, mut kept_cells) = (Vec::new(), 0);
     let (mut gap, mut lines_above, mut read_until) = (Gap::None, 0, 0);
     for (round, line) in text.lines().enumerate() {
-        budget.check_at(round)?;
+        line.check_budget(round, budget)?;
         if line.start < read_until {
             continue;
         }
@@ -117,21 +125,49 @@ pub fn rows(text: &Text, budget: &Budget) -> Result<Vec<CellRow>, OutOfTime> {
             gap = gap.max(if line.text.contains(char::is_alphanumeric) { Gap::Words } else { Gap::Blank });
         }
         lines_above += usize::from(!line.text.trim().is_empty());
-        kept_cells += rows[first..].iter().map(|row| row.width() + 4).sum::<usize>();
+        kept_cells += cells_of(&rows[first..]);
         if kept_cells > MOST_CELLS {
-            kept_cells -= rows.drain(..rows.len() / 2).map(|row| row.width() + 4).sum::<usize>();
+            drop_middle(&mut rows);
+            kept_cells = cells_of(&rows);
+            budget.check()?;
         }
     }
     Ok(rows)
 }
 
-fn new_row(cells: Vec<Cell>, span: Span) -> CellRow {
+fn cells_of(rows: &[CellRow]) -> usize {
+    rows.iter().map(|row| row.width() + CELLS_PER_ROW).sum()
+}
+
+/// Keeps a third of [`MOST_CELLS`] at each end, which is room for the largest problem and its answer.
+fn drop_middle(rows: &mut Vec<CellRow>) {
+    let fits = |kept: &mut usize, row: &CellRow| {
+        *kept += row.width() + CELLS_PER_ROW;
+        (*kept <= MOST_CELLS / 3).then_some(())
+    };
+    let (head, tail) = (rows.iter().scan(0, fits).count(), rows.iter().rev().scan(0, fits).count());
+    rows.drain(head..rows.len() - tail);
+    if let Some(after_seam) = rows.get_mut(head) {
+        after_seam.gap = Gap::Words;
+    }
+}
+
+/// What follows the line's labels. The time that this takes is bounded, however long the line.
+pub fn last_segment(line: Line<'_>) -> Option<Segment<'_>> {
+    let line = line.trimmed();
+    let skipped = line.text.ceil_char_boundary(line.text.len().saturating_sub(LONGEST_ROW_BYTES));
+    Line { start: line.start + skipped, text: &line.text[skipped..] }.last_segment()
+}
+
+fn new_row(mut cells: Vec<Cell>, span: Span) -> CellRow {
+    // A few cells may be all that is left of a long line.
+    cells.shrink_to_fit();
     CellRow { cells, span, gap: Gap::None, lines_above: 0, is_labelled: false, is_in_list: false, trailer: None }
 }
 
 pub fn cells_in(span: Span, text: &Text) -> Vec<Cell> {
     let (mut rows, mut cells) = (text.rows_in(span), Vec::new());
-    while let Some(row) = rows.next_row().filter(|_| cells.len() < MOST_CELLS) {
+    while let Some(row) = rows.next_row().filter(|_| cells.len() < MOST_CELLS_IN_A_ROW) {
         let cell = |token: &Token| Cell::read(row.word(token), token.number, token.span());
         cells.extend(row.tokens.iter().map(cell));
     }
@@ -143,7 +179,7 @@ fn row_of_line(line: Line, text: &Text) -> Option<CellRow> {
     if !line.text.is_empty() && line.text.chars().all(is_sheet_separator) {
         return Some(new_row(Vec::new(), line.span()));
     }
-    let (whole, last) = (line.trimmed().span(), line.last_segment()?);
+    let (whole, last) = (line.trimmed().span(), last_segment(line)?);
     let is_known = |cell: &Cell| cell.value != Value::Unknown;
     if last.start == whole.start && last.sort != Sort::Prose {
         let cells = cells_in(whole, text);
@@ -153,7 +189,7 @@ fn row_of_line(line: Line, text: &Text) -> Option<CellRow> {
     // A last row without a line end runs into whatever is printed next.
     let mut leading = cells_in(whole, text);
     let known = leading.iter().take_while(|cell| is_known(cell)).count();
-    if known >= 2 && !line.segments().next()?.text.starts_with(|c: char| c.is_alphabetic()) {
+    if known >= 2 && !text.slice(whole).starts_with(char::is_alphabetic) {
         let trailer = leading.get(known).copied();
         leading.truncate(known);
         let span = Span::new(whole.start, leading[known - 1].span.end);
@@ -178,7 +214,7 @@ fn rows_of_list(line: Line, text: &Text, rows: &mut Vec<CellRow>) -> Option<usiz
         let span = Span::new(start, start + length);
         found.push(CellRow { is_in_list: true, ..new_row(cells_in(span, text), span) });
         at = span.end + 1;
-        if found.len() > super::MAX_SIDE {
+        if found.len() > MAX_SIDE {
             break;
         }
     }

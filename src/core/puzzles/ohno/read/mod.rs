@@ -19,6 +19,7 @@ pub fn read(text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading,
     let start = problem::Start::find(&rows, text);
     let likeness = start.map_or(Likeness::None, |start| likeness(&rows, start, text));
     if role != Some(Role::Problem) {
+        budget.check()?;
         let answer = PaintedGrids::new(&rows);
         let is_set_out_as_problem = start.is_some_and(|start| start.is_set_out_as_problem(&rows));
         let denies =
@@ -28,7 +29,10 @@ pub fn read(text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading,
             return Ok(Reading::answer(likeness, answer));
         }
     }
-    Ok(Reading::problem(likeness, problem::board(&rows, start, text).map(Unpainted)))
+    let board = problem::board(&rows, start, text, budget);
+    // The search for the cause of a refusal stops early when time runs out.
+    budget.check()?;
+    Ok(Reading::problem(likeness, board.map(Unpainted::new)))
 }
 
 /// What marks a board out among grids of numbers is its red and empty cells, and grades that are all small.

@@ -1,6 +1,7 @@
 //! A board, from the rows of cells in a text.
 
 use super::cells::{Cell, CellRow, Value, cells_in};
+use crate::core::budget::Budget;
 use crate::core::grid::Grid;
 use crate::core::puzzle::past_limit;
 use crate::core::puzzles::ohno::board::{Board, Given, MAX_SIDE};
@@ -122,11 +123,11 @@ fn begins_grid(rows: &[CellRow]) -> bool {
 
 /// The row as the fields of a sheet, if its line has separators and at most one cell between any two.
 fn sheet_cells(row: &CellRow, text: &Text) -> Option<Vec<Cell>> {
-    let line = text.line_at(row.span.start);
-    let separator = SHEET_SEPARATORS.into_iter().find(|&separator| line.text.contains(separator))?;
     if row.is_labelled || row.is_in_list {
         return None;
     }
+    let line = text.line_at(row.span.start);
+    let separator = SHEET_SEPARATORS.into_iter().find(|&separator| line.text.contains(separator))?;
     let (mut given, mut start) = (row.cells.iter().peekable(), line.start);
     let fields = line.text.split(separator).take(2 * MAX_SIDE).map(|field| {
         let span = Span::new(start, start + field.len());
@@ -138,7 +139,7 @@ fn sheet_cells(row: &CellRow, text: &Text) -> Option<Vec<Cell>> {
 }
 
 /// The size line may be missing, where the file is known to be a problem.
-pub fn board(rows: &[CellRow], start: Option<Start>, text: &Text) -> Result<Board, Finding> {
+pub fn board(rows: &[CellRow], start: Option<Start>, text: &Text, budget: &Budget) -> Result<Board, Finding> {
     let Some(start) = start else { return Err(no_board(rows, text)) };
     let side = checked_side(start.side, start.size_line.unwrap_or(rows[start.first_row].span))?;
     let (mut rows, mut givens) = (start.rows(rows, text), Vec::new());
@@ -154,7 +155,7 @@ pub fn board(rows: &[CellRow], start: Option<Start>, text: &Text) -> Result<Boar
         }
     }
     if givens.len() < side * side {
-        word_in_a_row(start, text).map_or(Ok(()), |word| Err(word.refusal(text)))?;
+        word_in_a_row(start, text, budget).map_or(Ok(()), |word| Err(word.refusal(text)))?;
         let message = format!("the board ends after {} of its {side} rows", givens.len() / side);
         return Err(Finding::new("board-cut-short", message).at(text.end()).mend("add the rows that are missing"));
     }
@@ -174,9 +175,11 @@ pub fn board(rows: &[CellRow], start: Option<Start>, text: &Text) -> Result<Boar
 }
 
 /// A row with a word such as `nan` in it was taken for a remark, and is the real cause of a short board.
-fn word_in_a_row(start: Start, text: &Text) -> Option<Cell> {
+fn word_in_a_row(start: Start, text: &Text, budget: &Budget) -> Option<Cell> {
     let below = Span::new(start.size_line?.end, text.body_span().end);
-    text.lines_in(below).map(|line| cells_in(line.span(), text)).find_map(|cells| {
+    let in_time =
+        text.lines_in(below).enumerate().take_while(|(round, line)| line.check_budget(*round, budget).is_ok());
+    in_time.map(|(_, line)| cells_in(line.span(), text)).find_map(|cells| {
         let mut words = cells.iter().filter(|cell| cell.value == Value::Unknown);
         words.next().copied().filter(|_| cells.len() == start.side && words.next().is_none())
     })
