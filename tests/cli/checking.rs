@@ -99,7 +99,7 @@ fn the_judge_decides_on_any_answer_but_not_on_a_broken_problem() {
     scratch.feed("judge 1.in 1.ans .", PAINTED.replace("\n-1 -1 -1", "\n0 -1 -1"), 43);
     assert!(scratch.read("judgemessage.txt").contains("lone-blue"));
     scratch.put("config.toml", "[limits]\nfile_mib = 1\n");
-    scratch.feed("judge 1.in 1.ans .", PAINTED.to_owned() + &"\n".repeat(1 << 20), 43);
+    scratch.feed("judge 1.in 1.ans . --config config.toml", PAINTED.to_owned() + &"\n".repeat(1 << 20), 43);
     assert!(scratch.read("judgemessage.txt").contains("too-large"));
     scratch.feed("judge 2.in 1.ans .", PAINTED, 2);
     scratch.feed("judge 1.in 1.ans nowhere", PAINTED, 2);
