@@ -103,6 +103,12 @@ impl<'t> Rows<'t> {
         self.at += take(self.content.as_bytes().get(self.at..).unwrap_or_default());
     }
 
+    /// Goes on from `offset`, past text that the caller has read by itself.
+    #[inline]
+    pub fn skip_to(&mut self, offset: usize) {
+        self.at = offset;
+    }
+
     /// The next line that is not blank.
     #[inline(always)]
     pub fn next_row(&mut self) -> Option<Row<'_>> {

@@ -23,16 +23,35 @@ impl Count {
         Self { times: value, factorial: 2 }
     }
 
+    /// Its value, if that fits in 64 bits.
+    #[inline]
+    pub fn small(self) -> Option<u64> {
+        SMALL_FACTORIALS.get(self.factorial).and_then(|small| (small / 2).checked_mul(self.times))
+    }
+
+    /// Whether these are its digits. The work grows with their number, however large the count is.
+    pub fn is_written_as(self, digits: &str) -> bool {
+        const PRIME: u128 = (1 << 61) - 1;
+        let append = |rest: u128, digit: u8| (rest * 10 + u128::from(digit - b'0')) % PRIME;
+        let doubled = (2..=self.factorial as u128).fold(u128::from(self.times), |rest, factor| rest * factor % PRIME);
+        if doubled % PRIME != 2 * digits.bytes().fold(0, append) % PRIME {
+            return false;
+        }
+        let mut own = Vec::new();
+        self.write(&mut Factorials::default(), &mut own);
+        own == digits.as_bytes()
+    }
+
     #[inline]
     pub fn write(self, factorials: &mut Factorials, out: &mut Vec<u8>) {
-        match SMALL_FACTORIALS.get(self.factorial).and_then(|small| (small / 2).checked_mul(self.times)) {
+        match self.small() {
             Some(small) => out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes()),
             None => out.extend_from_slice((factorials.of(self.factorial) * self.times / 2_u32).to_string().as_bytes()),
         }
     }
 }
 
-const SMALL_FACTORIALS: [u64; 21] = {
+pub const SMALL_FACTORIALS: [u64; 21] = {
     let mut table = [1; 21];
     let mut n = 1;
     while n < table.len() {
@@ -42,11 +61,17 @@ const SMALL_FACTORIALS: [u64; 21] = {
     table
 };
 
+/// An answer may name any number of different factorials, and each may take 15 kB.
+const MOST_FACTORIALS: usize = 512;
+
 #[derive(Default)]
 pub struct Factorials(HashMap<usize, BigUint>);
 
 impl Factorials {
     pub fn of(&mut self, n: usize) -> &BigUint {
+        if self.0.len() >= MOST_FACTORIALS {
+            self.0.clear();
+        }
         self.0.entry(n).or_insert_with(|| (1..=n as u64).product())
     }
 }
@@ -65,13 +90,11 @@ enum LabelSet {
 impl<'b> Counter<'b> {
     #[inline]
     pub fn new(board: Board<'b>) -> Self {
-        let labels = if board.labels.iter().fold(0, |all, label| all | label) < u64::BITS {
-            LabelSet::Bits(board.labels.iter().fold(0, |bits, label| bits | 1 << label))
-        } else {
+        let labels = board.labels.as_bits().map(LabelSet::Bits).unwrap_or_else(|| {
             let mut sorted = board.labels.to_vec();
             sorted.sort_unstable();
             LabelSet::Sorted(sorted)
-        };
+        });
         Self { board, labels }
     }
 
@@ -115,8 +138,7 @@ impl<'b> Counter<'b> {
     }
 
     fn over_three_boards(&self, count: impl Fn(Board) -> u64) -> Count {
-        let turned =
-            |turns: usize| count(Board { side: 2, labels: &[0, 1, 2].map(|at| self.board.labels[(at + turns) % 3]) });
+        let turned = |turns: usize| count(Board::new(2, &[0, 1, 2].map(|at| self.board.labels.at((at + turns) % 3))));
         Count::exactly((0..3).map(turned).sum())
     }
 }
@@ -174,7 +196,7 @@ mod tests {
         let rising = |line: &[u32]| line.windows(2).all(|pair| pair[0] + 1 == pair[1]);
         let reached: Vec<_> =
             turns.iter().map(|turn| lines_of(&turn.iter().map(|&at| labels[at]).collect::<Vec<_>>(), side)).collect();
-        let counter = Counter::new(Board { side, labels });
+        let counter = Counter::new(Board::new(side, labels));
         for (full_lines_only, shortest) in [(false, 0), (true, side)] {
             for (direction, count) in counter.lines(full_lines_only).into_iter().enumerate() {
                 let lines = reached.iter().flat_map(|board| &board[direction]);
@@ -223,6 +245,6 @@ mod tests {
     fn large_counts_are_exact() {
         let labels: Vec<u32> = (1..=24).collect();
         // 4 · 20 · 19!/2 + 21 · 20!/2
-        assert_eq!(value(Counter::new(Board { side: 5, labels: &labels }).lines(false)[0]), "30411275102208000000");
+        assert_eq!(value(Counter::new(Board::new(5, &labels)).lines(false)[0]), "30411275102208000000");
     }
 }

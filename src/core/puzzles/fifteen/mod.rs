@@ -1,14 +1,17 @@
 //! Continuous lines of the 15-puzzle, summed over every board that turns can reach.
 
 mod board;
+mod board_index;
 mod cases;
 mod check;
 mod count;
 mod dialogue;
+mod printed;
 mod quantity;
 mod read;
 mod solution_file;
 mod value;
+mod whole;
 mod write;
 
 use std::collections::BTreeSet;
@@ -143,7 +146,9 @@ impl FifteenFile {
     }
 
     fn sides(&self) -> BTreeSet<usize> {
-        self.boards().map(|board| board.side).collect()
+        let mut is_used = [false; MAX_SIDE + 1];
+        self.boards().for_each(|board| is_used[board.side] = true);
+        (0..=MAX_SIDE).filter(|&side| is_used[side]).collect()
     }
 }
 

@@ -1,9 +1,12 @@
 //! A count as students write it: `3233260800`, `3,233,260,800`, `3.23326e+09`, `1010.5 x 60!`.
 
+use std::sync::Arc;
+
 use num_bigint::{BigInt, BigUint};
 
 use crate::core::puzzle::fingerprint;
 use crate::core::puzzles::fifteen::count::Factorials;
+use crate::core::puzzles::fifteen::whole::Whole;
 
 /// A rounded value must show this many digits to be right.
 const ENOUGH_DIGITS: usize = 6;
@@ -11,37 +14,44 @@ const MAX_FACTORS: usize = 16;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Value {
-    Exact(BigInt),
+    Exact(Whole),
     /// In scientific notation, with the worth of its last digit.
     Rounded {
-        shown: BigInt,
-        unit: BigInt,
+        shown: Arc<BigInt>,
+        unit: Arc<BigInt>,
     },
     /// No whole number, or far too large for its board.
     Impossible,
 }
 
 impl Value {
+    /// The value of bare digits that fit in 64 bits.
+    #[inline]
+    pub fn plain(written: &str) -> Option<Self> {
+        written.parse::<u64>().ok().map(|plain| Self::Exact(plain.into()))
+    }
+
     /// Works out what is written under a board of so many blocks.
     pub fn of(written: &str, blocks: usize, factorials: &mut Factorials) -> Self {
-        if let Ok(plain) = written.parse::<u64>() {
-            return Self::Exact(plain.into());
+        if let Some(plain) = Self::plain(written) {
+            return plain;
         }
         let most_digits = digits_of_factorial(blocks + 1) as usize + 60;
         Expression::read_whole(written).map_or(Self::Impossible, |expression| expression.value(most_digits, factorials))
     }
 
     pub fn is_zero(&self) -> bool {
-        matches!(self, Self::Exact(value) if *value == BigInt::ZERO)
+        matches!(self, Self::Exact(Whole::Small(0)))
     }
 
-    pub fn is(&self, expected: &BigInt) -> bool {
+    #[inline]
+    pub fn is(&self, expected: &Whole) -> bool {
         match self {
             Self::Exact(value) => value == expected,
             // Rounded to the nearest, or cut off.
             Self::Rounded { shown, unit } => {
-                let lost = expected - shown;
-                lost < *unit && &lost * -2 <= *unit
+                let lost = &*expected.big() - &**shown;
+                lost < **unit && &lost * -2 <= **unit
             }
             Self::Impossible => false,
         }
@@ -49,7 +59,7 @@ impl Value {
 }
 
 /// A number in full, or if it is long its first digits and a tag that tells it from its neighbours.
-pub fn abbreviated(value: &BigInt) -> String {
+pub fn abbreviated(value: &Whole) -> String {
     let digits = value.to_string();
     if digits.len() <= 40 {
         return digits;
@@ -127,9 +137,9 @@ impl Expression {
         let shown = if self.is_negative { -size } else { size };
         Some(match self.terms.as_slice() {
             [term] if matches!(term.as_slice(), [only] if only.is_rounded()) => {
-                Value::Rounded { shown, unit: BigInt::from(10).pow(term[0].exponent as u32) }
+                Value::Rounded { shown: shown.into(), unit: BigInt::from(10).pow(term[0].exponent as u32).into() }
             }
-            _ => Value::Exact(shown),
+            _ => Value::Exact(shown.into()),
         })
     }
 }
@@ -239,7 +249,7 @@ mod tests {
 
     fn is(written: &str, expected: i64) -> bool {
         let (expression, rest) = Expression::read(written).unwrap();
-        rest.is_empty() && expression.value(60, &mut Factorials::default()).is(&expected.into())
+        rest.is_empty() && expression.value(60, &mut Factorials::default()).is(&Whole::Small(expected.into()))
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::Fifteen;
-use super::board::{Board, Boards, Direction};
+use super::board::{Board, Boards, Direction, Labels, USUAL_BLOCKS, USUAL_SIDE};
 use super::count::{Count, Counter, Factorials};
 
 /// Partials are asked for up to this length.
@@ -67,13 +67,18 @@ fn solved(board: Board, options: Fifteen, factorials: &mut Factorials, out: &mut
     counts(board, options, factorials, out);
 }
 
-/// A label below 100 with its blank, padded to a fixed width, and last the length that counts.
-const SHORT_LABELS: [[u8; 4]; 100] = {
-    let mut table = [[0; 4]; 100];
+/// Each label that fits in a byte, padded with blanks, and its width with one blank.
+static BYTE_LABELS: [([u8; 4], u8); 256] = {
+    let mut table = [([0; 4], 0); 256];
     let mut label = 0;
-    while label < 100 {
-        let (tens, ones) = (b'0' + label / 10, b'0' + label % 10);
-        table[label as usize] = if label < 10 { [ones, b' ', 0, 2] } else { [tens, ones, b' ', 3] };
+    while label < table.len() {
+        let [hundreds, tens, ones] =
+            [b'0' + (label / 100) as u8, b'0' + (label / 10 % 10) as u8, b'0' + (label % 10) as u8];
+        table[label] = match label {
+            0..10 => ([ones, b' ', b' ', b' '], 2),
+            10..100 => ([tens, ones, b' ', b' '], 3),
+            _ => ([hundreds, tens, ones, b' '], 4),
+        };
         label += 1;
     }
     table
@@ -81,40 +86,45 @@ const SHORT_LABELS: [[u8; 4]; 100] = {
 
 #[inline]
 fn rows(board: Board, out: &mut Vec<u8>) {
-    for row in board.labels.chunks(board.side) {
-        for &label in row {
-            if let Some(short) = SHORT_LABELS.get(label as usize) {
-                // Copying a fixed width and cutting back spares a branch that cannot be predicted.
-                let end = out.len() + usize::from(short[3]);
-                out.extend_from_slice(short);
-                out.truncate(end);
-            } else {
-                out.extend_from_slice(itoa::Buffer::new().format(label).as_bytes());
-                out.push(b' ');
-            }
-        }
-        out.pop();
-        out.push(b'\n');
+    if let Labels::Narrow(labels) = board.labels
+        && let Ok(labels) = labels.try_into()
+    {
+        return usual_rows(labels, out);
     }
+    for (index, label) in board.labels.iter().enumerate() {
+        out.extend_from_slice(itoa::Buffer::new().format(label).as_bytes());
+        out.push(if (index + 1) % board.side == 0 { b'\n' } else { b' ' });
+    }
+    out.pop();
+    out.push(b'\n');
+}
+
+/// Copying a fixed width for each label, to be partly overwritten, spares a branch that cannot be predicted.
+#[inline]
+fn usual_rows(labels: &[u8; USUAL_BLOCKS], out: &mut Vec<u8>) {
+    const ROOM: usize = 4 * USUAL_BLOCKS + 4;
+    let (start, mut length) = (out.len(), 0);
+    out.extend_from_slice(&[0; ROOM]);
+    let room = &mut out[start..start + ROOM];
+    for (index, &label) in labels.iter().enumerate() {
+        let (written, width) = BYTE_LABELS[usize::from(label)];
+        room[length..length + 4].copy_from_slice(&written);
+        length += usize::from(width);
+        if (index + 1) % USUAL_SIDE == 0 || index + 1 == USUAL_BLOCKS {
+            room[length - 1] = b'\n';
+        }
+    }
+    out.truncate(start + length);
 }
 
 #[inline]
 fn counts(board: Board, options: Fifteen, factorials: &mut Factorials, out: &mut Vec<u8>) {
     let counter = Counter::new(board);
-    // The four are mostly equal, and digits are dear.
-    let mut written: Option<(Count, std::ops::Range<usize>)> = None;
-    for (direction, count) in Direction::ALL.into_iter().zip(counter.lines(options.full_lines_only)) {
-        out.extend_from_slice(direction.name().as_bytes());
-        out.extend_from_slice(b" = ");
-        match &written {
-            Some((same, digits)) if *same == count => out.extend_from_within(digits.clone()),
-            _ => {
-                let start = out.len();
-                count.write(factorials, out);
-                written = Some((count, start..out.len()));
-            }
-        }
-        out.push(b'\n');
+    let lines = counter.lines(options.full_lines_only);
+    if let Some(count) = lines[0].small().filter(|_| board.side > 2) {
+        equal_counts(count, out);
+    } else {
+        any_counts(lines, factorials, out);
     }
     if options.partials {
         let mut section = |heading: &str, count: &dyn Fn(usize) -> Count| {
@@ -127,5 +137,38 @@ fn counts(board: Board, options: Fifteen, factorials: &mut Factorials, out: &mut
         };
         section(HERE, &|k| counter.partials_here(k));
         section(OVER_TURNS, &|k| counter.partials_over_turns(k));
+    }
+}
+
+/// From 3×3 up the four counts are equal. Copies of a fixed width are far quicker than those of any other.
+#[inline]
+fn equal_counts(count: u64, out: &mut Vec<u8>) {
+    let (mut buffer, mut padded) = (itoa::Buffer::new(), [b'\n'; 24]);
+    let digits = buffer.format(count).as_bytes();
+    padded[..digits.len()].copy_from_slice(digits);
+    for direction in Direction::ALL {
+        out.extend_from_slice(direction.name().as_bytes());
+        out.extend_from_slice(b" = ");
+        let end = out.len() + digits.len() + 1;
+        out.extend_from_slice(&padded);
+        out.truncate(end);
+    }
+}
+
+fn any_counts(counts: [Count; 4], factorials: &mut Factorials, out: &mut Vec<u8>) {
+    // The digits of a large count are slow to work out, so those of an equal one are copied.
+    let mut written: Option<(Count, std::ops::Range<usize>)> = None;
+    for (direction, count) in Direction::ALL.into_iter().zip(counts) {
+        out.extend_from_slice(direction.name().as_bytes());
+        out.extend_from_slice(b" = ");
+        match &written {
+            Some((same, digits)) if *same == count => out.extend_from_within(digits.clone()),
+            _ => {
+                let start = out.len();
+                count.write(factorials, out);
+                written = Some((count, start..out.len()));
+            }
+        }
+        out.push(b'\n');
     }
 }

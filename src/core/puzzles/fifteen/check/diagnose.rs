@@ -4,6 +4,7 @@ use super::compare::{Answered, Comparer, Evaluated};
 use super::model::{CountingRule, prints_as};
 use super::slip::{Slip, slip_sets};
 use crate::core::budget::OutOfTime;
+use crate::core::puzzle::Score;
 use crate::core::puzzles::fifteen::quantity::Family;
 
 /// Every set of slips is tried on so many boards, spread over the file. Only a set that does well there
@@ -29,9 +30,23 @@ impl Fit<'_> {
 
 impl Comparer<'_> {
     /// The rule that makes most counts right, then the one that slips explain best, then the settings'.
-    pub fn counting_rule(&mut self, boards: &[Answered], others: &[CountingRule]) -> Result<CountingRule, OutOfTime> {
-        let mut tallies = Vec::new();
-        for &rule in [self.usual].iter().chain(others) {
+    /// `usual_counts` is the share of counts that the settings' rule makes right.
+    pub fn counting_rule(
+        &mut self,
+        boards: &[Answered],
+        usual_counts: Score,
+        others: &[CountingRule],
+    ) -> Result<CountingRule, OutOfTime> {
+        if usual_counts.is_full() {
+            return Ok(self.usual);
+        }
+        let mut tallies = vec![(self.usual, usual_counts.right)];
+        for &rule in others {
+            // Where no length is stated, that rule is the settings' own, which wins the tie.
+            if rule == CountingRule::StatedRuns && boards.iter().all(|answered| answered.printed.run_length().is_none())
+            {
+                continue;
+            }
             let tally = self.tally(boards, rule, |_, quantity| quantity.family() == Family::Counts)?;
             if tally.is_full() {
                 return Ok(rule);
@@ -97,9 +112,11 @@ impl Comparer<'_> {
     }
 
     fn fit(&mut self, boards: &[Evaluated], rule: CountingRule, slips: &[Slip]) -> Result<Fit<'static>, OutOfTime> {
-        self.budget.check()?;
         let mut fit = Fit::default();
-        boards.iter().for_each(|board| self.add_to_fit(&mut fit, board, rule, slips));
+        for board in boards {
+            self.poll(board.model.board)?;
+            self.add_to_fit(&mut fit, board, rule, slips);
+        }
         Ok(fit)
     }
 
@@ -110,16 +127,26 @@ impl Comparer<'_> {
         rule: CountingRule,
         slips: &[Slip],
     ) -> Result<Fit<'a>, OutOfTime> {
-        let mut fit = Fit::default();
-        for &answered in boards {
-            let board = self.evaluate(answered, |quantity| quantity.family() == family)?;
-            let missed_before = fit.missed_besides_zeros;
-            self.add_to_fit(&mut fit, &board, rule, slips);
-            if fit.missed_besides_zeros > missed_before {
-                fit.faulty_boards.push(answered);
+        let fits = self.in_chunks(boards, |comparer, chunk| {
+            let mut fit = Fit::default();
+            for &answered in chunk {
+                let board = comparer.evaluate(answered, |quantity| quantity.family() == family)?;
+                let missed_before = fit.missed_besides_zeros;
+                comparer.add_to_fit(&mut fit, &board, rule, slips);
+                if fit.missed_besides_zeros > missed_before {
+                    fit.faulty_boards.push(answered);
+                }
             }
+            Ok(fit)
+        })?;
+        let mut whole = Fit::default();
+        for fit in fits {
+            whole.reproduced += fit.reproduced;
+            whole.missed += fit.missed;
+            whole.missed_besides_zeros += fit.missed_besides_zeros;
+            whole.faulty_boards.extend(fit.faulty_boards);
         }
-        Ok(fit)
+        Ok(whole)
     }
 
     fn add_to_fit(&mut self, fit: &mut Fit, board: &Evaluated, rule: CountingRule, slips: &[Slip]) {

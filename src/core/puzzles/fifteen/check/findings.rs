@@ -1,10 +1,12 @@
 //! Wording the faults of an answer, each of them once.
 
+use smallvec::SmallVec;
+
 use super::compare::{Answered, Evaluated, GivenValue};
 use super::matching::Matched;
 use super::model::CountingRule;
 use super::slip::Slip;
-use super::{Marking, explain, scored_quantities};
+use super::{Marking, explain, is_scored, scored_quantities};
 use crate::core::budget::OutOfTime;
 use crate::core::puzzle::Conflict;
 use crate::core::puzzles::fifteen::quantity::{Family, Quantity};
@@ -18,8 +20,10 @@ const MOST_LISTED_LINES: usize = 50;
 pub struct Cause {
     pub family: Family,
     pub slips: &'static [Slip],
-    /// The first value on each board that the slips explain.
+    /// The first value on each of the first boards that the slips explain.
     pub places: Vec<Span>,
+    /// How many boards they explain.
+    pub boards: usize,
 }
 
 fn code(family: Family) -> &'static str {
@@ -35,17 +39,21 @@ impl Marking<'_> {
         rule: CountingRule,
     ) -> Result<(), OutOfTime> {
         for &answered in boards {
+            self.comparer.poll(answered.board())?;
             let options = self.options;
-            let scored = || scored_quantities(options, answered.board.side);
+            let scored = || scored_quantities(options, answered.board().side);
             for cause in causes.iter_mut() {
-                let is_wanted =
-                    |quantity: Quantity| quantity.family() == cause.family && scored().any(|other| other == quantity);
+                let is_wanted = |quantity: Quantity| {
+                    quantity.family() == cause.family && is_scored(options, answered.board(), quantity)
+                };
                 let board = self.comparer.evaluate(answered, is_wanted)?;
                 self.find_wrong_values(board, cause, rule);
             }
-            let missing: Vec<_> = scored().filter(|&quantity| answered.printed.value(quantity).is_none()).collect();
-            if !missing.is_empty() {
-                self.judgement.find(|| missing_values(&missing).at(answered.printed.first_row));
+            let is_missing = |&quantity: &Quantity| answered.printed.value(quantity).is_none();
+            if scored().any(|quantity| is_missing(&quantity)) {
+                self.judgement.find(|| {
+                    missing_values(&scored().filter(is_missing).collect::<Vec<_>>()).at(answered.printed.first_row())
+                });
             }
         }
         causes.iter().for_each(|cause| self.find_repeated_slip(cause));
@@ -53,18 +61,27 @@ impl Marking<'_> {
     }
 
     fn find_wrong_values(&mut self, mut board: Evaluated, cause: &mut Cause, rule: CountingRule) {
-        board.values.retain(|given| !self.comparer.reproduces(&board.model, given, rule, &[]));
+        let mut are_wrong = SmallVec::<[bool; 8]>::new();
+        self.comparer.for_each_value(&board, rule, &[], |given, right| are_wrong.push(!given.value.is(right)));
+        let mut are_wrong = are_wrong.into_iter();
+        board.values.retain(|_| are_wrong.next() == Some(true));
         let (text, mut shows_slip) = (self.text, false);
         let are_same = |a: &GivenValue, b: &GivenValue| {
             board.model.are_alike(a.quantity, b.quantity, &[]) && text.slice(a.span) == text.slice(b.span)
         };
         for same in board.values.chunk_by(are_same) {
-            if same.iter().all(|given| self.comparer.reproduces(&board.model, given, rule, cause.slips)) {
+            // Their values are equal, so one stands for all unless the slips tell the directions apart.
+            let distinct =
+                if board.model.are_alike(same[0].quantity, same[0].quantity, cause.slips) { &same[..1] } else { same };
+            if distinct.iter().all(|given| self.comparer.reproduces(&board.model, given, rule, cause.slips)) {
                 if std::mem::replace(&mut shows_slip, true) {
                     continue;
                 }
-                cause.places.push(same[0].span);
-                if cause.places.len() > 1 {
+                cause.boards += 1;
+                if cause.places.len() <= MOST_LISTED_LINES {
+                    cause.places.push(same[0].span);
+                }
+                if cause.boards > 1 {
                     continue;
                 }
             }
@@ -93,11 +110,11 @@ impl Marking<'_> {
         let Some(&second) = others.first() else { return };
         self.judgement.find(|| {
             let lines = others.iter().take(MOST_LISTED_LINES).map(|span| self.text.line_number(span.start).to_string());
-            let unlisted = others.len().saturating_sub(MOST_LISTED_LINES);
+            let unlisted = cause.boards - cause.places.len();
             let lines = listed(lines.chain((unlisted > 0).then(|| format!("{unlisted} others"))));
             let slips = listed(cause.slips.iter().map(|slip| slip.described()));
             let (boards, noun) =
-                (counted(others.len(), "more board"), if others.len() == 1 { "line" } else { "lines" });
+                (counted(cause.boards - 1, "more board"), if others.len() == 1 { "line" } else { "lines" });
             Finding::new(
                 code(cause.family),
                 format!("the same cause ({slips}) gives wrong values on {boards}, in {noun} {lines}"),
@@ -109,18 +126,17 @@ impl Marking<'_> {
     /// Looks for a board that has two different values for one quantity.
     pub(super) fn find_two_answers(&mut self, matched: &Matched, rule: CountingRule) -> Result<(), OutOfTime> {
         for repeat in &matched.repeats {
-            self.terms.budget.check()?;
-            let scored = scored_quantities(self.options, repeat.first.board.side);
-            let mut again = scored.filter_map(|quantity| Some((quantity, repeat.again.printed.value(quantity)?)));
-            if again.any(|(quantity, span)| self.contradicts(repeat.first, quantity, span, rule, repeat.are_both_asked))
-            {
-                return Ok(());
+            for quantity in scored_quantities(self.options, repeat.first.printed.side()) {
+                if let Some(span) = repeat.again.printed.value(quantity)
+                    && self.contradicts(repeat.first, quantity, span, rule, repeat.are_both_asked)?
+                {
+                    return Ok(());
+                }
             }
         }
         for &answered in &matched.asked {
-            for &(direction, span) in &answered.printed.repeated_counts {
-                self.terms.budget.check()?;
-                if self.contradicts(answered, Quantity::Count(direction), span, rule, false) {
+            for (direction, span) in answered.printed.repeated_counts() {
+                if self.contradicts(answered, Quantity::Count(direction), span, rule, false)? {
                     return Ok(());
                 }
             }
@@ -136,16 +152,17 @@ impl Marking<'_> {
         second: Span,
         rule: CountingRule,
         are_both_asked: bool,
-    ) -> bool {
-        let Some(first) = answered.printed.value(quantity) else { return false };
-        let values = [first, second].map(|span| self.comparer.value(answered.board, span));
+    ) -> Result<bool, OutOfTime> {
+        self.comparer.poll(answered.board())?;
+        let Some(first) = answered.printed.value(quantity) else { return Ok(false) };
+        let values = [self.comparer.value(answered.board(), first)?, self.comparer.value(answered.board(), second)?];
         if values[0] == values[1] {
-            return false;
+            return Ok(false);
         }
         let right = self.comparer.model(answered).value(quantity, rule, &[], &mut self.comparer.factorials);
         let right_ones = values.iter().filter(|value| value.is(&right)).count();
         if right_ones == 2 {
-            return false;
+            return Ok(false);
         }
         let line = self.text.line_number(first.start);
         let message = format!("{} of this board has another value in line {line}", quantity.name());
@@ -157,7 +174,7 @@ impl Marking<'_> {
         } else {
             Conflict::Possible(finding)
         });
-        true
+        Ok(true)
     }
 }
 

@@ -1,12 +1,13 @@
 //! Deciding which boards of an answer are scored, and which boards it lacks.
 
-use std::collections::HashMap;
-
 use super::Marking;
 use super::compare::Answered;
+use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::Conflict;
 use crate::core::puzzles::fifteen::board::{Board, Boards, USUAL_SIDE};
-use crate::core::puzzles::fifteen::solution_file::{LoneNumber, PrintedBoard, SolutionFile};
+use crate::core::puzzles::fifteen::board_index::BoardIndex;
+use crate::core::puzzles::fifteen::printed::{LoneNumber, PrintedBoard};
+use crate::core::puzzles::fifteen::solution_file::SolutionFile;
 use crate::core::text::{Finding, Span, counted, excerpt};
 
 #[derive(Default)]
@@ -26,55 +27,74 @@ pub struct Repeat<'a> {
     pub are_both_asked: bool,
 }
 
-/// The answers to one board, and how often the 15-File has set it so far.
+pub(super) fn sound(boards: &[PrintedBoard]) -> impl Iterator<Item = Answered<'_>> {
+    boards.iter().filter_map(Answered::of)
+}
+
+/// The answers in some boards, and how often the 15-File has set each board so far.
 struct Answers<'a> {
-    first: Answered<'a>,
-    later: Vec<Answered<'a>>,
-    times_set: usize,
+    boards: &'a [PrintedBoard],
+    index: BoardIndex<'a>,
+    /// By the position of the board's first answer.
+    times_set: Vec<u32>,
+    /// The position after the latest answer taken, since answers mostly keep the order of the 15-File.
+    next: usize,
 }
 
 impl<'a> Answers<'a> {
-    /// A board that is set twice may be answered once.
-    fn next(&mut self) -> Answered<'a> {
-        let answered = *self.later[..self.times_set.min(self.later.len())].last().unwrap_or(&self.first);
-        self.times_set += 1;
-        answered
+    fn new(boards: &'a [PrintedBoard], budget: &Budget) -> Result<Self, OutOfTime> {
+        Ok(Self { boards, index: BoardIndex::new(boards, budget)?, times_set: vec![0; boards.len()], next: 0 })
     }
 
-    fn repeats(&self) -> impl Iterator<Item = Repeat<'a>> {
-        let repeat = |(index, &again)| Repeat { first: self.first, again, are_both_asked: index + 1 < self.times_set };
-        self.later.iter().enumerate().map(repeat)
+    fn at(&self, position: usize) -> Answered<'a> {
+        Answered { printed: &self.boards[position] }
     }
-}
 
-pub(super) fn sound(boards: &[PrintedBoard]) -> impl Iterator<Item = Answered<'_>> {
-    boards.iter().filter_map(|printed| Some(Answered { board: printed.board().ok()?, printed }))
-}
-
-fn by_board(boards: &[PrintedBoard]) -> HashMap<Board<'_>, Answers<'_>> {
-    let mut answers: HashMap<Board, Answers> = HashMap::with_capacity(boards.len());
-    for answered in sound(boards).filter(|answered| answered.printed.has_values()) {
-        let first = Answers { first: answered, later: Vec::new(), times_set: 0 };
-        answers.entry(answered.board).and_modify(|earlier| earlier.later.push(answered)).or_insert(first);
+    /// The answer for the next time that the board is set. A board that is set twice may be answered once.
+    fn take_next(&mut self, board: Board) -> Option<Answered<'a>> {
+        let first = self.index.first_near(board, self.next)?;
+        self.next = first + 1;
+        let times_set = self.times_set[first] as usize;
+        self.times_set[first] += 1;
+        let later = if times_set == 0 { &[] } else { self.index.later(first) };
+        Some(self.at(later[..times_set.min(later.len())].last().copied().unwrap_or(first)))
     }
-    answers
-}
 
-fn in_order<'a>(repeats: impl Iterator<Item = Repeat<'a>>) -> Vec<Repeat<'a>> {
-    let mut repeats: Vec<_> = repeats.collect();
-    repeats.sort_unstable_by_key(|repeat| repeat.again.printed.first_row.start);
-    repeats
+    /// The last answer to the board, however often it is set.
+    fn take_last(&mut self, board: Board) -> Option<Answered<'a>> {
+        let first = self.index.first(board)?;
+        self.times_set[first] += 1;
+        Some(self.at(self.index.last(first)))
+    }
+
+    /// The first positions of the boards that were never set.
+    fn never_set(&self) -> impl Iterator<Item = usize> {
+        self.index.firsts().filter(|&first| self.times_set[first] == 0)
+    }
+
+    /// In the order of the text. `times_asked` says how many answers to the board at a position are scored.
+    fn repeats(&self, times_asked: impl Fn(usize) -> usize) -> Vec<Repeat<'a>> {
+        let mut repeats = Vec::new();
+        for first in self.index.repeated().filter(|&first| times_asked(first) > 0) {
+            for (index, &again) in self.index.later(first).iter().enumerate() {
+                let are_both_asked = index + 1 < times_asked(first);
+                repeats.push(Repeat { first: self.at(first), again: self.at(again), are_both_asked });
+            }
+        }
+        repeats.sort_unstable_by_key(|repeat| repeat.again.printed.first_row().start);
+        repeats
+    }
 }
 
 impl Marking<'_> {
     /// Without a 15-File, the answer's own boards and its count line say what is asked.
-    pub(super) fn own_boards<'a>(&mut self, answer: &'a SolutionFile) -> Matched<'a> {
+    pub(super) fn own_boards<'a>(&mut self, answer: &'a SolutionFile) -> Result<Matched<'a>, OutOfTime> {
         let with_values = answer.boards.iter().filter(|printed| printed.has_values()).count();
         // Once the count line is met, a further board without values is an example or a drawing.
         let is_count_met = answer.count_line.is_some_and(|count| count.value == with_values);
         let is_asked = |printed: &PrintedBoard| printed.has_values() || !is_count_met;
         let asked: Vec<_> = sound(&answer.boards).filter(|answered| is_asked(answered.printed)).collect();
-        let side = asked.last().map_or(USUAL_SIDE, |answered| answered.board.side);
+        let side = asked.last().map_or(USUAL_SIDE, |answered| answered.board().side);
         for fault in
             answer.boards.iter().filter(|printed| is_asked(printed)).filter_map(|printed| printed.board().err())
         {
@@ -84,10 +104,8 @@ impl Marking<'_> {
             self.weigh_count_line(count_line, answer.boards.len(), side);
         }
         self.note_earlier_runs(answer);
-        let answers = by_board(&answer.boards);
-        let repeats =
-            answers.values().flat_map(Answers::repeats).map(|repeat| Repeat { are_both_asked: true, ..repeat });
-        Matched { asked, extra: Vec::new(), repeats: in_order(repeats) }
+        let repeats = Answers::new(&answer.boards, self.terms.budget)?.repeats(|_| usize::MAX);
+        Ok(Matched { asked, extra: Vec::new(), repeats })
     }
 
     fn weigh_count_line(&mut self, LoneNumber { value: said, span, .. }: LoneNumber, found: usize, side: usize) {
@@ -111,26 +129,28 @@ impl Marking<'_> {
     }
 
     /// Finds each board of the 15-File in the answer.
-    pub(super) fn match_boards<'a>(&mut self, problem: &'a [Boards], answer: &'a SolutionFile) -> Matched<'a> {
-        let mut answers = by_board(&answer.boards);
+    pub(super) fn match_boards<'a>(
+        &mut self,
+        problem: &'a [Boards],
+        answer: &'a SolutionFile,
+    ) -> Result<Matched<'a>, OutOfTime> {
+        let mut answers = Answers::new(&answer.boards, self.terms.budget)?;
         // A program that is run once for each board prints runs that add to each other.
-        if sound(&answer.earlier_boards).any(|earlier| answers.contains_key(&earlier.board)) {
+        let do_runs_overlap =
+            sound(&answer.earlier_boards).any(|earlier| answers.index.first(earlier.board()).is_some());
+        if do_runs_overlap {
             self.note_earlier_runs(answer);
-        } else {
-            for (board, earlier) in by_board(&answer.earlier_boards) {
-                let first = *earlier.later.last().unwrap_or(&earlier.first);
-                answers.insert(board, Answers { first, later: Vec::new(), times_set: 0 });
-            }
         }
+        let mut earlier = Answers::new(if do_runs_overlap { &[] } else { &answer.earlier_boards }, self.terms.budget)?;
         let mut broken = answer.boards.iter().filter_map(|printed| printed.board().err());
-        let mut asked = Vec::new();
+        let (mut asked, end) = (Vec::new(), self.text.end());
         for (index, board) in problem.iter().flat_map(Boards::iter).enumerate() {
-            if let Some(answers) = answers.get_mut(&board) {
-                asked.push(answers.next());
+            self.comparer.poll(board)?;
+            if let Some(answered) = answers.take_next(board).or_else(|| earlier.take_last(board)) {
+                asked.push(answered);
                 continue;
             }
-            let text = self.text;
-            self.lose_boards(1, board.side, || missing_board(index, board).at(text.end()));
+            self.lose_boards(1, board.side, || missing_board(index, board).at(end));
             if let Some(fault) = broken.next() {
                 self.judgement.find(|| fault.clone());
             }
@@ -140,14 +160,15 @@ impl Marking<'_> {
             let note = format!("Passed over {} that the 15-File does not have.", counted(unasked, "broken board"));
             self.judgement.notes.push(note);
         }
-        let (set, unset): (Vec<_>, Vec<_>) = answers.values().partition(|answers| answers.times_set > 0);
-        let extra = unset.iter().flat_map(|answers| [answers.first].into_iter().chain(answers.later.iter().copied()));
-        Matched { asked, extra: extra.collect(), repeats: in_order(set.into_iter().flat_map(Answers::repeats)) }
+        let with_later = |first: usize| [first].into_iter().chain(answers.index.later(first).iter().copied());
+        let mut extra: Vec<_> = answers.never_set().flat_map(with_later).map(|position| answers.at(position)).collect();
+        extra.extend(earlier.never_set().map(|first| earlier.at(earlier.index.last(first))));
+        Ok(Matched { asked, extra, repeats: answers.repeats(|first| answers.times_set[first] as usize) })
     }
 
     pub(super) fn note_earlier_runs(&mut self, answer: &SolutionFile) {
         if let Some(first) = answer.boards.first().filter(|_| !answer.earlier_boards.is_empty()) {
-            let line = self.text.line_number(first.first_row.start);
+            let line = self.text.line_number(first.first_row().start);
             let note = format!("The file holds several runs. Only the last counts; its first board is in line {line}.");
             self.judgement.notes.push(note);
         }
@@ -155,7 +176,7 @@ impl Marking<'_> {
 }
 
 fn missing_board(index: usize, board: Board) -> Finding {
-    let first_row = board.labels[..board.side].iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+    let first_row = board.labels.iter().take(board.side).map(|label| label.to_string()).collect::<Vec<_>>().join(" ");
     let message =
         format!("board {} of the 15-File, which begins {}, has no counts here", index + 1, excerpt(&first_row));
     Finding::new("missing-board", message).mend("copy the board exactly, and give its counts under it")

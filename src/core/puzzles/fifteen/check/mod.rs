@@ -7,6 +7,7 @@ mod findings;
 mod matching;
 mod model;
 mod quota;
+mod score;
 mod slip;
 #[cfg(test)]
 mod tests;
@@ -17,21 +18,21 @@ pub use explain::label_set;
 use serde_json::json;
 pub use slip::SLIPS;
 
-use self::compare::{Answered, Comparer, Evaluated};
+use self::compare::{Answered, Comparer, Evaluated, sum};
 use self::findings::Cause;
 use self::matching::Matched;
 use self::model::CountingRule;
+use self::score::Scored;
 use self::slip::Slip;
 use super::Fifteen;
 use super::board::{Board, Boards, Direction};
-use super::count::Factorials;
 use super::quantity::{Family, Quantity, Section};
 use super::solution_file::SolutionFile;
 use super::value::{Expression, Value, abbreviated};
 use super::write::LONGEST_PARTIAL;
 use crate::core::budget::OutOfTime;
 use crate::core::puzzle::{Answer, Conflict, Judgement, MAX_PART_RESULTS, PartResult, Score, Terms};
-use crate::core::text::{Finding, Text, counted, excerpt, listed};
+use crate::core::text::{Finding, Span, Text, counted, excerpt, listed};
 
 /// Judges an answer against the boards of a 15-File, or with none against its own.
 pub fn judge(
@@ -41,25 +42,32 @@ pub fn judge(
     options: Fifteen,
     terms: &Terms,
 ) -> Result<Judgement, OutOfTime> {
+    if let Some(why) = &answer.refusal {
+        return Ok(Judgement::unreadable(why.clone()));
+    }
     if !answer.is_attempt() {
         let why = Finding::new("no-data", "no board with counts under it was found");
         return Ok(Judgement::unreadable(why.mend("write each board, then lines such as `row = 3233260800`")));
     }
     let usual = if options.full_lines_only { CountingRule::FullLines } else { CountingRule::AllLines };
-    let comparer = Comparer { text, usual, factorials: Factorials::default(), budget: terms.budget };
+    let comparer = Comparer::new(text, usual, terms.budget);
     let mut marking =
         Marking { text, options, terms, comparer, judgement: Judgement::new(), score: Score { right: 0, of: 0 } };
     let matched = match (problem, terms.quota) {
-        (Some(boards), _) => marking.match_boards(boards, answer),
-        (None, Some(quota)) => marking.boards_for_quota(answer, quota),
-        (None, None) => marking.own_boards(answer),
+        (Some(boards), _) => marking.match_boards(boards, answer)?,
+        (None, Some(quota)) => marking.boards_for_quota(answer, quota)?,
+        (None, None) => marking.own_boards(answer)?,
     };
     let is_other = |&rule: &CountingRule| rule != usual && terms.allow(rule.convention());
     let others: Vec<_> = CountingRule::ALL.into_iter().filter(is_other).collect();
-    let rule = marking.comparer.counting_rule(&matched.asked, &others)?;
-    let faulty = marking.score_boards(&matched.asked, rule)?;
-    marking.explain(&matched.asked, &faulty, rule)?;
-    marking.find_glued_value(&faulty, rule)?;
+    let mut scored = marking.comparer.score(&matched.asked, usual, options)?;
+    let rule = marking.comparer.counting_rule(&matched.asked, scored.counts, &others)?;
+    if rule != usual {
+        scored = marking.comparer.score(&matched.asked, rule, options)?;
+    }
+    marking.add_boards(&matched.asked, &scored, rule)?;
+    marking.explain(&matched.asked, &scored, rule)?;
+    marking.find_glued_value(&scored.faulty, rule)?;
     marking.find_two_answers(&matched, rule)?;
     marking.note_unscored_partials(&matched.asked, rule)?;
     marking.note_extra_boards(&matched.extra, rule)?;
@@ -86,7 +94,10 @@ fn scored_quantities(options: Fifteen, side: usize) -> impl Iterator<Item = Quan
 }
 
 fn is_scored(options: Fifteen, board: Board, quantity: Quantity) -> bool {
-    scored_quantities(options, board.side).any(|scored| scored == quantity)
+    match quantity {
+        Quantity::Count(_) => true,
+        Quantity::Partial(_, k) => options.partials && (2..=board.side.min(LONGEST_PARTIAL)).contains(&k),
+    }
 }
 
 impl Marking<'_> {
@@ -95,55 +106,50 @@ impl Marking<'_> {
         self.judgement.find(why);
     }
 
-    /// Adds the boards to the score, and returns those with a wrong or missing value.
-    fn score_boards<'a>(&mut self, asked: &[Answered<'a>], rule: CountingRule) -> Result<Vec<Answered<'a>>, OutOfTime> {
-        let (options, mut faulty, mut has_rounded) = (self.options, Vec::new(), false);
-        for &answered in asked {
-            let board = self.comparer.evaluate(answered, |quantity| is_scored(options, answered.board, quantity))?;
-            let (mut right, of) = (0, scored_quantities(options, answered.board.side).count() as u64);
-            self.comparer.for_each_value(&board, rule, &[], |given, expected| {
-                if given.value.is(expected) {
-                    right += 1;
-                    has_rounded |= matches!(&given.value, Value::Rounded { shown, .. } if shown != expected);
-                }
-            });
-            self.score = Score { right: self.score.right + right, of: self.score.of + of };
-            faulty.extend((right < of).then_some(answered));
-            if self.judgement.parts.len() < MAX_PART_RESULTS {
-                let part = self.part_result(&board, rule);
-                self.judgement.parts.push(part);
-            }
+    /// Adds the boards to the score, and the first of them to the parts.
+    fn add_boards(&mut self, asked: &[Answered], scored: &Scored, rule: CountingRule) -> Result<(), OutOfTime> {
+        self.score = sum(self.score, scored.score);
+        for &answered in asked.iter().take(MAX_PART_RESULTS) {
+            let board = self.comparer.evaluate(answered, |quantity| quantity.family() == Family::Counts)?;
+            let part = self.part_result(&board, rule);
+            self.judgement.parts.push(part);
         }
         let note = "Rounded values were taken as right where they show six digits or more that agree.";
-        self.judgement.notes.extend(has_rounded.then(|| note.to_owned()));
-        Ok(faulty)
+        self.judgement.notes.extend(scored.has_rounded.then(|| note.to_owned()));
+        Ok(())
     }
 
     /// Names the slips in each scored family of values, and words the findings.
-    fn explain(&mut self, asked: &[Answered], faulty: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
-        let (options, mut causes) = (self.options, Vec::new());
-        for family in Family::ALL {
-            let is_wanted =
-                |board: Board, quantity: Quantity| quantity.family() == family && is_scored(options, board, quantity);
-            if !self.comparer.tally(faulty, rule, is_wanted)?.is_full() {
-                causes.push(Cause { family, slips: self.comparer.slips(asked, family, rule)?, places: Vec::new() });
-            }
+    fn explain(&mut self, asked: &[Answered], scored: &Scored, rule: CountingRule) -> Result<(), OutOfTime> {
+        let mut causes = Vec::new();
+        for family in Family::ALL.into_iter().filter(|family| scored.wrong_families.contains(family)) {
+            causes.push(Cause {
+                family,
+                slips: self.comparer.slips(asked, family, rule)?,
+                places: Vec::new(),
+                boards: 0,
+            });
         }
         let slips: BTreeSet<Slip> = causes.iter().flat_map(|cause| cause.slips).copied().collect();
         self.judgement.slips = slips.into_iter().map(Slip::described).collect();
-        self.find_faults(faulty, &mut causes, rule)
+        self.find_faults(&scored.faulty, &mut causes, rule)
     }
 
     /// In `191600640012ms`, a timing may be glued to a right value. Only a person can tell.
     fn find_glued_value(&mut self, faulty: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
         let (options, text, mut glued) = (self.options, self.text, None);
-        for &answered in faulty {
-            let board = self.comparer.evaluate(answered, |quantity| is_scored(options, answered.board, quantity))?;
+        let has_letters = |(_, span): (Quantity, Span)| text.slice(span).bytes().any(|byte| byte > b'9');
+        for &answered in faulty.iter().filter(|answered| answered.printed.values().any(has_letters)) {
+            let board = self.comparer.evaluate(answered, |quantity| is_scored(options, answered.board(), quantity))?;
             self.comparer.for_each_value(&board, rule, &[], |given, expected| {
                 let written = text.slice(given.span);
                 let runs_into_letters = Expression::read(written)
                     .is_some_and(|(_, rest)| rest.trim_start().starts_with(char::is_alphabetic));
-                if runs_into_letters && !given.value.is(expected) && written.starts_with(&expected.to_string()) {
+                if glued.is_none()
+                    && runs_into_letters
+                    && !given.value.is(expected)
+                    && written.starts_with(&expected.to_string())
+                {
                     glued.get_or_insert(given.span);
                 }
             });
@@ -188,6 +194,9 @@ impl Marking<'_> {
 
     fn note_unscored_partials(&mut self, asked: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
         let options = self.options;
+        if asked.iter().all(|answered| answered.printed.partials().next().is_none()) {
+            return Ok(());
+        }
         let partials = self.comparer.tally(asked, rule, |board, quantity| !is_scored(options, board, quantity))?;
         if partials.of == 0 {
             return Ok(());

@@ -8,10 +8,11 @@ use num_bigint::BigInt;
 
 use super::slip::Slip;
 use crate::core::puzzle::Convention;
-use crate::core::puzzles::fifteen::board::{Board, Direction, USUAL_SIDE};
-use crate::core::puzzles::fifteen::count::Factorials;
+use crate::core::puzzles::fifteen::board::{Board, Direction, Labels, USUAL_SIDE};
+use crate::core::puzzles::fifteen::count::{Factorials, SMALL_FACTORIALS};
 use crate::core::puzzles::fifteen::quantity::{Quantity, Section};
 use crate::core::puzzles::fifteen::value::Value;
+use crate::core::puzzles::fifteen::whole::Whole;
 use crate::core::puzzles::fifteen::{FULL_LINES_ONLY, SHORT_LINES_COUNT, STATED_RUN_LENGTH};
 
 /// A reading of the assignment: what the four counts are taken to be of.
@@ -56,27 +57,32 @@ pub struct Model<'b> {
     /// The settings' rule.
     usual: CountingRule,
     /// Without and with the space, each in the sorted labels and in reading order.
-    stretches: [[OnceCell<Stretches>; 2]; 2],
+    stretches: OnceCell<Box<[[OnceCell<Stretches>; 2]; 2]>>,
+    /// The labels as a set of bits, where they are small enough. Their runs are then found without sorting.
+    bits: Option<u64>,
 }
 
 impl<'b> Model<'b> {
+    #[inline]
     pub fn new(board: Board<'b>, usual: CountingRule, run_length: Option<usize>) -> Self {
-        Self { board, usual, run_length, stretches: Default::default() }
+        Self { board, usual, run_length, stretches: OnceCell::new(), bits: board.labels.as_bits() }
     }
 
     /// The settings' rule stands in for a stated length where the file states none.
+    #[inline]
     pub fn effective(&self, rule: CountingRule) -> CountingRule {
         if rule == CountingRule::StatedRuns && self.run_length.is_none() { self.usual } else { rule }
     }
 
     /// Whether a program with these slips prints the same for both, which spares working out the second.
+    #[inline]
     pub fn are_alike(&self, a: Quantity, b: Quantity, slips: &[Slip]) -> bool {
         let are_counts = matches!((a, b), (Quantity::Count(_), Quantity::Count(_)));
         are_counts && self.board.side > 2 && !slips.contains(&Slip::StartOnly)
     }
 
     /// What a program with these slips works out, before any overflow.
-    pub fn value(&self, quantity: Quantity, rule: CountingRule, slips: &[Slip], factorials: &mut Factorials) -> BigInt {
+    pub fn value(&self, quantity: Quantity, rule: CountingRule, slips: &[Slip], factorials: &mut Factorials) -> Whole {
         let (n, has) = (self.board.side, |slip| slips.contains(&slip));
         let (directions, windows): (&[Direction], _) = match quantity {
             Quantity::Count(direction) => (&Direction::ALL[direction as usize..][..1], self.windows(rule)),
@@ -85,29 +91,39 @@ impl<'b> Model<'b> {
                 (&Direction::ALL[..directions], Windows { full: k, short: Some(k) })
             }
         };
-        let on = |labels: &[u32]| on_board(n, labels, directions, windows, has(Slip::SpaceAsBlock));
+        let on = |labels: Labels| on_board(n, labels, directions, windows, has(Slip::SpaceAsBlock));
         if windows.full > n {
-            return BigInt::ZERO;
+            return Whole::ZERO;
         }
         if matches!(quantity, Quantity::Partial(Section::Here, _)) || has(Slip::StartOnly) {
             return on(self.board.labels).into();
         }
         if has(Slip::RunsOnly) {
-            return self.runs(windows.full, slips).into();
+            return (self.runs(windows.full, slips) as u64).into();
         }
         let is_halved = !has(Slip::NotHalved);
         // The formula does not hold on 2×2, but the slips from `RunsOnly` on are made in applying it.
-        if let &[a, b, c] = self.board.labels
-            && slips.iter().all(|&slip| slip < Slip::RunsOnly)
-        {
+        if n == 2 && slips.iter().all(|&slip| slip < Slip::RunsOnly) {
+            let [a, b, c] = [0, 1, 2].map(|at| self.board.labels.at(at));
             let orders = [[a, b, c], [b, c, a], [c, a, b], [b, a, c], [a, c, b], [c, b, a]];
-            return orders[..if is_halved { 3 } else { 6 }].iter().map(|order| on(order)).sum::<u64>().into();
+            return orders[..if is_halved { 3 } else { 6 }]
+                .iter()
+                .map(|order| on(Labels::Wide(order)))
+                .sum::<u64>()
+                .into();
         }
-        self.over_all_orders(windows, slips, factorials) * directions.len() / (1 + u32::from(is_halved))
+        let terms = self.over_all_orders(windows, slips).map(|(times, free)| (times * directions.len(), free));
+        if terms.iter().all(|&(_, free)| free < SMALL_FACTORIALS.len()) {
+            let sum: i128 = terms.iter().map(|&(times, free)| times as i128 * i128::from(SMALL_FACTORIALS[free])).sum();
+            return Whole::Small(sum >> u32::from(is_halved));
+        }
+        let sum: BigInt = terms.iter().map(|&(times, free)| BigInt::from(factorials.of(free) * times)).sum();
+        (sum >> u32::from(is_halved)).into()
     }
 
-    /// The continuous windows in one direction, summed over every order of the blocks.
-    fn over_all_orders(&self, windows: Windows, slips: &[Slip], factorials: &mut Factorials) -> BigInt {
+    /// The continuous windows in one direction, summed over every order of the blocks. There is a term for the full
+    /// lines and one for the short line, each so many times the orders of so many free blocks.
+    fn over_all_orders(&self, windows: Windows, slips: &[Slip]) -> [(usize, usize); 2] {
         let (n, has) = (self.board.side, |slip| slips.contains(&slip));
         let (full_lines, short) = if has(Slip::OneLineOnly) {
             (1, None)
@@ -119,9 +135,9 @@ impl<'b> Model<'b> {
             (n - 1, windows.short)
         };
         let arranged = self.board.labels.len() + usize::from(has(Slip::SpaceMovesFreely));
-        let mut ways = |places: usize, k: usize| factorials.of(arranged - k) * (places * self.runs(k, slips));
+        let ways = |places: usize, k: usize| (places * self.runs(k, slips), arranged - k);
         let in_full_lines = ways(full_lines * (n + 1 - windows.full), windows.full);
-        (in_full_lines + short.map(|k| ways(n - k, k)).unwrap_or_default()).into()
+        [in_full_lines, short.map_or((0, 0), |k| ways(n - k, k))]
     }
 
     fn windows(&self, rule: CountingRule) -> Windows {
@@ -134,25 +150,33 @@ impl<'b> Model<'b> {
     }
 
     /// R(k), as a program with these slips would find it.
+    #[inline]
     pub fn runs(&self, k: usize, slips: &[Slip]) -> usize {
         let (with_space, unsorted) = (slips.contains(&Slip::SpaceAsBlock), slips.contains(&Slip::LabelsNotSorted));
-        let stretches = self.stretches[usize::from(with_space)][usize::from(unsorted)].get_or_init(|| {
-            let mut labels: Vec<u32> = self.board.labels.iter().copied().chain(with_space.then_some(0)).collect();
-            if !unsorted {
-                labels.sort_unstable();
-            }
-            let stretches = || labels.chunk_by(|&a, &b| a.checked_add(1) == Some(b));
-            let highest = stretches().max_by_key(|stretch| stretch.last()).map_or(0, <[u32]>::len);
-            Stretches { lengths: stretches().map(<[u32]>::len).collect(), highest }
-        });
+        if let Some(bits) = self.bits.filter(|_| !unsorted && k > 0) {
+            let bits = bits | u64::from(with_space);
+            let ends = (1..k).fold(bits, |ends, _| ends << 1 & bits);
+            let missed = slips.contains(&Slip::LastRunMissed) && ends.leading_zeros() == bits.leading_zeros();
+            return ends.count_ones() as usize - usize::from(missed);
+        }
+        let stretches = self.stretches.get_or_init(Box::default)[usize::from(with_space)][usize::from(unsorted)]
+            .get_or_init(|| {
+                let mut labels: Vec<u32> = self.board.labels.iter().chain(with_space.then_some(0)).collect();
+                if !unsorted {
+                    labels.sort_unstable();
+                }
+                let stretches = || labels.chunk_by(|&a, &b| a.checked_add(1) == Some(b));
+                let highest = stretches().max_by_key(|stretch| stretch.last()).map_or(0, <[u32]>::len);
+                Stretches { lengths: stretches().map(<[u32]>::len).collect(), highest }
+            });
         let missed = slips.contains(&Slip::LastRunMissed) && stretches.highest >= k;
         stretches.lengths.iter().map(|length| (length + 1).saturating_sub(k)).sum::<usize>() - usize::from(missed)
     }
 }
 
-fn on_board(side: usize, labels: &[u32], directions: &[Direction], windows: Windows, with_space: bool) -> u64 {
-    let labels: Vec<u32> = labels.iter().copied().chain(with_space.then_some(0)).collect();
-    let board = Board { side, labels: &labels };
+fn on_board(side: usize, labels: Labels, directions: &[Direction], windows: Windows, with_space: bool) -> u64 {
+    let filled: Option<Vec<u32>> = with_space.then(|| labels.iter().chain([0]).collect());
+    let board = Board { side, labels: filled.as_deref().map_or(labels, Labels::Wide) };
     // With a block in the space, a whole last line is as long as the others.
     let last = windows.short.map(|short| if with_space { windows.full } else { short });
     let lengths = std::iter::repeat_n(windows.full, side - 1).chain(last).enumerate();
@@ -164,15 +188,21 @@ fn on_board(side: usize, labels: &[u32], directions: &[Direction], windows: Wind
 }
 
 /// Whether a program with these slips, having worked out `computed`, could have printed `given`.
-pub fn prints_as(computed: &BigInt, given: &Value, slips: &[Slip]) -> bool {
+#[inline]
+pub fn prints_as(computed: &Whole, given: &Value, slips: &[Slip]) -> bool {
     let overflowed = |slip, size: u64, wrap| slips.contains(&slip) && wraps_to(computed, given, size, wrap);
     given.is(computed) || overflowed(Slip::Overflow32, 48, 31) || overflowed(Slip::Overflow64, 80, 63)
 }
 
 /// Whether `given` is below 2^`size`, and off from `computed` by a multiple of 2^`wrap`.
-fn wraps_to(computed: &BigInt, given: &Value, size: u64, wrap: u64) -> bool {
+fn wraps_to(computed: &Whole, given: &Value, size: u64, wrap: u64) -> bool {
     let Value::Exact(given) = given else { return false };
+    let &Whole::Small(given) = given else { return false };
     // A negative number may have been printed as unsigned.
-    let given = u64::try_from(given).map_or_else(|_| given.clone(), |bits| bits.cast_signed().into());
-    given.bits() <= size && (computed - given).trailing_zeros().is_none_or(|zeros| zeros >= wrap)
+    let given = u64::try_from(given).map_or(given, |bits| bits.cast_signed().into());
+    let zeros = match computed {
+        Whole::Small(computed) => Some(computed.wrapping_sub(given).trailing_zeros().into()),
+        Whole::Large(computed) => (&**computed - given).trailing_zeros(),
+    };
+    given.unsigned_abs() >> size == 0 && zeros.is_none_or(|zeros| zeros >= wrap)
 }

@@ -5,20 +5,26 @@ use std::collections::HashSet;
 use super::compare::Answered;
 use super::matching::{Matched, sound};
 use super::{Marking, label_set};
+use crate::core::budget::OutOfTime;
 use crate::core::puzzle::Quota;
 use crate::core::puzzles::fifteen::solution_file::SolutionFile;
 use crate::core::text::{Finding, counted};
 
 impl Marking<'_> {
     /// Scores the first answered board of each set of labels, at the size asked for.
-    pub(super) fn boards_for_quota<'a>(&mut self, answer: &'a SolutionFile, quota: Quota) -> Matched<'a> {
+    pub(super) fn boards_for_quota<'a>(
+        &mut self,
+        answer: &'a SolutionFile,
+        quota: Quota,
+    ) -> Result<Matched<'a>, OutOfTime> {
         let Quota { size: side, at_least } = quota;
         self.note_earlier_runs(answer);
         let answered = || sound(&answer.boards).filter(|answered| answered.printed.has_values());
-        let mut label_sets = HashSet::new();
-        let asked: Vec<Answered> = answered()
-            .filter(|answered| answered.board.side == side && label_sets.insert(label_set(answered.board)))
-            .collect();
+        let (mut label_sets, mut asked) = (HashSet::new(), Vec::<Answered>::new());
+        for answered in answered().filter(|answered| answered.printed.side() == side) {
+            self.comparer.poll(answered.board())?;
+            asked.extend(label_sets.insert(label_set(answered.board())).then_some(answered));
+        }
 
         let unscored = answered().count() - asked.len();
         if unscored > 0 {
@@ -36,6 +42,6 @@ impl Marking<'_> {
         } else if let count @ 1.. = broken.count() {
             self.judgement.notes.push(format!("Not scored: {}.", counted(count, "broken board")));
         }
-        Matched { asked, ..Matched::default() }
+        Ok(Matched { asked, ..Matched::default() })
     }
 }

@@ -3,44 +3,58 @@
 use super::clause::clauses;
 use super::grids::GridFinder;
 use super::nameless::take_nameless_counts;
+use super::phrasebook::{Clause, LONGEST_PHRASE, Phrasebook};
+use super::pieces::read_all;
 use super::program_runs::last_run;
 use super::rival_runs::rival_run;
-use super::row::is_board_row;
-use super::under_board::{UnclearValue, UnderBoard, add_partial};
-use super::wording::{Meaning, NamedCount, meaning, usual_count};
+use super::under_board::{Headings, UnclearValue, UnderBoard, add_partial};
+use super::used::UsedParts;
+use super::wording::{Meaning, NamedCount, usual_count};
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::puzzle::Account;
+use crate::core::puzzle::{MAX_PART_RESULTS, past_limit};
 use crate::core::puzzles::fifteen::Fifteen;
-use crate::core::puzzles::fifteen::quantity::{Quantity, Section};
-use crate::core::puzzles::fifteen::solution_file::{PrintedBoard, SolutionFile};
+use crate::core::puzzles::fifteen::printed::PrintedBoard;
+use crate::core::puzzles::fifteen::quantity::Quantity;
+use crate::core::puzzles::fifteen::solution_file::SolutionFile;
 use crate::core::puzzles::fifteen::write::LONGEST_PARTIAL;
 use crate::core::text::{Line, Row, Span, Text, Token};
 
+/// The clock is read once in so many rows. One row may start a search through the next hundred.
+const ROWS_PER_POLL: usize = 128;
+
 pub fn solution_file(text: &Text, options: Fifteen, budget: &Budget) -> Result<SolutionFile, OutOfTime> {
-    let (mut reader, mut rows) = (AnswerReader::new(text, budget), text.rows());
-    while let Some(row) = rows.next_row() {
-        reader.take(&row)?;
+    let mut reader = AnswerReader::new(text, budget);
+    read_all(&mut reader, text)?;
+    let is_full = reader.is_full();
+    let (mut boards, mut used) = reader.finish();
+    if is_full {
+        // The first boards still tell which problem it belongs to.
+        boards.truncate(MAX_PART_RESULTS);
+        boards.shrink_to_fit();
+        let refusal = past_limit("this file holds far more boards than an answer of its size can".to_owned());
+        return Ok(SolutionFile {
+            refusal: Some(refusal),
+            ..last_run(boards, UsedParts::default(), options, text, budget)?
+        });
     }
-    let (mut boards, mut account) = reader.finish();
-    take_nameless_counts(&mut boards, &mut account, text);
-    let mut file = last_run(boards, account, options);
-    file.account.conflicts.extend(rival_run(&file, text));
+    used.merge(take_nameless_counts(&mut boards, text, budget)?);
+    let mut file = last_run(boards, used, options, text, budget)?;
+    file.account.conflicts.extend(rival_run(&file, text, budget)?);
     Ok(file)
 }
 
 pub struct AnswerReader<'t> {
     text: &'t Text,
     budget: &'t Budget,
-    clauses_read: usize,
+    rows_read: usize,
     grids: GridFinder<'t>,
     /// The index of the board that values go to, and what has been read under it.
     open_board: Option<usize>,
     under_board: UnderBoard,
-    /// What the latest heading since the last board has said.
-    section: Option<Section>,
-    /// What the file last said its counts are of.
-    run_length: Option<usize>,
-    /// How many rows of two labels or more there have been.
+    pub headings: Headings,
+    /// Whether a value came before any board.
+    has_stray_value: bool,
+    /// How many rows of two labels or more [`AnswerReader::take`] has been given.
     pub wide_rows: usize,
 }
 
@@ -49,47 +63,116 @@ impl<'t> AnswerReader<'t> {
         Self {
             text,
             budget,
-            clauses_read: 0,
+            rows_read: 0,
             grids: GridFinder::new(text),
             open_board: None,
             under_board: UnderBoard::default(),
-            section: None,
-            run_length: None,
+            headings: Headings::default(),
+            has_stray_value: false,
             wide_rows: 0,
         }
     }
 
-    pub fn take(&mut self, row: &Row) -> Result<(), OutOfTime> {
+    /// Reads whole lines, until there is no room for more boards.
+    pub fn read(&mut self, piece: Span, phrasebook: &mut Phrasebook) -> Result<(), OutOfTime> {
+        let (mut rows, mut at) = (self.text.rows_in(piece), piece.start);
+        while !self.is_full() {
+            self.poll_budget()?;
+            let rest = Span::new(at, piece.end);
+            let Some(&first) = self.text.slice(rest).as_bytes().first() else { break };
+            if first == b'\n' {
+                at += 1;
+            } else if first.is_ascii_alphabetic() {
+                // Such a line is no row of numbers, so it need not be split into tokens.
+                let Some(line) = self.text.lines_in(rest).next() else { break };
+                self.take_words(line, phrasebook)?;
+                at = line.span().end + 1;
+            } else if let Some(end) = self.grids.take_usual_board(rest) {
+                self.headings.section = None;
+                at = end + 1;
+            } else {
+                rows.skip_to(at);
+                let Some(row) = rows.next_row() else { break };
+                self.take(&row, phrasebook)?;
+                at = row.line().span().end + 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn take(&mut self, row: &Row, phrasebook: &mut Phrasebook) -> Result<(), OutOfTime> {
         self.poll_budget()?;
-        let line = row.line();
-        if row.is_numbers() {
-            self.take_numbers(row.tokens);
-        } else if let Some(count) = usual_count(line) {
+        if !row.is_numbers() {
+            return self.take_words(row.line(), phrasebook);
+        }
+        self.take_numbers(row.tokens);
+        Ok(())
+    }
+
+    #[inline]
+    fn poll_budget(&mut self) -> Result<(), OutOfTime> {
+        self.rows_read += 1;
+        if self.rows_read.is_multiple_of(ROWS_PER_POLL) { self.budget.check() } else { Ok(()) }
+    }
+
+    #[inline]
+    fn take_words(&mut self, line: Line, phrasebook: &mut Phrasebook) -> Result<(), OutOfTime> {
+        if let Some(count) = usual_count(line) {
             self.take_count(count, line.span());
-        } else if line.text.contains(char::is_alphanumeric) {
+        } else if !line.text.contains(char::is_alphanumeric) {
+            // A rule between the rows of a table means nothing.
+        } else if line.text.len() <= LONGEST_PHRASE {
+            phrasebook.clauses(line, self.text).for_each(|clause| self.take_clause(clause));
+        } else {
             for clause in clauses(line) {
-                self.poll_budget()?;
-                self.take_clause(clause);
+                self.budget.check()?;
+                if self.is_full() {
+                    break;
+                }
+                self.take_clause(Clause::read(clause, self.text));
             }
         }
         Ok(())
     }
 
     /// Every board that was printed, in order, and the lines that they used.
-    pub fn finish(mut self) -> (Vec<PrintedBoard>, Account) {
+    pub fn finish(mut self) -> (Vec<PrintedBoard>, UsedParts) {
         self.grids.settle(false);
         self.close_board();
-        (self.grids.boards, self.grids.account)
+        (self.grids.shelf.boards, self.grids.shelf.used)
     }
 
-    fn poll_budget(&mut self) -> Result<(), OutOfTime> {
-        self.clauses_read += 1;
-        self.budget.check_at(self.clauses_read)
+    pub fn is_full(&self) -> bool {
+        self.grids.shelf.is_full()
     }
 
+    /// Whether the last board has four clear counts, and nothing of the next one has been read.
+    pub fn is_between_boards(&self) -> bool {
+        let is_last_open = self.open_board.is_some_and(|open| open + 1 == self.grids.shelf.boards.len());
+        is_last_open && self.under_board.is_complete() && self.grids.is_settled()
+    }
+
+    /// A reader for a later piece of the text, which takes the headings there to be as they are here.
+    pub fn for_later_piece(&self) -> Self {
+        Self { headings: self.headings, ..Self::new(self.text, self.budget) }
+    }
+
+    /// Takes over the reading of the next piece, unless the text above could have changed that reading.
+    pub fn join(&mut self, later: Self) -> bool {
+        let stands_alone = !later.has_stray_value && !later.grids.has_used_first_board;
+        let fits = stands_alone && self.is_between_boards() && self.grids.shelf.can_append(&later.grids.shelf);
+        let Some(open) = later.open_board.filter(|_| fits) else { return false };
+        self.close_board();
+        self.open_board = Some(self.grids.shelf.boards.len() + open);
+        self.grids.append(later.grids);
+        (self.under_board, self.headings) = (later.under_board, later.headings);
+        true
+    }
+
+    #[inline]
     fn take_numbers(&mut self, row: &[Token]) {
         match row {
-            [k, value] if self.section.is_some() => match self.bare_partial(k) {
+            [k, value] if self.headings.section.is_some() => match self.bare_partial(k) {
                 Some(length) => self.take_partial(length, value.span(), Span::new(k.span().start, value.span().end)),
                 None => self.hold(row, false),
             },
@@ -100,74 +183,76 @@ impl<'t> AnswerReader<'t> {
     /// Under a heading, `2 9` is a partial, unless it could begin a 2×2 board.
     fn bare_partial(&mut self, k: &Token) -> Option<usize> {
         self.grids.settle(false);
-        let (k, board) = (usize::try_from(k.number?).ok()?, self.grids.boards.last()?);
-        let is_wanted = board.side > 2 && (2..=board.side.max(LONGEST_PARTIAL)).contains(&k);
-        (is_wanted && board.value(Quantity::Partial(self.section?, k)).is_none()).then_some(k)
+        self.has_stray_value |= self.grids.shelf.boards.is_empty();
+        let (k, board) = (usize::try_from(k.number?).ok()?, self.grids.shelf.boards.last()?);
+        let is_wanted = board.side() > 2 && (2..=board.side().max(LONGEST_PARTIAL)).contains(&k);
+        (is_wanted && board.value(Quantity::Partial(self.headings.section?, k)).is_none()).then_some(k)
     }
 
-    fn take_clause(&mut self, clause: Line) {
-        let span = clause.span();
-        match meaning(clause) {
+    fn take_clause(&mut self, Clause { span, meaning, has_row }: Clause) {
+        match meaning {
             Meaning::Count(count) if count.is_number => self.take_count(count, span),
             Meaning::Partial { k, value } => self.take_partial(k, value, span),
-            Meaning::Count(count) => {
-                // `Row 1: 5 6 7 8` has the name of a count, but is a row.
-                if !self.hold_values(clause) {
-                    self.take_count(count, span);
-                }
-            }
+            // `Row 1: 5 6 7 8` has the name of a count, but is a row.
+            Meaning::Count(_) if has_row => self.hold_values(span),
+            Meaning::Count(count) => self.take_count(count, span),
             Meaning::Unclear { value, is_likely } => {
-                self.hold_values(clause);
+                if has_row {
+                    self.hold_values(span);
+                }
                 self.under_board.take_unclear(UnclearValue { value, clause: span, is_likely });
             }
             Meaning::Prose { section, run_length } => {
-                if !self.hold_values(clause) {
-                    self.section = section.or(self.section);
+                if has_row {
+                    self.hold_values(span);
+                } else {
+                    self.headings.section = section.or(self.headings.section);
                 }
-                self.run_length = run_length.or(self.run_length);
+                self.headings.run_length = run_length.or(self.headings.run_length);
             }
         }
     }
 
-    /// Holds what follows the clause's labels, if that could be a row or a lone number.
-    fn hold_values(&mut self, clause: Line) -> bool {
-        let mut rows = self.text.rows_in(clause.span());
-        let values = rows.next_values().filter(|values| is_board_row(self.text, values.tokens));
-        values.inspect(|values| self.hold(values.tokens, values.label().is_some())).is_some()
+    /// Holds what follows the clause's labels.
+    fn hold_values(&mut self, clause: Span) {
+        if let Some(values) = self.text.rows_in(clause).next_values() {
+            self.hold(values.tokens, values.label().is_some());
+        }
     }
 
+    #[inline]
     fn hold(&mut self, row: &[Token], is_labelled: bool) {
         if row.len() > 1 {
             self.wide_rows += 1;
-            self.section = self.section.filter(|_| is_labelled);
+            self.headings.section = self.headings.section.filter(|_| is_labelled);
         }
         self.grids.hold(row, is_labelled);
     }
 
     fn take_count(&mut self, count: NamedCount, clause: Span) {
-        self.run_length = count.run_length.or(self.run_length);
+        self.headings.run_length = count.run_length.or(self.headings.run_length);
         if let Some(index) = self.board_above(count.is_plain || count.direction.is_reverse()) {
-            let headings = (self.section, self.run_length);
-            self.under_board.take_count(count, clause, headings, &mut self.grids.boards[index], self.text);
+            self.under_board.take_count(count, clause, self.headings, &mut self.grids.shelf.boards[index], self.text);
         }
     }
 
     fn take_partial(&mut self, k: usize, value: Span, clause: Span) {
         if let Some(index) = self.board_above(false)
-            && add_partial(&mut self.grids.boards[index], self.section, k, value)
+            && add_partial(&mut self.grids.shelf.boards[index], self.headings.section, k, value)
         {
-            self.grids.account.mark_used(clause);
+            self.grids.shelf.used.mark(clause, self.text);
         }
     }
 
     /// The index of the board that a value belongs to. The board before it is closed first.
     fn board_above(&mut self, before_count: bool) -> Option<usize> {
         self.grids.settle(before_count);
-        let last = self.grids.boards.len().checked_sub(1)?;
+        self.has_stray_value |= self.grids.shelf.boards.is_empty();
+        let last = self.grids.shelf.boards.len().checked_sub(1)?;
         if self.open_board != Some(last) {
-            let below = self.under_board.unclear_from(self.grids.boards[last].extent.end);
+            let below = self.under_board.unclear_from(self.grids.shelf.boards[last].extent().end);
             self.close_board();
-            self.under_board = UnderBoard::starting_with(below);
+            self.under_board.start_again(below);
             self.open_board = Some(last);
         }
         Some(last)
@@ -175,7 +260,7 @@ impl<'t> AnswerReader<'t> {
 
     fn close_board(&mut self) {
         if let Some(index) = self.open_board.take() {
-            self.under_board.close(&mut self.grids.boards[index], &mut self.grids.account, self.text);
+            self.under_board.close(&mut self.grids.shelf.boards[index], &mut self.grids.shelf.used, self.text);
         }
     }
 }

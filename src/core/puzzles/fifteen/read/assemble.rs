@@ -2,7 +2,7 @@
 //!
 //! Sizes are never declared: a board is as wide as its first row, and ends after that many rows.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::row::{is_space, span_of};
 use crate::core::puzzle::past_limit;
@@ -34,7 +34,12 @@ impl<'t> Assembler<'t> {
 
     /// The board that the latest row completed.
     pub fn board(&self) -> Board<'_> {
-        Board { side: self.side, labels: &self.labels }
+        Board::new(self.side, &self.labels)
+    }
+
+    /// The labels of that board.
+    pub fn labels(&self) -> &[u32] {
+        &self.labels
     }
 
     pub fn first_row(&self) -> Span {
@@ -127,8 +132,8 @@ impl<'t> Assembler<'t> {
 
     #[inline(always)]
     fn complete(&self) -> Result<Step, Box<Finding>> {
-        let as_bits = || self.labels.iter().fold(0_u32, |bits, label| bits | 1 << label);
-        if self.side != USUAL_SIDE || as_bits().count_ones() as usize != USUAL_BLOCKS {
+        let distinct = self.board().labels.as_bits().map(|bits| bits.count_ones() as usize);
+        if distinct != Some(self.labels.len()) {
             self.refuse_repeats()?;
         }
         Ok(Step { number: None, has_board: true })

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use super::assemble::{Assembler, are_rows_of_one_board, on_one_line};
 use super::row::span_of;
-use crate::core::puzzle::Account;
+use super::shelf::Shelf;
+use super::usual::usual_board;
 use crate::core::puzzles::fifteen::board::{MAX_SIDE, USUAL_SIDE};
-use crate::core::puzzles::fifteen::solution_file::{LoneNumber, PrintedBoard};
+use crate::core::puzzles::fifteen::printed::{Blocks, LoneNumber, NumbersAbove, PrintedBoard};
 use crate::core::text::{Finding, Span, Text, Token};
 
 /// Holding no more rows than this bounds the memory that a long copy of the problem takes.
@@ -26,9 +27,10 @@ pub struct GridFinder<'t> {
     tokens: Vec<Token>,
     rows: Vec<HeldRow>,
     /// The latest lone numbers, the nearer first.
-    numbers: [Option<LoneNumber>; 2],
-    pub boards: Vec<PrintedBoard>,
-    pub account: Account,
+    numbers: NumbersAbove,
+    pub shelf: Shelf<'t>,
+    /// Whether a choice depended on which board is the file's first.
+    pub has_used_first_board: bool,
 }
 
 impl<'t> GridFinder<'t> {
@@ -39,11 +41,23 @@ impl<'t> GridFinder<'t> {
             tokens: Vec::new(),
             rows: Vec::new(),
             numbers: [None; 2],
-            boards: Vec::new(),
-            account: Account::default(),
+            shelf: Shelf::new(text),
+            has_used_first_board: false,
         }
     }
 
+    /// Whether no row or number awaits a board.
+    pub fn is_settled(&self) -> bool {
+        self.rows.is_empty() && self.numbers[0].is_none()
+    }
+
+    /// Goes on from where a finder for the text that follows has stopped.
+    pub fn append(&mut self, later: Self) {
+        self.shelf.append(later.shelf);
+        (self.tokens, self.rows, self.numbers) = (later.tokens, later.rows, later.numbers);
+    }
+
+    #[inline]
     pub fn hold(&mut self, row: &[Token], is_labelled: bool) {
         self.rows.push(HeldRow { tokens: self.tokens.len()..self.tokens.len() + row.len(), is_labelled });
         self.tokens.extend_from_slice(row);
@@ -52,7 +66,17 @@ impl<'t> GridFinder<'t> {
         }
     }
 
+    /// Takes the board that opens `rest`, if it is a usual one and no row above could belong to it. Gives its end.
+    #[inline]
+    pub fn take_usual_board(&mut self, rest: Span) -> Option<usize> {
+        let usual = self.rows.is_empty().then(|| usual_board(self.text, rest))??;
+        let board = PrintedBoard::new(USUAL_SIDE, Blocks::Few(usual.labels), usual.first_row, usual.end);
+        self.shelve(board, rest.start);
+        Some(usual.end)
+    }
+
     /// Makes boards of all the held rows. `before_count` says that a count comes next.
+    #[inline]
     pub fn settle(&mut self, before_count: bool) {
         if !self.rows.is_empty() {
             self.settle_first(self.rows.len(), before_count);
@@ -65,15 +89,15 @@ impl<'t> GridFinder<'t> {
         while next < count {
             match self.assemble(next..self.rows.len()) {
                 Ok((end, _)) if end == next + 1 && self.lists_labels_above() => {
-                    self.account.set_aside(span_of(self.row(next)), "a list of the board's labels");
+                    self.shelf.used.set_aside(span_of(self.row(next)), "a list of the board's labels", self.text);
                     (first_stray, next) = (end, end);
                 }
                 Ok((end, number)) if self.is_believable(next..end) => {
                     let side = self.assembler.board().side;
-                    let (labels, first_row) = (self.assembler.board().labels.into(), self.assembler.first_row());
+                    let (labels, first_row) = (Blocks::of(self.assembler.labels()), self.assembler.first_row());
                     self.settle_strays(first_stray..next, false);
                     number.into_iter().for_each(|number| self.note_number(number, self.rows[next].is_labelled));
-                    self.add_board(side, Ok(labels), first_row, next..end);
+                    self.add_board(side, labels, first_row, next..end);
                     (first_stray, next) = (end, end);
                 }
                 _ => next += 1,
@@ -106,14 +130,16 @@ impl<'t> GridFinder<'t> {
     }
 
     /// Whether the one-line board just built is only a list of labels, below a board that awaits its values.
-    fn lists_labels_above(&self) -> bool {
+    fn lists_labels_above(&mut self) -> bool {
         let list = self.assembler.board();
-        let Some(above) = self.boards.last().filter(|above| !above.has_values()) else { return false };
+        let Some(above) = self.shelf.boards.last().filter(|above| !above.has_values()) else { return false };
         let Ok(board) = above.board() else { return false };
-        let has_same_labels = board.side == list.side && list.labels.iter().all(|label| board.labels.contains(label));
+        let has_same_labels =
+            board.side == list.side && list.labels.iter().all(|label| board.labels.iter().any(|own| own == label));
         // After a copy of the problem, the answer begins with the first board again.
-        let is_printed_again = board == list || self.boards[0].board() == Ok(list);
-        let signs = [has_same_labels, list.labels.is_sorted(), above.extent != above.first_row];
+        self.has_used_first_board = true;
+        let is_printed_again = board == list || self.shelf.boards[0].board() == Ok(list);
+        let signs = [has_same_labels, list.labels.iter().is_sorted(), above.extent() != above.first_row()];
         // Any one sign alone fits a real board too: the same labels, sorted labels, or a line below a grid.
         signs.into_iter().filter(|&sign| sign).count() >= 2 && !is_printed_again
     }
@@ -125,6 +151,9 @@ impl<'t> GridFinder<'t> {
 
     /// Rows that are part of no sound board: lone numbers, a broken board, or other output.
     fn settle_strays(&mut self, strays: Range<usize>, before_count: bool) {
+        if strays.is_empty() {
+            return;
+        }
         let broken = self.broken_board(strays.clone(), before_count).unwrap_or(strays.end..strays.end);
         self.note_numbers(strays.start..broken.start);
         if !broken.is_empty()
@@ -132,7 +161,7 @@ impl<'t> GridFinder<'t> {
         {
             let first = self.row(broken.start);
             let side = if on_one_line(self.text, first).is_some() { USUAL_SIDE } else { first.len() };
-            self.add_board(side, Err(fault), span_of(first), broken.clone());
+            self.add_board(side, Blocks::Broken(fault), span_of(first), broken.clone());
         }
         self.note_numbers(broken.end..strays.end);
     }
@@ -141,12 +170,17 @@ impl<'t> GridFinder<'t> {
     fn broken_board(&self, strays: Range<usize>, before_count: bool) -> Option<Range<usize>> {
         let length = |index: usize| self.row(index).len();
         let wide = || strays.clone().filter(|&index| length(index) > 1);
-        let first = wide().rev().max_by_key(|&index| wide().filter(|&other| length(other) == length(index)).count())?;
+        let mut lengths: Vec<_> = wide().map(length).collect();
+        lengths.sort_unstable();
+        let rows_of = |length| {
+            lengths.partition_point(|&other| other <= length) - lengths.partition_point(|&other| other < length)
+        };
+        let first = wide().rev().max_by_key(|&index| rows_of(length(index)))?;
         let last = wide().next_back()?;
         // The last row of a 2×2 board is one number.
         let end = if length(first) == 2 { strays.end.min(first + 2).max(last + 1) } else { last + 1 };
         // One row alone is more likely a date or a time, unless counts follow that have no other board.
-        let are_counts_new = before_count && self.boards.last().is_none_or(|above| !above.counts.contains(&None));
+        let are_counts_new = before_count && self.shelf.boards.last().is_none_or(|above| above.has_all_counts());
         let has_several_rows = (first..end).filter(|&index| !self.rows[index].is_labelled).count() > 1;
         let is_whole_line = on_one_line(self.text, self.row(first)).is_some();
         (are_counts_new || is_whole_line || (has_several_rows && !(before_count && length(first) == 2)))
@@ -171,25 +205,16 @@ impl<'t> GridFinder<'t> {
         }
     }
 
-    fn add_board(
-        &mut self,
-        side: usize,
-        labels: Result<Box<[u32]>, Box<Finding>>,
-        first_row: Span,
-        rows: Range<usize>,
-    ) {
-        let extent = Span::new(first_row.start, span_of(self.row(rows.end - 1)).end);
-        self.account.mark_used(Span::new(span_of(self.row(rows.start)).start, extent.end));
-        self.boards.push(PrintedBoard {
-            side,
-            labels,
-            first_row,
-            extent,
-            numbers_above: std::mem::take(&mut self.numbers),
-            run_length: None,
-            counts: [None; 4],
-            partials: Vec::new(),
-            repeated_counts: Vec::new(),
-        });
+    fn add_board(&mut self, side: usize, blocks: Blocks, first_row: Span, rows: Range<usize>) {
+        let end = span_of(self.row(rows.end - 1)).end;
+        self.shelve(PrintedBoard::new(side, blocks, first_row, end), span_of(self.row(rows.start)).start);
+    }
+
+    /// `start` is before the first row where a number shares the board's line.
+    #[inline]
+    fn shelve(&mut self, mut board: PrintedBoard, start: usize) {
+        self.shelf.used.mark(Span::new(start, board.extent().end), self.text);
+        board.set_numbers_above(std::mem::take(&mut self.numbers));
+        self.shelf.push(board);
     }
 }

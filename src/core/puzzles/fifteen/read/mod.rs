@@ -9,11 +9,16 @@ mod clause;
 mod grids;
 mod nameless;
 mod opening;
+mod phrasebook;
+mod pieces;
 mod problem;
 mod program_runs;
 mod rival_runs;
 mod row;
+mod shelf;
 mod under_board;
+mod used;
+mod usual;
 mod wording;
 
 pub use answer::solution_file;

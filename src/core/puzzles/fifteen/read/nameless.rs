@@ -2,27 +2,36 @@
 //!
 //! From 3×3 up a board's four counts are equal, so four equal values under it need no names.
 
-use crate::core::puzzle::Account;
-use crate::core::puzzles::fifteen::solution_file::{PrintedBoard, telling_numbers};
+use super::used::UsedParts;
+use crate::core::budget::{Budget, OutOfTime};
+use crate::core::puzzles::fifteen::board::Direction;
+use crate::core::puzzles::fifteen::printed::PrintedBoard;
+use crate::core::puzzles::fifteen::solution_file::telling_numbers;
 use crate::core::text::{Line, Span, Text};
 
 /// A further number of this length could be the real count, where a timing is shorter.
 const RIVAL_DIGITS: usize = 6;
 
-pub fn take_nameless_counts(boards: &mut [PrintedBoard], account: &mut Account, text: &Text) {
-    let mut end = text.body_span().end;
-    for board in boards.iter_mut().rev() {
-        if board.side > 2
+/// Returns the lines that were taken.
+pub fn take_nameless_counts(boards: &mut [PrintedBoard], text: &Text, budget: &Budget) -> Result<UsedParts, OutOfTime> {
+    let mut used = UsedParts::default();
+    for index in 0..boards.len() {
+        budget.check_at(index)?;
+        let end = boards.get(index + 1).map_or(text.body_span().end, |next| next.first_row().start);
+        let board = &mut boards[index];
+        if board.side() > 2
             && !board.has_values()
             && board.board().is_ok()
-            && let Some(counts) = four_equal_values(Span::new(board.extent.end, end), text)
+            && let Some(counts) = four_equal_values(Span::new(board.extent().end, end), text)
         {
-            board.counts = counts.map(|(_, value)| Some(value));
-            board.extent.end = counts[3].0.end;
-            counts.into_iter().for_each(|(line, _)| account.mark_used(line));
+            for (direction, (line, value)) in Direction::ALL.into_iter().zip(counts) {
+                board.set_count(direction, value);
+                board.extend_to(line.end);
+                used.mark(line, text);
+            }
         }
-        end = board.first_row.start;
     }
+    Ok(used)
 }
 
 /// The first four lines with their values, if all give the same one and nothing after them could be a count.

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use super::answer::AnswerReader;
 use super::clause::clauses;
+use super::phrasebook::Phrasebook;
 use super::row::is_space;
 use super::wording::{Meaning, Sign, meaning};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::{Likeness, MAX_TITLE_LINES, Role};
 use crate::core::puzzles::fifteen::board::{MAX_SIDE, USUAL_BLOCKS, USUAL_HIGHEST};
-use crate::core::puzzles::fifteen::solution_file::PrintedBoard;
+use crate::core::puzzles::fifteen::printed::PrintedBoard;
 use crate::core::text::{Line, Span, Text};
 
 /// Besides titles, a count line, a board's number and a heading may stand above the first board.
@@ -17,6 +18,8 @@ const MOST_LINES_ABOVE: usize = MAX_TITLE_LINES + 3;
 /// The first count may follow a copy of the whole problem. It is sought this far.
 const SEARCHED_BYTES: usize = 256 << 10;
 const SEARCHED_WORDED_LINES: usize = 1000;
+/// Only a file on one line has more boards than this near its top.
+const MOST_RATED_BOARDS: usize = 100;
 const DAYS_IN_WEEK: usize = 7;
 const MOST_DAYS_IN_MONTH: i64 = 31;
 
@@ -28,15 +31,16 @@ pub struct Opening {
 impl Opening {
     pub fn of(text: &Text, budget: &Budget) -> Result<Self, OutOfTime> {
         let boards = first_boards(text, budget)?;
-        let rated = boards.iter().rev().map(|board| (likeness(board, text), board));
+        let rate = |board| budget.check().map(|()| (likeness(board, text), board));
+        let rated = boards.iter().rev().map(rate).collect::<Result<Vec<_>, _>>()?.into_iter();
         let Some((likeness, board)) = rated.max_by_key(|&(likeness, _)| likeness) else {
             let mut with_sign = text.lines().take(SEARCHED_WORDED_LINES).filter(|line| line.text.contains(" = "));
             let role = if with_sign.any(is_reverse_count) { Role::Answer } else { Role::Problem };
             return Ok(Self { likeness: Likeness::None, role });
         };
-        let has_counts = has_counts_below(board, likeness, text);
+        let has_counts = has_counts_below(board, likeness, text, budget)?;
         let role = if has_counts { Role::Answer } else { Role::Problem };
-        let above = text.lines_in(Span::new(text.body_span().start, boards[0].first_row.start));
+        let above = text.lines_in(Span::new(text.body_span().start, boards[0].first_row().start));
         let likeness = match has_counts {
             _ if above.clone().any(is_source_code) => Likeness::None,
             true => Likeness::Evident,
@@ -49,9 +53,10 @@ impl Opening {
 /// The boards, sound or broken, that begin near the top. Text with no rows there is given up at once.
 fn first_boards(text: &Text, budget: &Budget) -> Result<Vec<PrintedBoard>, OutOfTime> {
     let (mut reader, mut rows) = (AnswerReader::new(text, budget), text.rows());
+    let mut phrasebook = Phrasebook::default();
     let (mut lines, mut widest, mut top_end) = (0, 0, usize::MAX);
     while let Some(row) = rows.next_row() {
-        reader.take(&row)?;
+        reader.take(&row, &mut phrasebook)?;
         lines += 1;
         if lines <= MOST_LINES_ABOVE + 1 {
             (top_end, widest) = (row.span().end, widest.max(row.tokens.len()));
@@ -65,14 +70,15 @@ fn first_boards(text: &Text, budget: &Budget) -> Result<Vec<PrintedBoard>, OutOf
         }
     }
     let (mut boards, _) = reader.finish();
-    boards.retain(|board| board.first_row.start < top_end);
+    boards.retain(|board| board.first_row().start < top_end);
+    boards.truncate(MOST_RATED_BOARDS);
     Ok(boards)
 }
 
 /// How much one board, without its counts, speaks for this puzzle.
 fn likeness(printed: &PrintedBoard, text: &Text) -> Likeness {
     let grid = Grid::from(printed, text);
-    let has_count_line = printed.numbers_above[0].is_some_and(|number| !number.is_labelled);
+    let has_count_line = printed.numbers_above()[0].is_some_and(|number| !number.is_labelled);
     match printed.board() {
         // Any three numbers make a 2×2 board, so it must stand by itself.
         Ok(board) if board.side == 2 && !has_count_line && !grid.opens_text => Likeness::None,
@@ -99,8 +105,8 @@ struct Grid {
 
 impl Grid {
     fn from(printed: &PrintedBoard, text: &Text) -> Self {
-        let side = printed.side;
-        let (mut rows, mut lengths, mut labels) = (text.rows_in(printed.extent), Vec::new(), Vec::new());
+        let side = printed.side();
+        let (mut rows, mut lengths, mut labels) = (text.rows_in(printed.extent()), Vec::new(), Vec::new());
         while let Some(row) = rows.next_values().filter(|_| lengths.len() <= side) {
             let ends_in_space = row.tokens.last().is_some_and(|last| is_space(text, last));
             if lengths.len() < side {
@@ -113,7 +119,7 @@ impl Grid {
         }
         let highest = (2 * side * side).max(USUAL_HIGHEST as usize) as i64;
         let usual: HashSet<_> = labels.iter().filter(|label| (1..=highest).contains(label)).collect();
-        let mut above = text.rows_in(Span::new(text.body_span().start, printed.first_row.start));
+        let mut above = text.rows_in(Span::new(text.body_span().start, printed.first_row().start));
         let full_rows = lengths.iter().take_while(|&&length| length == side).count();
         Self {
             opens_text: std::iter::from_fn(|| above.next_row().map(|row| row.is_numbers()))
@@ -129,24 +135,30 @@ impl Grid {
 }
 
 /// Whether counts stand below a board. Where the board is doubtful, only a reverse count will do.
-fn has_counts_below(board: &PrintedBoard, likeness: Likeness, text: &Text) -> bool {
+fn has_counts_below(board: &PrintedBoard, likeness: Likeness, text: &Text, budget: &Budget) -> Result<bool, OutOfTime> {
     let is_telling = |clause: Line| match meaning(clause) {
         Meaning::Count(count) if count.is_number && count.direction.is_reverse() => true,
         _ if likeness == Likeness::None => false,
         Meaning::Count(count) => {
             // `Rows: 12` may be a remark on a 15-File.
             let value = text.slice(count.value);
-            let is_remark = value.parse() == Ok(board.side) || (count.sign != Sign::Equals && value.len() <= 2);
+            let is_remark = value.parse() == Ok(board.side()) || (count.sign != Sign::Equals && value.len() <= 2);
             count.is_number && count.is_plain && !is_remark
         }
         Meaning::Partial { .. } => clause.text.contains('='),
         Meaning::Unclear { .. } | Meaning::Prose { .. } => false,
     };
-    let start = board.first_row.start;
-    let searched = if likeness == Likeness::None { board.extent.end } else { start + SEARCHED_BYTES };
+    let start = board.first_row().start;
+    let searched = if likeness == Likeness::None { board.extent().end } else { start + SEARCHED_BYTES };
     let lines = text.lines_in(Span::new(start, text.body_span().end)).take_while(|line| line.start <= searched);
     let worded = lines.filter(|line| line.text.bytes().any(|byte| byte >= b':'));
-    worded.take(SEARCHED_WORDED_LINES).any(|line| clauses(line).take(SEARCHED_WORDED_LINES).any(is_telling))
+    for clause in worded.take(SEARCHED_WORDED_LINES).flat_map(|line| clauses(line).take(SEARCHED_WORDED_LINES)) {
+        budget.check()?;
+        if is_telling(clause) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Whether a line gives a reverse count, which hardly any other output does.

@@ -2,6 +2,7 @@
 
 use super::assemble::{Assembler, are_rows_of_one_board, no_label, on_one_line};
 use super::row::{is_board_row, is_mostly_numbers, is_space};
+use super::usual::usual_board;
 use super::wording::{Meaning, meaning};
 use crate::core::budget::Budget;
 use crate::core::puzzle::Stop;
@@ -47,10 +48,24 @@ fn stretch(text: &Text, piece: Span, budget: &Budget) -> Result<(Boards, Numberi
         boards: Boards::for_text(piece.end - piece.start),
         numbering: Numbering::default(),
     };
-    let mut rows = text.rows_from(piece.start);
+    let (mut rows, mut at) = (text.rows_from(piece.start), piece.start);
     for round in 0.. {
         budget.check_at(round)?;
+        at += usize::from(text.slice(Span::new(at, piece.end)).starts_with('\n'));
+        if reader.assembler.is_between_boards()
+            && let Some(board) = usual_board(text, Span::new(at, piece.end))
+        {
+            reader.boards.push_usual(&board.labels);
+            at = board.end + 1;
+            continue;
+        }
+        rows.skip_to(at);
         let Some(row) = rows.next_row().filter(|row| row.span().start < piece.end) else { break };
+        at = row.line().span().end + 1;
+        // A line with words may start a search through the next hundred rows.
+        if !row.is_numbers() {
+            budget.check()?;
+        }
         let taken = if row.is_numbers() { reader.take(&row) } else { reader.take_worded(&row) };
         taken.map_err(|fault| *fault)?;
     }
@@ -75,8 +90,7 @@ impl ProblemReader<'_> {
             self.take_number(number)?;
         }
         if step.has_board {
-            let board = self.assembler.board();
-            self.boards.push(board.side, board.labels);
+            self.boards.push(self.assembler.board().side, self.assembler.labels());
         }
         Ok(())
     }

@@ -1,68 +1,84 @@
 //! Sorting the boards of a file into the last run of the program, earlier runs, and copies of the problem.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
-use crate::core::puzzle::Account;
+use super::shelf::NO_BOARD;
+use super::used::UsedParts;
+use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzles::fifteen::Fifteen;
-use crate::core::puzzles::fifteen::solution_file::{LoneNumber, PrintedBoard, SolutionFile};
-use crate::core::text::Span;
+use crate::core::puzzles::fifteen::board_index::BoardIndex;
+use crate::core::puzzles::fifteen::printed::{LoneNumber, PrintedBoard};
+use crate::core::puzzles::fifteen::solution_file::SolutionFile;
+use crate::core::text::{Span, Text};
 
-pub fn last_run(printed: Vec<PrintedBoard>, mut account: Account, options: Fifteen) -> SolutionFile {
-    let mut earlier_boards = without_copies_and_strays(printed, &mut account);
+pub fn last_run(
+    printed: Vec<PrintedBoard>,
+    mut used: UsedParts,
+    options: Fifteen,
+    text: &Text,
+    budget: &Budget,
+) -> Result<SolutionFile, OutOfTime> {
+    let mut earlier_boards = without_copies_and_strays(printed, &mut used, text, budget)?;
+    let mut account = used.into_account();
     let boards = match start_of_last_run(&earlier_boards) {
         Some(start) => earlier_boards.split_off(start),
         None => std::mem::take(&mut earlier_boards),
     };
     if let Some((first, last)) = earlier_boards.first().zip(earlier_boards.last()) {
-        account.set_aside(Span::new(first.extent.start, last.extent.end), "an earlier run");
+        account.set_aside(Span::new(first.extent().start, last.extent().end), "an earlier run");
     }
     let count_line = count_line(&boards);
     count_line.inspect(|number| account.mark_used(number.span));
-    SolutionFile { boards, earlier_boards, count_line, account, options }
+    Ok(SolutionFile { boards, earlier_boards, count_line, account, options, refusal: None })
 }
 
 /// Leaves out the boards without values that are no part of the answer.
-fn without_copies_and_strays(mut printed: Vec<PrintedBoard>, account: &mut Account) -> Vec<PrintedBoard> {
+fn without_copies_and_strays(
+    mut printed: Vec<PrintedBoard>,
+    used: &mut UsedParts,
+    text: &Text,
+    budget: &Budget,
+) -> Result<Vec<PrintedBoard>, OutOfTime> {
     if printed.iter().all(PrintedBoard::has_values) {
-        return printed;
+        return Ok(printed);
     }
-    let with_values = || printed.iter().filter(|board| board.has_values());
-    let answered: HashSet<_> = with_values().filter_map(|printed| printed.board().ok()).collect();
-    let sides: HashSet<_> = with_values().map(|printed| printed.side).collect();
+    let answered = BoardIndex::new(&printed, budget)?;
+    let sides: HashSet<_> = printed.iter().filter(|board| board.has_values()).map(PrintedBoard::side).collect();
     let what_else = |printed: &PrintedBoard| match printed.board() {
         _ if printed.has_values() => None,
-        Ok(board) if answered.contains(&board) => Some("a copy of the problem"),
+        Ok(board) if answered.first(board).is_some() => Some("a copy of the problem"),
         // Only a sound board of 3×3 or more cannot come about by chance.
         Ok(board) if board.side > 2 => None,
-        _ => (!sides.contains(&printed.side)).then_some("numbers that make no board"),
+        _ => (!sides.contains(&printed.side())).then_some(NO_BOARD),
     };
     let mut verdicts = printed.iter().map(what_else).collect::<Vec<_>>().into_iter();
+    drop(answered);
     let mut numbers_above = [None; 2];
     printed.retain_mut(|board| {
         // A count line above a copy of the problem serves the answer too.
-        if board.numbers_above[0].is_some() && (board.has_values() || numbers_above[0].is_none()) {
-            numbers_above = board.numbers_above;
+        if board.numbers_above()[0].is_some() && (board.has_values() || numbers_above[0].is_none()) {
+            numbers_above = board.numbers_above();
         }
         let what = verdicts.next().flatten();
         match what {
-            Some(what) => account.set_aside(board.extent, what),
-            None => board.numbers_above = std::mem::take(&mut numbers_above),
+            Some(what) => used.set_aside(board.extent(), what, text),
+            None => board.set_numbers_above(std::mem::take(&mut numbers_above)),
         }
         what.is_none()
     });
-    printed
+    Ok(printed)
 }
 
 /// The number that counts these boards: one that agrees with them, or else the nearest that has a line to itself.
 fn count_line(boards: &[PrintedBoard]) -> Option<LoneNumber> {
     let own_numbers = usize::from(are_numbered(boards) && number_of(&boards[0]) <= Some(1));
-    let mut candidates = boards.first()?.numbers_above.into_iter().flatten().skip(own_numbers);
+    let mut candidates = boards.first()?.numbers_above().into_iter().flatten().skip(own_numbers);
     let agreeing = candidates.clone().find(|number| number.value == boards.len());
     agreeing.or_else(|| candidates.find(|number| !number.is_labelled))
 }
 
 fn number_of(board: &PrintedBoard) -> Option<usize> {
-    board.numbers_above[0].map(|number| number.value)
+    board.numbers_above()[0].map(|number| number.value)
 }
 
 /// Whether the first two boards bear numbers of their own, one after the other.
@@ -81,7 +97,7 @@ fn start_of_last_run(boards: &[PrintedBoard]) -> Option<usize> {
 
 /// In a file with count lines, a whole run opens with the number of the boards that are left.
 fn after_last_count_line(boards: &[PrintedBoard]) -> Option<usize> {
-    boards.first()?.numbers_above[0]?;
+    boards.first()?.numbers_above()[0]?;
     (1..boards.len()).rev().find(|&start| {
         let (run, before) = (&boards[start..], &boards[start - 1..]);
         let is_own_number = are_numbered(before) && are_numbered(run);

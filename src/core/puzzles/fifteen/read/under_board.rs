@@ -1,12 +1,25 @@
 //! Choosing a board's values from the lines under it, which may hold remarks and timings too.
 
+use super::used::UsedParts;
 use super::wording::{NamedCount, Sign};
-use crate::core::puzzle::Account;
-use crate::core::puzzles::fifteen::board::MAX_SIDE;
+use crate::core::puzzles::fifteen::board::{Direction, MAX_SIDE};
+use crate::core::puzzles::fifteen::printed::PrintedBoard;
 use crate::core::puzzles::fifteen::quantity::{Quantity, Section};
-use crate::core::puzzles::fifteen::solution_file::{PrintedBoard, telling_numbers};
+use crate::core::puzzles::fifteen::solution_file::telling_numbers;
 use crate::core::puzzles::fifteen::value::Expression;
 use crate::core::text::{Span, Text};
+
+/// Of a longer list of unclear values, only those at its ends can be near the counts, and are kept.
+const MOST_UNCLEAR: usize = 4096;
+
+/// What the headings above a line have said.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Headings {
+    /// The latest section since the last board.
+    pub section: Option<Section>,
+    /// What the file last said its counts are of.
+    pub run_length: Option<usize>,
+}
 
 /// How surely a line gives a count. The fields are compared in their order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,27 +58,34 @@ pub struct UnderBoard {
 }
 
 impl UnderBoard {
-    pub fn starting_with(unclear: Vec<UnclearValue>) -> Self {
-        Self { best: [None; 4], unclear }
+    /// Forgets the last board, and begins the next with these values.
+    pub fn start_again(&mut self, unclear: Vec<UnclearValue>) {
+        self.best = [None; 4];
+        self.unclear.clear();
+        self.unclear.extend(unclear);
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.best.iter().all(Option::is_some)
     }
 
     /// Gives up the unclear values from `offset` on, which turned out to stand under the next board.
     pub fn unclear_from(&mut self, offset: usize) -> Vec<UnclearValue> {
-        self.unclear.split_off(self.unclear.partition_point(|unclear| unclear.clause.start < offset))
+        self.unclear.drain(self.unclear.partition_point(|unclear| unclear.clause.start < offset)..).collect()
     }
 
-    /// `section` and `run_length` are what the headings above the count have said.
+    #[inline]
     pub fn take_count(
         &mut self,
         count: NamedCount,
         clause: Span,
-        (section, run_length): (Option<Section>, Option<usize>),
+        Headings { section, run_length }: Headings,
         board: &mut PrintedBoard,
         text: &Text,
     ) {
         let clarity = Clarity {
             is_number: count.is_number,
-            differs_from_side: text.slice(count.value).parse() != Ok(board.side),
+            differs_from_side: !is_written_as(board.side(), text.slice(count.value)),
             is_plain: count.is_plain,
             is_over_turns: section != Some(Section::Here),
             sign: count.sign,
@@ -76,39 +96,49 @@ impl UnderBoard {
             Some(best) if clarity == best.clarity => {
                 let is_same_name =
                     text.slice(best.count.name) == text.slice(count.name) && best.run_length == run_length;
-                if is_same_name && !board.counts.contains(&None) {
-                    board.repeated_counts.push((count.direction, count.value));
+                if is_same_name && board.has_all_counts() {
+                    board.add_repeated_count(count.direction, count.value);
                 } else {
                     // The second of two like names has lost its "reverse" to a typing error.
-                    self.unclear.push(UnclearValue { value: count.value, clause, is_likely: true });
+                    self.take_unclear(UnclearValue { value: count.value, clause, is_likely: true });
                 }
             }
             weaker => {
                 weaker.inspect(|weaker| self.pass_over(weaker.count.value, weaker.clause));
                 self.best[index] = Some(Candidate { count, clarity, clause, run_length });
-                (board.counts[index], board.run_length) = (Some(count.value), run_length);
+                board.set_count(count.direction, count.value);
+                board.set_run_length(run_length);
             }
         }
     }
 
     /// A count that gives way to a clearer one may be the fourth, with its "reverse" misspelt.
     fn pass_over(&mut self, value: Span, clause: Span) {
-        self.unclear.push(UnclearValue { value, clause, is_likely: false });
+        self.take_unclear(UnclearValue { value, clause, is_likely: false });
     }
 
     pub fn take_unclear(&mut self, unclear: UnclearValue) {
+        if self.unclear.len() >= MOST_UNCLEAR {
+            self.unclear.drain(MOST_UNCLEAR / 4..MOST_UNCLEAR * 3 / 4);
+        }
         self.unclear.push(unclear);
     }
 
     /// Gives the board its fourth count, if an unclear one stands beside three clear ones.
-    pub fn close(&self, board: &mut PrintedBoard, account: &mut Account, text: &Text) {
+    pub fn close(&self, board: &mut PrintedBoard, used: &mut UsedParts, text: &Text) {
         let clear = &self.best;
         let length = |span: Span| span.end - span.start;
         // A timing also follows the counts and has a name, but it does not look like them.
         let looks_like_a_count = |unclear: &&UnclearValue| {
             clear.iter().flatten().any(|other| length(other.count.value) == length(unclear.value))
         };
-        let mut clauses = clear.map(|candidate| candidate.map(|candidate| candidate.clause));
+        let mut take = |board: &mut PrintedBoard, clause: Span, value: Span, is_bare: bool| {
+            board.extend_to(clause.end);
+            used.mark(if is_bare { clause } else { understood_part(clause, value, text) }, text);
+        };
+        for Candidate { clause, count, .. } in clear.iter().flatten() {
+            take(board, *clause, count.value, count.is_bare);
+        }
         let mut missing = (0..4).filter(|&index| clear[index].is_none());
         if let (Some(fourth), None) = (missing.next(), missing.next()) {
             let likely = self.unclear.iter().filter(|unclear| unclear.is_likely);
@@ -117,20 +147,23 @@ impl UnderBoard {
             };
             let chosen =
                 likely.min_by_key(distance).or(self.unclear.iter().filter(looks_like_a_count).min_by_key(distance));
-            board.counts[fourth] = chosen.map(|unclear| unclear.value);
-            clauses[fourth] = chosen.map(|unclear| unclear.clause);
-        }
-        let last_end = clauses.iter().flatten().map(|clause| clause.end).max();
-        board.extent.end = board.extent.end.max(last_end.unwrap_or(0));
-        for (clause, value) in clauses.into_iter().zip(board.counts).filter_map(|(clause, value)| clause.zip(value)) {
-            account.mark_used(understood_part(clause, value, text));
+            if let Some(chosen) = chosen {
+                board.set_count(Direction::ALL[fourth], chosen.value);
+                take(board, chosen.clause, chosen.value, false);
+            }
         }
     }
 }
 
+/// A count is nearly always too long to be a side, which spares parsing it.
+fn is_written_as(side: usize, value: &str) -> bool {
+    (value.len() <= 4 || value.starts_with(['0', '+'])) && value.parse() == Ok(side)
+}
+
 /// A clause without the other numbers before or after its value, which may be counts that were not read.
 fn understood_part(clause: Span, value: Span, text: &Text) -> Span {
-    let holds_number = |part: &str| telling_numbers(part).next().is_some();
+    let holds_number =
+        |part: &str| part.bytes().any(|byte| byte.is_ascii_digit()) && telling_numbers(part).next().is_some();
     let before = text.slice(Span::new(clause.start, value.start));
     let written = text.slice(value);
     let is_digits = written.bytes().all(|byte| byte.is_ascii_digit());
@@ -144,7 +177,7 @@ pub fn add_partial(board: &mut PrintedBoard, heading: Option<Section>, k: usize,
     let mut sections = heading.into_iter().chain([Section::Here, Section::OverTurns]);
     let section = sections.find(|&section| board.value(Quantity::Partial(section, k)).is_none());
     let Some(section) = section.filter(|_| (1..=MAX_SIDE).contains(&k)) else { return false };
-    board.partials.push((section, k, value));
-    board.extent.end = board.extent.end.max(value.end);
+    board.add_partial(section, k, value);
+    board.extend_to(value.end);
     true
 }

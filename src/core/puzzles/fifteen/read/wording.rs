@@ -8,7 +8,7 @@ use crate::core::text::{Line, Span};
 /// No name or heading is longer. It bounds the work on a line of garbage.
 pub const LONGEST_NAME: usize = 200;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
     Count(NamedCount),
     /// A named number that may be the fourth count. `is_likely` if the name speaks of lines.
@@ -37,6 +37,8 @@ pub struct NamedCount {
     /// Whether the name says nothing else, as `Rows processed` does.
     pub is_plain: bool,
     pub is_number: bool,
+    /// Whether the value is digits alone, and no digit stands before it.
+    pub is_bare: bool,
     pub run_length: Option<usize>,
 }
 
@@ -49,6 +51,7 @@ pub enum Sign {
 }
 
 /// A count in the assignment's own spelling. Most lines of a large file are, so it is read without allocating.
+#[inline]
 pub fn usual_count(line: Line) -> Option<NamedCount> {
     Direction::ALL.into_iter().find_map(|direction| {
         let digits = line.text.strip_prefix(direction.name())?.strip_prefix(" = ")?;
@@ -60,6 +63,7 @@ pub fn usual_count(line: Line) -> Option<NamedCount> {
             sign: Sign::Equals,
             is_plain: true,
             is_number: true,
+            is_bare: true,
             run_length: None,
         })
     })
@@ -80,7 +84,19 @@ pub fn meaning(line: Line) -> Meaning {
     match direction(&words) {
         Some(direction) if is_number || is_plain => {
             let run_length = only_number(name.text);
-            Meaning::Count(NamedCount { direction, name: name.span(), value, sign, is_plain, is_number, run_length })
+            let (before, written) = line.text[..value.end - line.start].split_at(value.start - line.start);
+            let is_digit = |byte: u8| byte.is_ascii_digit();
+            let is_bare = !before.bytes().any(is_digit) && written.bytes().all(is_digit);
+            Meaning::Count(NamedCount {
+                direction,
+                name: name.span(),
+                value,
+                sign,
+                is_plain,
+                is_number,
+                is_bare,
+                run_length,
+            })
         }
         None if is_number && !speaks_of_run_length(&words) => {
             Meaning::Unclear { value, is_likely: has(names_rows) || has(names_reverse) }
