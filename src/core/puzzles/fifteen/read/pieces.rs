@@ -105,7 +105,7 @@ mod tests {
             read_all(&mut in_pieces, &text).unwrap();
             let [whole, in_pieces] = [whole, in_pieces].map(|reader| {
                 let (boards, used) = reader.finish();
-                (boards, used.into_account().unused(&text).map(|line| line.span()).collect::<Vec<_>>())
+                (boards, used.into_account(&text).unused(&text).map(|line| line.span()).collect::<Vec<_>>())
             });
             prop_assert_eq!(&whole, &in_pieces);
             // The pieces of a test are too short for the short cut through usual boards.

@@ -19,14 +19,14 @@ pub fn last_run(
     budget: &Budget,
 ) -> Result<SolutionFile, OutOfTime> {
     let mut earlier_boards = without_copies_and_strays(printed, &mut used, text, budget)?;
-    let mut account = used.into_account();
     let boards = match start_of_last_run(&earlier_boards) {
         Some(start) => earlier_boards.split_off(start),
         None => std::mem::take(&mut earlier_boards),
     };
     if let Some((first, last)) = earlier_boards.first().zip(earlier_boards.last()) {
-        account.set_aside(Span::new(first.extent().start, last.extent().end), "an earlier run");
+        used.set_aside(Span::new(first.extent().start, last.extent().end), "an earlier run", text);
     }
+    let mut account = used.into_account(text);
     let count_line = count_line(&boards);
     count_line.inspect(|number| account.mark_used(number.span));
     Ok(SolutionFile { boards, earlier_boards, count_line, account, options, refusal: None })

@@ -1,8 +1,10 @@
 //! The parts of a text that were understood, joined as they come so that a regular file needs only one.
 
+use std::cmp::Reverse;
+
 use crate::core::puzzle::Account;
 use crate::core::puzzles::fifteen::printed::Place;
-use crate::core::text::{Span, Text};
+use crate::core::text::{Line, Span, Text};
 
 /// No longer gap is searched for something other than blanks.
 const LONGEST_GAP: usize = 64;
@@ -33,7 +35,7 @@ impl UsedParts {
         }
     }
 
-    /// An aside wins over a mark. `what` ends the sentence "These lines are ...".
+    /// An aside wins over a mark, and over an aside within it. `what` ends the sentence "These lines are ...".
     pub fn set_aside(&mut self, span: Span, what: &'static str, text: &Text) {
         let last = self.asides.last_mut().filter(|(last, same)| *same == what && last.span().start <= span.start);
         match last.and_then(|(last, _)| Some((joined(last.span(), span, text)?, last))) {
@@ -56,20 +58,28 @@ impl UsedParts {
     }
 
     /// The account is filled in the order of the text, since a mark far from its end is slow.
-    pub fn into_account(mut self) -> Account {
-        self.asides.sort_by_key(|(place, _)| place.span().start);
-        let (mut account, mut asides) = (Account::default(), self.asides.into_iter().peekable());
-        let mut aside_end = 0;
+    pub fn into_account(mut self, text: &Text) -> Account {
+        self.asides.sort_by_key(|(place, _)| (place.span().start, Reverse(place.span().end)));
+        let (mut account, mut done) = (Account::default(), 0);
+        let mut enter = |span: Span, aside: Option<&'static str>| {
+            let start = span.start.max(done);
+            let part = Line { start, text: text.slice(Span::new(start, span.end)) }.trimmed();
+            done = done.max(span.end);
+            match aside {
+                _ if part.text.is_empty() => {}
+                Some(what) => account.set_aside(part.span(), what),
+                None => account.mark_used(part.span()),
+            }
+        };
+        let mut asides = self.asides.into_iter().map(|(place, what)| (place.span(), what)).peekable();
         for used in self.used.into_iter().map(Place::span) {
-            if used.end > aside_end {
-                account.mark_used(Span::new(used.start.max(aside_end), used.end));
+            while let Some((aside, what)) = asides.next_if(|(aside, _)| aside.start < used.end) {
+                enter(Span::new(used.start.min(aside.start), aside.start), None);
+                enter(aside, Some(what));
             }
-            while let Some((aside, what)) = asides.next_if(|(aside, _)| aside.span().start < used.end) {
-                account.set_aside(aside.span(), what);
-                aside_end = aside_end.max(aside.span().end);
-            }
+            enter(used, None);
         }
-        asides.for_each(|(aside, what)| account.set_aside(aside.span(), what));
+        asides.for_each(|(aside, what)| enter(aside, Some(what)));
         account
     }
 }
@@ -80,4 +90,21 @@ fn joined(first: Span, second: Span, text: &Text) -> Option<Place> {
     let is_blank = || text.slice(Span::new(first.end, second.start)).bytes().all(|byte| byte.is_ascii_whitespace());
     let do_touch = second.start <= first.end || (second.start - first.end <= LONGEST_GAP && is_blank());
     do_touch.then(|| Place::of(Span::new(first.start, first.end.max(second.end))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::puzzle::Usage;
+
+    #[test]
+    fn parts_join_over_blank_lines_and_an_aside_parts_them_again() {
+        let (text, mut parts) = (Text::from("aa\n\nbb\n\ncc\n"), UsedParts::default());
+        [0, 8, 4].into_iter().for_each(|start| parts.mark(Span::new(start, start + 2), &text));
+        assert_eq!(parts.used.len(), 1);
+        parts.set_aside(Span::new(4, 6), "a copy", &text);
+        let expected = [(0, Usage::Answer), (4, Usage::Aside("a copy")), (8, Usage::Answer)];
+        let expected = expected.map(|(start, usage)| (Span::new(start, start + 2), usage));
+        assert_eq!(parts.into_account(&text).stretches().collect::<Vec<_>>(), expected);
+    }
 }
