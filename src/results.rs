@@ -15,6 +15,7 @@ pub enum OutputFile {
     Problem,
     Solution,
     Check,
+    CheckPage,
     Error,
     StatsText,
     StatsCsv,
@@ -27,10 +28,11 @@ pub enum OutputFile {
 
 impl OutputFile {
     /// None of these endings is the end of another, so two inputs never want the same output.
-    pub const ALL: [(Self, &str); 11] = [
+    pub const ALL: [(Self, &str); 12] = [
         (Self::Problem, ".problem.txt"),
         (Self::Solution, ".solution.txt"),
         (Self::Check, ".check.txt"),
+        (Self::CheckPage, ".check.html"),
         (Self::Error, ".error.txt"),
         (Self::StatsText, ".stats.txt"),
         (Self::StatsCsv, ".stats.csv"),

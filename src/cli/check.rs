@@ -4,7 +4,9 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::picture::PictureFile;
 use super::{Exit, Options, Rendered, files, print, tell};
 use crate::core::job::{self, Outcome, ProblemFile, Summary};
 use crate::core::puzzle::Terms;
@@ -23,13 +25,16 @@ const NEEDS_PROBLEM: &str = "this kind of answer does not hold its problem: name
     after_help = "\
 Examples:
   puzzledrop check Solution-File.txt --partials
-  puzzledrop check board.txt board.out
+  puzzledrop check board.txt board.out --picture faults.png
   ./my-solver < maze.txt | puzzledrop check maze.txt -"
 )]
 pub struct Args {
     /// The problem and the answer. A Solution-File or a marked maze can stand alone
     #[arg(required = true, num_args = 1..=2, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Also draw the answer with its faults, as .svg or .png
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(PictureFile::parse))]
+    picture: Option<PictureFile>,
     /// Print the record instead of the report
     #[arg(long)]
     json: bool,
@@ -42,6 +47,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         [problem, answer] if problem != answer || answer != files::STANDARD_INPUT => (Some(problem), answer),
         _ => bail!("only one of the two files can be standard input"),
     };
+    for input in &args.files {
+        files::refuse_to_overwrite(input, args.picture.as_ref().map(|picture| picture.path.as_path()))?;
+    }
     let read_problem = || problem.map(|path| files::document(path, &settings, settings.kind, args.json));
     let read_answer = || files::document(answer, &settings, settings.kind.filter(|_| problem.is_none()), args.json);
     let (problem, answer) = if problem.is_some_and(|path| is_large(path)) && is_large(answer) {
@@ -64,7 +72,12 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     drop(problem);
     let outcome = match answer.why_unread() {
         Some(why) => Outcome::rejected(&answer, why.clone()),
-        None => job::check(&answer, problem_file.as_ref(), &job_options, &Terms::open(&budget).without_picture()),
+        None => job::check(
+            &answer,
+            problem_file.as_ref(),
+            &job_options,
+            &Terms { wants_picture: args.picture.is_some(), ..Terms::open(&budget) },
+        ),
     };
     let Outcome::Checked(checked) = &outcome else {
         let mut outputs = Outputs::bare(Summary::new(&answer, &outcome));
@@ -81,6 +94,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         return Err(Rendered(report).into());
     };
     let exit = Exit::when(checked.judgement.verdict().is_right());
+    let why_none =
+        if checked.judgement.score.is_some() { "this kind of puzzle has none" } else { "the answer could not be read" };
+    let drawn = args.picture.as_ref().map(|picture| picture.write(checked.judgement.scene.as_ref(), why_none, options));
     let is_verbose = options.verbosity() == Verbosity::Verbose;
     let line_usage = answer.text().filter(|_| is_verbose).and_then(|text| checked.line_usage(text));
     if args.json {
@@ -91,7 +107,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         std::mem::forget(outcome);
     }
     std::mem::forget(problem_file);
-    Ok(exit)
+    drawn.unwrap_or(Ok(())).map(|()| exit)
 }
 
 fn is_large(path: &Path) -> bool {

@@ -11,6 +11,7 @@ mod init;
 mod judge;
 mod kinds;
 mod options;
+mod picture;
 mod run;
 mod solve;
 mod stats;

@@ -1,13 +1,13 @@
 //! `solve`: one problem's solution.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::picture::PictureFile;
 use super::{Exit, Options, files, print};
 use crate::core::job::{self, Outcome};
-use crate::core::puzzles::Kind;
-use crate::core::text::listed;
 use crate::outbox::Outputs;
 
 /// Print a problem's solution; exit 1 if there is none
@@ -16,6 +16,7 @@ use crate::outbox::Outputs;
 Examples:
   puzzledrop solve 15-File.txt -o Solution-File.txt
   puzzledrop solve maze.txt --method shortest --picture maze.png
+  puzzledrop solve board.txt --explain
   puzzledrop generate ohno | puzzledrop solve - --json")]
 pub struct Args {
     /// The problem, or - for standard input
@@ -23,9 +24,12 @@ pub struct Args {
     /// Write the solution here instead
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Also draw it, as .svg or, for the kinds that have one, .png
-    #[arg(long, value_name = "FILE")]
-    picture: Option<PathBuf>,
+    /// Also draw it, as .svg or .png
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(PictureFile::parse))]
+    picture: Option<PictureFile>,
+    /// Also show how the solution comes about, step by step
+    #[arg(long)]
+    explain: bool,
     /// Print the record instead of the solution
     #[arg(long)]
     json: bool,
@@ -33,12 +37,10 @@ pub struct Args {
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let settings = options.settings()?;
-    for output in [&args.output, &args.picture] {
-        files::refuse_to_overwrite(&args.file, output.as_deref())?;
+    for output in [args.output.as_ref(), args.picture.as_ref().map(|picture| &picture.path)] {
+        files::refuse_to_overwrite(&args.file, output.map(PathBuf::as_path))?;
     }
     let mut document = files::document(&args.file, &settings, settings.kind, args.json);
-    let has_png = document.kind.is_none_or(|kind| kind.about().has_png);
-    let picture = args.picture.as_deref().map(|path| is_png(path, has_png).map(|is_png| (path, is_png))).transpose()?;
     let budget = crate::clock::budget().within(settings.time_limit());
     let job_options = settings.job_options();
     let (solution, record) = if args.json {
@@ -46,7 +48,13 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         if !matches!(outcome, Outcome::Solved { .. }) {
             return files::give_up(&document, outcome, true);
         }
-        let outputs = Outputs::new(&document, outcome, &[], &budget);
+        let mut outputs = Outputs::new(&document, outcome, &[], &budget);
+        if let Some(explanation) =
+            outputs.solution.as_ref().filter(|_| args.explain).map(|solution| solution.explain(&budget))
+        {
+            outputs.details["steps"] = serde_json::to_value(&explanation.steps)?;
+            outputs.notes.extend(explanation.note());
+        }
         let record = outputs.json();
         (outputs.solution.context("the solution is missing")?, Some(record))
     } else {
@@ -58,33 +66,18 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     if args.output.is_some() || !args.json {
         files::write_solution(args.output.as_deref(), &*solution)?;
     }
+    if args.explain && !args.json {
+        print(format!("{}{}", if args.output.is_none() { "\n" } else { "" }, solution.explain(&budget)))?;
+    }
     match record {
         Some(record) => print(record)?,
         None => solution.notes().iter().for_each(|note| options.remark(&format!("note: {note}"))),
     }
-    if let Some((path, is_png)) = picture {
-        match solution.scene() {
-            None => bail!("this kind of puzzle has no picture"),
-            Some(Ok(scene)) if is_png => files::write(Some(path), |out| scene.write_png(out))?,
-            Some(Ok(scene)) if scene.fits_svg() => files::write_text(Some(path), &scene.svg())?,
-            Some(_) => options.remark("note: the picture is left out: it would be too large to be useful"),
-        }
+    if let Some(picture) = &args.picture {
+        picture.write(solution.scene().as_ref(), "this kind of puzzle has none", options)?;
     }
     let exit = Exit::when(solution.is_solvable());
     // The process is about to end, and that frees memory faster than dropping does.
     std::mem::forget(solution);
     Ok(exit)
-}
-
-fn is_png(path: &Path, has_png: bool) -> Result<bool> {
-    let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-    match extension.as_deref() {
-        Some("svg") => Ok(false),
-        Some("png") if has_png => Ok(true),
-        Some("png") => {
-            let kinds = listed(Kind::all().filter(|kind| kind.about().has_png));
-            bail!("only these kinds have a PNG: {kinds}; ask for a .svg")
-        }
-        _ => bail!("the picture's name must end in .svg or .png"),
-    }
 }

@@ -8,6 +8,7 @@ use crate::core::budget::Budget;
 use crate::core::job::{Document, Located, Outcome, Summary};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{Judgement, Solution};
+use crate::pages;
 use crate::results::OutputFile;
 
 /// Solutions and pictures can be large, so they are rendered only as they are written.
@@ -51,6 +52,12 @@ impl Outputs {
             Outcome::Checked(checked) => {
                 outputs.notes = checked.notes();
                 outputs.texts.push((OutputFile::Check, checked.report(document)));
+                if !checked.judgement.verdict().is_right() {
+                    let scene = checked.judgement.scene.as_ref().and_then(|scene| scene.as_ref().ok());
+                    let page =
+                        pages::check(&outputs.summary, &outputs.findings, &outputs.notes, document.text(), scene);
+                    outputs.texts.push((OutputFile::CheckPage, page));
+                }
                 let Judgement { details, scene, .. } = checked.judgement;
                 outputs.details = details;
                 outputs.add_pictures(|| scene, formats);

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{render, tone};
+use super::{render, repeats_a_finding, tone};
 use crate::core::puzzle::Convention;
 use crate::core::text::{listed, printable};
 use crate::core::version::VERSION;
@@ -57,6 +57,38 @@ impl Feedback<'_> {
         self.assignment.columns().into_iter().zip(&self.student.marks).collect()
     }
 
+    /// The marks that have something to show, and are right or are not.
+    fn explained(&self, is_right: bool) -> Vec<(Column<'_>, &Mark)> {
+        let has_details =
+            |mark: &Mark| mark.answer.is_some() || mark.program.as_ref().is_some_and(|program| !program.is_empty());
+        self.marks().into_iter().filter(|(_, mark)| has_details(mark) && mark.has_full_score == is_right).collect()
+    }
+
+    fn faulty(&self) -> Vec<(Column<'_>, &Mark)> {
+        self.explained(false)
+    }
+
+    fn right(&self) -> Vec<(Column<'_>, &Mark)> {
+        self.explained(true)
+    }
+
+    /// Whether the student must see which files were passed over, to understand a mark.
+    fn lacks_an_answer(&self) -> bool {
+        self.marks().iter().any(|(column, mark)| column.task().is_some() && mark.answer.is_none())
+    }
+
+    /// Each answer that was judged and its problem, by name.
+    fn hashes(&self) -> Vec<(String, &str)> {
+        let mut hashes = Vec::new();
+        for (column, mark) in self.marks() {
+            let Some(JudgedAnswer { summary, .. }) = &mark.answer else { continue };
+            hashes.extend(summary.sha256.as_deref().map(|hash| (summary.input.clone(), hash)));
+            let of_problem = summary.problem.as_ref().and_then(|problem| problem.sha256.as_deref());
+            hashes.extend(of_problem.map(|hash| (format!("the problem {}", column.name), hash)));
+        }
+        hashes
+    }
+
     /// Stands for points that are still to be decided, or that nobody needs to decide.
     fn no_points(&self) -> &'static str {
         if self.student.status == StudentStatus::Review { "?" } else { "–" }
@@ -95,8 +127,4 @@ fn comment_on(mark: &Mark) -> Option<String> {
 /// A grader's comment may have several lines.
 fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
-}
-
-fn repeats_a_finding(answer: &JudgedAnswer) -> bool {
-    answer.findings.first().is_some_and(|first| first.message == answer.summary.headline)
 }

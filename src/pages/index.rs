@@ -129,6 +129,13 @@ impl<'p> Row<'p> {
         self.result.outputs.iter().chain([&OutputFile::Record]).map(|part| part.ending())
     }
 
+    /// The output that a reader most likely wants.
+    fn main_ending(&self) -> &'static str {
+        use OutputFile::{Check, CheckPage, Error, Record, Solution, StatsHtml};
+        let mut by_interest = [CheckPage, Check, Error, StatsHtml, Solution].into_iter();
+        by_interest.find(|output| self.result.outputs.contains(output)).unwrap_or(Record).ending()
+    }
+
     fn picture(&self) -> Option<&'static str> {
         let mut pictures = [OutputFile::Svg, OutputFile::Png].into_iter();
         pictures.find(|picture| self.result.outputs.contains(picture)).map(OutputFile::ending)

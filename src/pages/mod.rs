@@ -1,6 +1,7 @@
 //! The HTML pages. Each is one file that opens from disk, and its templates escape all that users wrote.
 
 mod chart;
+mod check;
 mod feedback;
 mod index;
 mod report;
@@ -9,15 +10,16 @@ mod stats;
 use std::collections::HashMap;
 
 use askama::Template;
+pub use check::check;
 pub use feedback::{feedback, feedback_text};
 pub use index::{Index, STAMP_FILE};
 pub use report::{Copies, FileCopy, report};
 pub use stats::stats;
 
 use crate::core::job::crosscheck::{self, CrossCheck};
-use crate::core::job::{Status, Summary};
+use crate::core::job::{Located, Status, Summary};
 use crate::core::puzzle::Verdict;
-use crate::core::text::printable;
+use crate::core::text::{counted, printable};
 use crate::core::version::VERSION;
 use crate::inbox::RelPath;
 use crate::results::{FileResult, OutputFile};
@@ -43,6 +45,11 @@ fn tone(summary: &Summary) -> &'static str {
     }
 }
 
+/// Whether the headline says no more than the first finding does.
+fn repeats_a_finding(summary: &Summary, findings: &[Located]) -> bool {
+    findings.first().is_some_and(|first| first.message == summary.headline)
+}
+
 fn percent(part: u64, whole: u64) -> u64 {
     (100 * u128::from(part) / u128::from(whole.max(1))) as u64
 }
@@ -60,13 +67,18 @@ struct CrossCheckPage<'p> {
 
 impl CrossCheckPage<'_> {
     fn report(&self, file: &crosscheck::File) -> Option<String> {
-        let place = self.places.get(file.input).filter(|_| file.verdict.is_some())?;
-        Some(place.strip(self.place)?.with_ending(OutputFile::Check.ending()).url())
+        let place = self.places.get(file.input)?;
+        let report = if file.verdict?.is_right() { OutputFile::Check } else { OutputFile::CheckPage };
+        Some(place.strip(self.place)?.with_ending(report.ending()).url())
     }
 
     fn short(&self, input: &str) -> String {
         printable(input.strip_prefix(&self.folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(input))
             .into_owned()
+    }
+
+    fn origin(&self, file: &crosscheck::File) -> String {
+        file.origin(self.check.nouns, |input| self.short(input))
     }
 
     fn names(&self, inputs: &[&str]) -> String {

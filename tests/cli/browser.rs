@@ -1,4 +1,4 @@
-//! The index page in headless Chromium, driven over its debugging pipe.
+//! The pages in headless Chromium, driven over its debugging pipe.
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;
@@ -78,6 +78,52 @@ impl Browser {
     }
 }
 
+/// Lists what is off the screen, and any word that is broken over lines though it would fit on one.
+const LAYOUT_FAULTS: &str = r#"(() => {
+  document.querySelectorAll("details").forEach((fold) => (fold.open = true));
+  const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
+  const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) {
+    if (text.parentElement.closest("pre, svg, script, .figures")) continue;
+    for (const word of text.data.matchAll(/\b\w{1,16}\b/g)) {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      const boxes = [...range.getClientRects()];
+      if (boxes.some((box) => box.right > innerWidth)) faults.push(`${word[0]} is off the screen`);
+      if (boxes.length > 1 && !/\S{24}/.test(text.data)) faults.push(`${word[0]} is broken`);
+    }
+  }
+  return faults.slice(0, 5).join("; ");
+})()"#;
+
+#[test]
+fn every_page_fits_a_phone_and_a_desktop() {
+    let Some(program) = chromium() else {
+        return lacks_tool("Chromium");
+    };
+    let scratch = Scratch::new();
+    scratch.run("init --examples", 0);
+    scratch.put("inbox/stats.toml", "[stats]\nmaps = 30\n");
+    scratch.command("run -q").status().unwrap();
+    let pages: Vec<String> = scratch.tree("outbox").into_keys().filter(|name| name.ends_with(".html")).collect();
+    for sort in ["index", "crosscheck", ".check", "report", "feedback/", ".stats"] {
+        assert!(pages.iter().any(|page| page.contains(sort)), "no page of the sort {sort}");
+    }
+
+    let mut browser = Browser::start(program, &scratch);
+    for width in [390, 1280] {
+        let screen = json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        browser.call("Emulation.setDeviceMetricsOverride", screen);
+        for page in &pages {
+            let address = format!("file://{}", scratch.path("outbox").join(page).display());
+            browser.call("Page.navigate", json!({ "url": address }));
+            browser.sees("document.readyState + decodeURI(location.href)", &format!("complete{address}"));
+            assert_eq!(browser.evaluate(LAYOUT_FAULTS), "", "{page} at {width} px");
+        }
+    }
+}
+
 #[test]
 fn a_large_index_loads_its_other_rows_when_they_are_wanted() {
     let Some(program) = chromium() else {
@@ -126,7 +172,7 @@ fn the_index_can_be_searched_follows_the_daemon_and_stays_off_the_network() {
 
     scratch.put("inbox/another needle.txt", BOARD);
     browser.sees(count, "2 of 2 shown");
-    browser.evaluate("document.querySelector('#shown tr:last-child a').click()");
+    browser.evaluate("document.querySelector('#shown tr:last-child .name a').click()");
     browser.sees("document.body?.innerText", WALKED);
 
     let is_error = |event: &&Value| {

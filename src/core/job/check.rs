@@ -94,10 +94,11 @@ impl Checked {
         lines.extend(self.problem.iter().map(|problem| format!("Problem: {}", problem.input)));
         lines.extend(judgement.conventions.iter().map(|used| format!("Reading {used}: {}.", used.condition)));
         lines.extend(judgement.slips.iter().map(|slip| format!("Slip {slip}: {}.", slip.explanation)));
-        lines.extend(self.notes());
         let head = lines.iter().map(|line| format!("{}\n", printable(line)));
         let findings = judgement.findings.iter().map(|finding| format!("\n{}", finding.render(document.text())));
-        head.chain(findings).collect()
+        let gap = (!judgement.findings.is_empty() && !self.notes().is_empty()).then(|| "\n".to_owned());
+        let notes = self.notes().into_iter().map(|note| format!("{}\n", printable(&note)));
+        head.chain(findings).chain(gap).chain(notes).collect()
     }
 
     /// Lists which lines were used, and which were passed over.

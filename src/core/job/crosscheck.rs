@@ -2,13 +2,14 @@
 //!
 //! It serves the kind whose answers are lists of parts. The JSON calls the parts `boards`.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::{self, Display, Formatter};
 use std::hash::Hash;
 
 use serde::Serialize;
 
 use super::Summary;
+use super::pairing::is_named_for_another;
 use crate::core::puzzle::{Convention, PartNouns, Role, Slip, Verdict};
 use crate::core::puzzles::Kind;
 use crate::core::text::{counted, listed, printable};
@@ -16,6 +17,8 @@ use crate::core::version::{SCHEMA, VERSION};
 
 /// Past this many, a list of disagreements helps nobody.
 const MAX_DISAGREEMENTS: usize = 500;
+/// Among more problems than this, none is singled out as the one that an answer should have been for.
+const MOST_PROBLEMS_BESIDE: usize = 200;
 
 #[derive(Serialize)]
 pub struct CrossCheck<'c> {
@@ -41,6 +44,8 @@ pub struct File<'c> {
     pub slips: &'c [Slip],
     /// The problem that it was checked against.
     pub problem: Option<&'c str>,
+    /// The problem that its parts were compared with, even if they have none in common.
+    pub compared_with: Option<&'c str>,
     pub boards: Boards,
     #[serde(skip)]
     pub summary: &'c Summary,
@@ -54,18 +59,6 @@ pub enum Boards {
     Some,
     Other,
     NoProblem,
-}
-
-impl Boards {
-    pub fn phrase(self, nouns: &PartNouns) -> String {
-        let problem = nouns.problem_file;
-        match self {
-            Self::Same => format!("those of its {problem}"),
-            Self::Some => format!("partly those of its {problem}"),
-            Self::Other => format!("not those of the {problem}"),
-            Self::NoProblem => format!("no {problem} beside it"),
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -127,9 +120,10 @@ impl<'c> CrossCheck<'c> {
         let in_role = |role| files.iter().filter(move |(_, file)| file.kind == Some(kind) && file.role == Some(role));
         let problems: BTreeMap<&str, &Summary> =
             in_role(Role::Problem).map(|(_, problem)| (problem.input.as_str(), *problem)).collect();
-        let with_problem: HashSet<&F> = in_role(Role::Problem).map(|(folder, _)| folder).collect();
+        let mut beside: HashMap<&F, Vec<&Summary>> = HashMap::new();
+        in_role(Role::Problem).for_each(|(folder, problem)| beside.entry(folder).or_default().push(problem));
         let files: Vec<File> = in_role(Role::Answer)
-            .map(|(folder, answer)| File::new(answer, &problems, with_problem.contains(folder)))
+            .map(|(folder, answer)| File::new(answer, &problems, beside.get(folder).map_or(&[], Vec::as_slice)))
             .collect();
         if files.is_empty() {
             return None;
@@ -158,14 +152,17 @@ impl<'c> CrossCheck<'c> {
 }
 
 impl<'c> File<'c> {
-    fn new(summary: &'c Summary, problems: &BTreeMap<&str, &Summary>, has_problem_beside_it: bool) -> Self {
+    fn new(summary: &'c Summary, problems: &BTreeMap<&str, &Summary>, beside: &[&'c Summary]) -> Self {
         let problem = summary.problem.as_ref().map(|source| source.input.as_str());
         let parts_of =
             |file: &Summary| file.shape.iter().flat_map(|shape| shape.parts.clone()).collect::<HashSet<u32>>();
+        let may_be_its_own = |input: &&str| !is_named_for_another(input, &summary.input, summary.kind);
+        let mut unpaired = beside.iter().take(MOST_PROBLEMS_BESIDE).map(|problem| problem.input.as_str());
+        let compared_with = problem.or_else(|| unpaired.find(may_be_its_own));
         let boards = match problem.and_then(|input| problems.get(input)) {
             Some(problem) if parts_of(problem) == parts_of(summary) => Boards::Same,
             Some(_) => Boards::Some,
-            None if has_problem_beside_it => Boards::Other,
+            None if compared_with.is_some() => Boards::Other,
             None => Boards::NoProblem,
         };
         let (right, of) = summary.score.map_or((0, 0), |score| (score.right, score.of));
@@ -178,8 +175,20 @@ impl<'c> File<'c> {
             reading,
             slips: &summary.slips,
             problem,
+            compared_with,
             boards,
             summary,
+        }
+    }
+
+    /// Says whose parts the file has. `shown` gives a file's name as it is to be shown.
+    pub fn origin(&self, nouns: &PartNouns, shown: impl Fn(&str) -> String) -> String {
+        let problem = self.compared_with.map(shown).unwrap_or_default();
+        match self.boards {
+            Boards::Same => format!("those of {problem}"),
+            Boards::Some => format!("partly those of {problem}"),
+            Boards::Other => format!("not those of {problem}"),
+            Boards::NoProblem => format!("no {} of its own", nouns.problem_file),
         }
     }
 }
@@ -212,18 +221,27 @@ impl Display for CrossCheck<'_> {
             let reading = file.reading.map_or("as set".to_owned(), |reading| reading.to_string());
             let slips = if file.slips.is_empty() { "none named".to_owned() } else { listed(file.slips) };
             let (name, score) = (printable(file.input), format!("{} of {}", file.right, file.of));
-            let (outcome, boards) = (file.summary.label(), file.boards.phrase(self.nouns));
+            let (outcome, boards) =
+                (file.summary.label(), file.origin(self.nouns, |input| printable(input).into_owned()));
             writeln!(
                 f,
                 "{name:width$}  {outcome:10}  {score:>10} right;  reading: {reading};  slips: {slips};  {part}s: {boards}"
             )?;
         }
-        writeln!(f, "\nReadings")?;
-        for reading in &self.readings {
-            writeln!(f, "  {}\n    {}", reading.title(), names(&reading.files))?;
+        for (index, reading) in self.readings.iter().enumerate() {
+            writeln!(
+                f,
+                "{}  {}\n    {}",
+                if index == 0 { "\nReadings\n" } else { "" },
+                reading.title(),
+                names(&reading.files)
+            )?;
         }
         for (index, slip) in self.slips().into_iter().enumerate() {
             writeln!(f, "{}  {slip}: {}", if index == 0 { "\nSlips\n" } else { "" }, slip.explanation)?;
+        }
+        if self.disagreements.is_empty() {
+            return Ok(());
         }
         writeln!(f, "\nFiles disagree on {} of {key}", counted(self.disagreements.len() + self.omitted, "set"))?;
         for disagreement in &self.disagreements {

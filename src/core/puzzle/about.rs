@@ -8,6 +8,7 @@ pub struct About {
     /// Ends the sentence "This looks like ...".
     pub noun: &'static str,
     pub extensions: &'static [&'static str],
+    /// Whether the outbox gets a PNG beside the SVG, since its pictures can be too large for an SVG.
     pub has_png: bool,
     /// Whether "No solution." can be a right answer.
     pub may_be_unsolvable: bool,

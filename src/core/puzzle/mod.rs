@@ -7,6 +7,7 @@ mod about;
 mod account;
 mod cases;
 mod experiment;
+mod explanation;
 mod judgement;
 mod memo;
 mod no_solution;
@@ -19,6 +20,7 @@ pub use about::{About, Choice, GeneratorLimits, GeneratorParams, OptionHelp, Par
 pub use account::{Account, Conflict, Usage};
 pub use cases::{Family, MakeCase, Sizes, Smaller, cuts, search, without};
 pub use experiment::{Block, Experiment, Report, ReportPage, Series, TableRow};
+pub use explanation::{Explanation, Step};
 pub(crate) use judgement::display_as_serialized;
 pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, PartResult, Score, Slip, Verdict};
 pub use memo::Memo;
@@ -146,6 +148,11 @@ pub trait Solution: Send {
 
     fn notes(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// How the solution comes about, for `solve --explain`.
+    fn explain(&self, _budget: &Budget) -> Explanation {
+        Explanation::default()
     }
 
     fn write(&self, out: &mut dyn Write, colour: bool) -> io::Result<()>;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::names::{stem, words};
+use super::names::{is_named_for_another, stem, words};
 use super::problems::{Entry, Problems, Sets};
 use super::{Evidence, Query};
-use crate::core::job::Summary;
+use crate::core::job::{Source, Summary};
 use crate::core::puzzle::{Role, Shape};
 use crate::core::puzzles::Kind;
 
@@ -19,14 +19,14 @@ enum Trait {
 }
 
 struct Answer {
-    name: String,
+    input: String,
     kind: Option<Kind>,
     shape: Shape,
 }
 
 pub struct Folder<Id> {
     problems: Problems<Id>,
-    hashes: BTreeMap<Id, Option<String>>,
+    sources: BTreeMap<Id, Source>,
     answers: BTreeMap<Id, Answer>,
     answers_by_trait: Sets<Trait, Id>,
     /// The traits of the problems that have come or gone since the last pairing.
@@ -36,8 +36,8 @@ pub struct Folder<Id> {
 
 impl<Id> Default for Folder<Id> {
     fn default() -> Self {
-        let (problems, hashes, answers, answers_by_trait, changed_traits, unpaired) = Default::default();
-        Self { problems, hashes, answers, answers_by_trait, changed_traits, unpaired }
+        let (problems, sources, answers, answers_by_trait, changed_traits, unpaired) = Default::default();
+        Self { problems, sources, answers, answers_by_trait, changed_traits, unpaired }
     }
 }
 
@@ -46,7 +46,7 @@ impl<Id: Ord + Clone> Folder<Id> {
     pub fn set(&mut self, id: &Id, file: Option<&Summary>) {
         if let Some(old) = self.problems.remove(id) {
             self.changed_traits.extend(traits_of(&old, &self.answers_by_trait));
-            self.hashes.remove(id);
+            self.sources.remove(id);
         }
         if let Some(old) = self.answers.remove(id) {
             self.list(id, &old, false);
@@ -57,11 +57,11 @@ impl<Id: Ord + Clone> Folder<Id> {
             (Some(Role::Problem), Some(kind)) => {
                 let new = self.problems.insert(id.clone(), stem(&file.input), kind, file.shape.as_ref());
                 self.changed_traits.extend(traits_of(new, &self.answers_by_trait));
-                self.hashes.insert(id.clone(), file.sha256.clone());
+                self.sources.insert(id.clone(), file.source());
             }
             (Some(Role::Answer), _) => {
-                let (name, shape) = (stem(&file.input).to_owned(), file.shape.clone().unwrap_or_default());
-                let answer = Answer { name, kind: file.own_kind, shape };
+                let (input, shape) = (file.input.clone(), file.shape.clone().unwrap_or_default());
+                let answer = Answer { input, kind: file.own_kind, shape };
                 self.list(id, &answer, true);
                 self.answers.insert(id.clone(), answer);
                 self.unpaired.insert(id.clone());
@@ -71,7 +71,7 @@ impl<Id: Ord + Clone> Folder<Id> {
     }
 
     fn list(&mut self, id: &Id, answer: &Answer, is_listed: bool) {
-        let (words, parts) = (words(&answer.name).into_iter().map(Trait::Word), answer.shape.parts.iter());
+        let (words, parts) = (words(stem(&answer.input)).into_iter().map(Trait::Word), answer.shape.parts.iter());
         let traits = words.chain(parts.map(|&part| Trait::Part(part))).chain([Trait::Size(answer.shape.size)]);
         traits.for_each(|common| self.answers_by_trait.set(common, id, is_listed));
     }
@@ -96,7 +96,7 @@ impl<Id: Ord + Clone> Folder<Id> {
 
     fn problem_for(&mut self, id: &Id) -> Option<Id> {
         let answer = self.answers.get(id)?;
-        let query = Query { names: &[&answer.name], kind: answer.kind, shape: &answer.shape };
+        let query = Query { names: &[stem(&answer.input)], kind: answer.kind, shape: &answer.shape };
         let (evidence, candidates) = self.problems.best(&query, 2);
         let goes_by_size = evidence == Evidence::Size && answer.shape.parts.is_empty();
         self.answers_by_trait.set(Trait::Size(answer.shape.size), id, goes_by_size);
@@ -108,9 +108,18 @@ impl<Id: Ord + Clone> Folder<Id> {
         // Copies of one problem are as good as each other.
         let can_stand_alone =
             !answer.shape.parts.is_empty() && answer.kind.is_some_and(|kind| kind.about().answer_holds_problem);
+        // Colleagues who choose their own boards may share a few by chance.
+        let is_a_colleagues = || {
+            let shared = answer.shape.parts.iter().filter(|part| shape.parts.contains(part)).count();
+            2 * shared < answer.shape.parts.len().min(shape.parts.len())
+                && is_named_for_another(&self.sources[first].input, &answer.input, answer.kind)
+        };
         let is_certain = match evidence {
+            Evidence::Content if is_a_colleagues() => false,
             Evidence::Content => rivals.iter().all(|rival| self.problems.shape(rival) == Some(shape)),
-            Evidence::Name => !can_stand_alone && rivals.iter().all(|rival| self.hashes[rival] == self.hashes[first]),
+            Evidence::Name => {
+                !can_stand_alone && rivals.iter().all(|rival| self.sources[rival].sha256 == self.sources[first].sha256)
+            }
             Evidence::Size => goes_by_size && rivals.is_empty(),
         };
         is_certain.then(|| first.clone())

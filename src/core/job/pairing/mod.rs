@@ -8,7 +8,7 @@ mod names;
 mod problems;
 
 pub use self::folder::Folder;
-pub use self::names::{natural_order, stem};
+pub use self::names::{is_named_for_another, natural_order, stem};
 pub use self::problems::{Problems, Sets};
 use super::Summary;
 use crate::core::puzzle::Shape;
@@ -132,6 +132,8 @@ mod tests {
             ("out.txt", boards(&[2, 3]), Some("mine.txt")),
             ("theirs.out", boards(&[2, 3]), Some("theirs.txt")),
             ("mine.out", boards(&[9]), None),
+            ("mine.out", boards(&[1, 8, 9]), Some("mine.txt")),
+            ("ben.out", boards(&[1, 8, 9]), None),
         ] {
             let answer = summary(name, Role::Answer, kind, shape);
             let files: Vec<&Summary> = problems.iter().chain([&answer]).collect();

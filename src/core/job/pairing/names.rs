@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::core::puzzles::Kind;
+
 /// Splits a name into runs of letters and runs of digits, so that `Maze 01`, `maze_1` and `maze1` are one name.
 pub fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.nfc().flat_map(char::to_lowercase).collect();
@@ -15,6 +17,13 @@ pub fn words(name: &str) -> Vec<String> {
         .map(word)
         .map(|word: String| if word == "output" { "input".to_owned() } else { word })
         .collect()
+}
+
+/// Whether a problem's name has a word, such as a colleague's name, that is neither in the answer's nor a usual one.
+pub fn is_named_for_another(problem: &str, answer: &str, kind: Option<Kind>) -> bool {
+    let Some(nouns) = kind.and_then(|kind| kind.about().parts.as_ref()) else { return false };
+    let usual = words(&format!("{} {} {1}s input problem puzzle in {}", nouns.problem_file, nouns.part, stem(answer)));
+    words(stem(problem)).iter().any(|word| !usual.contains(word))
 }
 
 /// Sorts `maze2` before `maze10`.
