@@ -20,6 +20,7 @@ pub struct Step {
     pub fields: serde_json::Map<String, serde_json::Value>,
 }
 
+#[allow(dead_code)]
 impl Step {
     pub fn new(rule: &'static str, message: impl Into<String>) -> Self {
         Self { rule, message: message.into(), fields: serde_json::Map::new() }

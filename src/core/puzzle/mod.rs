@@ -20,6 +20,7 @@ pub use about::{About, Choice, GeneratorLimits, GeneratorParams, OptionHelp, Par
 pub use account::{Account, Conflict, Usage};
 pub use cases::{Family, MakeCase, Sizes, Smaller, cuts, search, without};
 pub use experiment::{Block, Experiment, Report, ReportPage, Series, TableRow};
+#[allow(unused_imports)]
 pub use explanation::{Explanation, Step};
 pub(crate) use judgement::display_as_serialized;
 pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, PartResult, Score, Slip, Verdict};
@@ -153,6 +154,12 @@ pub trait Solution: Send {
     /// How the solution comes about, for `solve --explain`.
     fn explain(&self, _budget: &Budget) -> Explanation {
         Explanation::default()
+    }
+
+    /// The picture after the first `steps_done` steps of this solution's `explanation`.
+    #[allow(dead_code)]
+    fn scene_at(&self, _explanation: &Explanation, _steps_done: usize) -> Option<Result<Scene, TooLarge>> {
+        None
     }
 
     fn write(&self, out: &mut dyn Write, colour: bool) -> io::Result<()>;

@@ -95,7 +95,9 @@ mod tests {
                 let role = [Role::Problem, Role::Answer].get(role as usize);
                 files.extend(role.map(|&role| (id, summary(NAMES[id], role, Some(Kind::Library), Some(shape)))));
                 folder.set(&id, files.get(&id));
-                pairs.extend(is_paired_now.then(|| folder.pair()).unwrap_or_default());
+                if is_paired_now {
+                    pairs.extend(folder.pair());
+                }
             }
             pairs.extend(folder.pair());
             let ids: Vec<usize> = files.keys().copied().collect();
