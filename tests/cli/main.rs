@@ -12,6 +12,7 @@ mod checking;
 mod containing;
 mod faults;
 mod grading;
+mod manual;
 #[cfg(unix)]
 mod programs;
 mod released;
