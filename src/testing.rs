@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::core::budget::Budget;
 use crate::core::job;
-use crate::core::puzzle::{AnyChecker, Content, Judgement, Problem, Puzzle, Role, Terms};
+use crate::core::puzzle::{AnyChecker, Content, Explanation, Judgement, Problem, Puzzle, Role, Terms};
 use crate::core::text::{Finding, Text};
 
 /// The same cases on every run, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` asks for others.
@@ -56,6 +56,10 @@ pub fn solved(puzzle: &dyn Puzzle, problem: &str) -> String {
     let mut written = Vec::new();
     read(puzzle, problem).solve(&Budget::unlimited()).unwrap().write(&mut written, false).unwrap();
     String::from_utf8(written).unwrap()
+}
+
+pub fn explained(puzzle: &dyn Puzzle, problem: &str) -> Explanation {
+    read(puzzle, problem).solve(&Budget::unlimited()).unwrap().explain(&Budget::unlimited())
 }
 
 /// The final judgement, with the leftover lines weighed.

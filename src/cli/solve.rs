@@ -71,10 +71,10 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     }
     match record {
         Some(record) => print(record)?,
-        None => solution.notes().iter().for_each(|note| options.remark(&format!("note: {note}"))),
+        None => solution.notes(&budget).iter().for_each(|note| options.remark(&format!("note: {note}"))),
     }
     if let Some(picture) = &args.picture {
-        picture.write(solution.scene().as_ref(), "this kind of puzzle has none", options)?;
+        picture.write(solution.scene(&budget).as_ref(), "this kind of puzzle has none", options)?;
     }
     let exit = Exit::when(solution.is_solvable());
     // The process is about to end, and that frees memory faster than dropping does.

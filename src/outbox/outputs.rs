@@ -44,8 +44,8 @@ impl Outputs {
         match outcome {
             Outcome::Solved { solution, .. } => {
                 outputs.details = solution.details(budget);
-                outputs.notes = solution.notes();
-                outputs.add_pictures(|| solution.scene(), formats);
+                outputs.notes = solution.notes(budget);
+                outputs.add_pictures(|| solution.scene(budget), formats);
                 outputs.texts.extend(solution.built_maze().map(|maze| (OutputFile::Maze, maze)));
                 outputs.solution = Some(solution);
             }

@@ -1,6 +1,5 @@
 //! The HTML pages. Each is one file that opens from disk, and its templates escape all that users wrote.
 
-mod chart;
 mod check;
 mod feedback;
 mod index;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use askama::Template;
 
-use super::chart::Chart;
 use super::render;
+use crate::core::picture::{Axes, Chart};
 use crate::core::statistics::Measures;
 use crate::core::text::{counted, printable};
 use crate::core::version::VERSION;
@@ -89,6 +89,7 @@ pub fn report(book: &Gradebook, copies: &Copies, has_feedback_zip: bool) -> Stri
     cases.sort_by_key(|case| std::cmp::Reverse(case.student.reviews.len()));
 
     let totals: Vec<f64> = book.students.iter().filter_map(Student::uploadable).map(f64::from).collect();
+    let axes = Axes { measured: "Total points", counted: "Students" };
     render(&ReportPage {
         book,
         has_feedback_zip,
@@ -96,6 +97,6 @@ pub fn report(book: &Gradebook, copies: &Copies, has_feedback_zip: bool) -> Stri
         results: statistics::results(book),
         programs: statistics::programs(book),
         totals: Measures::of(&totals),
-        spread: Chart::histogram("Students by total points", &totals, 0.0..=book.assignment.max().into()),
+        spread: Chart::histogram("Students by total points", &totals, 0.0..=book.assignment.max().into(), axes),
     })
 }

@@ -2,7 +2,6 @@
 
 use askama::Template;
 
-use super::chart::Chart;
 use super::{VERSION, render};
 use crate::core::puzzle::{Block, Report, ReportPage};
 

@@ -136,7 +136,7 @@ impl Trial<'_> {
         }
         let (options, budget) = (self.options.with_kind(Some(self.kind)), budget.within(self.options.time_limit));
         let solution = failure.case.problem(&options, &budget)?.problem.clone().solve(&budget).ok()?;
-        svg(&solution.scene()?.ok()?)
+        svg(&solution.scene(&budget)?.ok()?)
     }
 
     /// Calls `find` on `0..count` in order, several at once, and gives the lowest index at which it found something.

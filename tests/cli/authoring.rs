@@ -58,8 +58,30 @@ fn the_statistics_agree_with_their_own_rows() {
     let group = &study["groups"][3];
     assert_eq!((csv.lines().count(), group["wins"].as_u64()), (481, Some(steps.len() as u64)));
     assert!((group["steps"]["mean"].as_f64().unwrap() - steps.iter().sum::<f64>() / steps.len() as f64).abs() < 1e-9);
-    assert_eq!(scratch.read("study/stats.html").matches("<svg class=\"chart\"").count(), 8);
+    assert_eq!(scratch.read("study/stats.html").matches("rotate(-90)").count(), 8);
+    assert!(scratch.read("study/steps-a-star-scenario-2.svg").contains(">Games won<"));
+    assert!(scratch.read("study/time-backtracking-scenario-1.png").contains("PNG"));
     assert!(!scratch.run("stats --maps 1", 0).out.contains("NaN"));
+}
+
+#[test]
+fn the_statistics_of_our_printed_runs_are_those_of_the_games() {
+    let scratch = Scratch::new();
+    scratch.run("generate library --count 50 --seed 3 -o maps.txt", 0);
+    scratch.run("solve maps.txt -o runs.txt", 0);
+    let (printed, played) = (
+        scratch.run("stats maps.txt runs.txt --json", 0).json(),
+        scratch.run("stats --maps 50 --seed 3 --json", 0).json(),
+    );
+    for group in 0..2 {
+        assert_eq!(printed["groups"][group]["steps"], played["groups"][group]["steps"]);
+        assert!(printed["groups"][group]["time_ms"]["mean"].is_number());
+    }
+    assert_eq!(printed["comparisons"][0]["conclusion"], played["comparisons"][0]["conclusion"]);
+    assert!(scratch.run("stats runs.txt maps.txt", 2).err.contains("maps.txt"));
+    assert!(scratch.run("stats maps.txt absent.txt", 2).err.contains("absent.txt"));
+    scratch.run("stats maps.txt", 2);
+    scratch.run("stats maps.txt runs.txt --seed 1", 2);
 }
 
 #[test]

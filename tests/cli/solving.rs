@@ -56,6 +56,30 @@ fn exit_codes_tell_no_solution_from_no_result() {
 }
 
 #[test]
+fn every_kind_explains_itself_below_its_solution_and_in_its_record() {
+    let scratch = Scratch::new();
+    for (kind, problem) in SAMPLES {
+        let (plain, explained) =
+            (scratch.feed("solve -", problem, 0).out, scratch.feed("solve - --explain", problem, 0).out);
+        let told = timeless(&explained).strip_prefix(&timeless(&plain)).unwrap().trim().lines().count();
+        let steps = scratch.feed("solve - --explain --json", problem, 0).json()["details"]["steps"].take();
+        assert!(told > 1 && steps.as_array().unwrap().len() == told, "{kind}");
+    }
+}
+
+#[test]
+fn a_board_without_a_solution_is_told_why() {
+    let (scratch, board) = (Scratch::new(), "3\n1 0 0\n4 0 0\n0 0 2\n");
+    let ran = scratch.feed("solve - --picture why.svg", board, 1);
+    assert!(ran.err.contains("cannot all hold: the 1 in row 1, column 1 and the 4 in row 2, column 1."), "{}", ran.err);
+    assert!(scratch.read("why.svg").contains("cannot all hold"));
+    assert_eq!(
+        scratch.feed("solve - --json", board, 1).json()["details"]["conflict"],
+        serde_json::json!([[1, 1], [2, 1]])
+    );
+}
+
+#[test]
 fn settings_come_from_flags_and_only_from_a_named_file() {
     let scratch = Scratch::new();
     scratch.configure("[fifteen]\nfull_lines_only = true\n[maze]\nmethod = 'shortest'\ndead_ends = true\n");

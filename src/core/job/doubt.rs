@@ -90,8 +90,11 @@ fn judge_denial(
     }
     let mut judgement = Judgement::new();
     if checker.has_solution(terms.budget)? {
-        let message = "the answer says that there is no solution, but there is one";
+        let witness = terms.show_expected.then(|| checker.any_witness(terms)).flatten();
+        let example = witness.as_ref().map_or(String::new(), |witness| format!(": {}", witness.words));
+        let message = format!("the answer says that there is no solution, but there is one{example}");
         judgement.find(|| Finding::new("solution-exists", message).at(denial));
+        judgement.scene = witness.and_then(|witness| witness.scene);
     } else if let Some(error) = claims.error_message {
         let message = "the program reports an error, so it may have given up for another reason";
         return Ok(Judgement::unreadable(Finding::new("unclear-outcome", message).at(error).mend("mend the error")));

@@ -1,7 +1,12 @@
-//! A picture in grid terms, and its SVG and PNG forms.
+//! Pictures of grids and charts of values, as SVG and PNG.
 
-mod png;
+mod chart;
+mod plain_png;
+#[cfg(not(target_family = "wasm"))]
+mod smooth_png;
 mod svg;
+
+pub use chart::{Axes, Chart};
 
 use crate::core::grid::Point;
 
@@ -16,6 +21,7 @@ pub enum Ink {
     Sky,
     PaleBlue,
     Green,
+    PaleGreen,
     Orange,
     PaleOrange,
     Red,
@@ -25,7 +31,7 @@ pub enum Ink {
 }
 
 impl Ink {
-    const ALL: [Self; 14] = [
+    const ALL: [Self; 15] = [
         Self::Paper,
         Self::Black,
         Self::Grey,
@@ -34,6 +40,7 @@ impl Ink {
         Self::Sky,
         Self::PaleBlue,
         Self::Green,
+        Self::PaleGreen,
         Self::Orange,
         Self::PaleOrange,
         Self::Red,
@@ -52,6 +59,7 @@ impl Ink {
             Self::Sky => 0x56b4e9,
             Self::PaleBlue => 0xd3eaf8,
             Self::Green => 0x007f5c,
+            Self::PaleGreen => 0x9fdcc0,
             Self::Orange => 0xe69f00,
             Self::PaleOrange => 0xfbe3b0,
             Self::Red => 0xd55e00,
@@ -83,9 +91,13 @@ pub enum Marks {
     Tiles(Vec<Point>),
     Walls(Vec<Segment>),
     Trail(Vec<Segment>),
+    /// Steps to neighbouring cells. Each keeps to its right, so that a step back does not hide it.
+    Arrows(Vec<Segment>),
+    /// Small numbers, so many cells below the centres of theirs.
+    Numbers(Vec<(Point, String)>, f32),
     /// Round pieces, each with a label that may be empty.
     Pieces(Vec<(Point, String)>),
-    /// Frames around cells, to point at faults.
+    /// Frames around cells, to point at them.
     Frames(Vec<Point>),
     /// Words that begin at a cell.
     Captions(Vec<(Point, String)>),
@@ -139,6 +151,11 @@ impl Scene {
         Self::new(title, width, height, Style { pixels: 40, piece: 0.8, trail: 0.12 })
     }
 
+    /// For a board that is walked on, whose small pieces leave room for arrows and numbers.
+    pub fn map(title: String, width: usize, height: usize) -> Result<Self, TooLarge> {
+        Self::new(title, width, height, Style { pixels: 44, piece: 0.58, trail: 0.5 })
+    }
+
     /// For a maze, where rooms and the walls between them are cells alike.
     pub fn plan(title: String, width: usize, height: usize) -> Result<Self, TooLarge> {
         // The few pieces must stay visible, however large the maze.
@@ -155,10 +172,12 @@ impl Scene {
     /// Adds a layer, unless it is empty. `legend` may be empty too.
     pub fn add(&mut self, ink: Ink, legend: &'static str, marks: Marks) {
         let is_empty = match &marks {
-            Marks::Fill(segments) | Marks::Regions(segments) | Marks::Walls(segments) | Marks::Trail(segments) => {
-                segments.is_empty()
-            }
-            Marks::Pieces(labelled) | Marks::Captions(labelled) => labelled.is_empty(),
+            Marks::Fill(segments)
+            | Marks::Regions(segments)
+            | Marks::Walls(segments)
+            | Marks::Trail(segments)
+            | Marks::Arrows(segments) => segments.is_empty(),
+            Marks::Pieces(labelled) | Marks::Captions(labelled) | Marks::Numbers(labelled, _) => labelled.is_empty(),
             Marks::Tiles(cells) | Marks::Frames(cells) => cells.is_empty(),
         };
         if !is_empty {
@@ -171,8 +190,13 @@ impl Scene {
     }
 
     #[must_use]
-    pub fn with_faults(mut self, cells: impl IntoIterator<Item = Point>) -> Self {
-        self.add(Ink::Red, "fault", Marks::Frames(cells.into_iter().take(MAX_FAULTS).collect()));
+    pub fn with_faults(self, cells: impl IntoIterator<Item = Point>) -> Self {
+        self.with_frames(Ink::Red, "fault", cells.into_iter().take(MAX_FAULTS))
+    }
+
+    #[must_use]
+    pub fn with_frames(mut self, ink: Ink, legend: &'static str, cells: impl IntoIterator<Item = Point>) -> Self {
+        self.add(ink, legend, Marks::Frames(cells.into_iter().collect()));
         self
     }
 
@@ -190,6 +214,10 @@ impl Scene {
         };
         lines.extend(self.runs(&holds).into_iter().filter(|&(from, to)| from != to || !joined_down(from)));
         lines
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
     }
 
     pub fn fits_svg(&self) -> bool {
@@ -248,7 +276,10 @@ impl Layer {
     fn swatch(&self) -> Self {
         let cell = Point::new(0, 0);
         let marks = match &self.marks {
-            Marks::Fill(_) | Marks::Regions(_) | Marks::Captions(_) => Marks::Fill(vec![(cell, cell)]),
+            Marks::Fill(_) | Marks::Regions(_) | Marks::Captions(_) | Marks::Numbers(..) => {
+                Marks::Fill(vec![(cell, cell)])
+            }
+            Marks::Arrows(_) => Marks::Arrows(vec![(cell, cell)]),
             Marks::Tiles(_) => Marks::Tiles(vec![cell]),
             Marks::Walls(_) => Marks::Walls(vec![(cell, cell)]),
             Marks::Trail(_) => Marks::Trail(vec![(cell, cell)]),
@@ -296,7 +327,7 @@ mod tests {
     #[test]
     fn the_png_shows_walls_where_the_scene_has_them() {
         let (scene, mut bytes) = (corner(), Vec::new());
-        scene.write_png(&mut bytes).unwrap();
+        scene.write_plain_png(&mut bytes).unwrap();
         let mut reader = ::png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let width = reader.next_frame(&mut pixels).unwrap().width as usize;

@@ -1,8 +1,9 @@
 //! Statistics over random problems, for a kind whose assignment asks for them.
 
-use super::Choice;
+use super::{Answer, Choice, Problem, Stop};
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::picture::Scene;
+use crate::core::picture::{Chart, Scene};
+use crate::core::text::Text;
 
 /// Plays many random problems, and reports on them.
 pub trait Experiment: Sync {
@@ -21,6 +22,15 @@ pub trait Experiment: Sync {
         budget: &Budget,
         on_progress: &(dyn Fn() + Sync),
     ) -> Result<Box<dyn Report>, OutOfTime>;
+
+    /// The same report on a program's own answer to `problem`. It is refused if nothing in it can be counted.
+    fn analyse(
+        &self,
+        problem: &dyn Problem,
+        answer: &dyn Answer,
+        text: &Text,
+        budget: &Budget,
+    ) -> Result<Box<dyn Report>, Stop>;
 }
 
 /// An experiment's results, in each form that users can ask for.
@@ -56,17 +66,11 @@ pub enum Block {
         columns: Vec<&'static str>,
         rows: Vec<TableRow>,
     },
-    /// A histogram of each series, all on one scale.
-    Histograms(Vec<Series>),
+    Charts(Vec<Chart>),
     Picture(Box<Scene>),
 }
 
 pub struct TableRow {
     pub name: String,
     pub figures: Vec<String>,
-}
-
-pub struct Series {
-    pub name: String,
-    pub values: Vec<f64>,
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::core::picture::{Scene, TooLarge};
 use crate::core::text::counted;
 
 /// Nobody reads more steps than this.
@@ -20,7 +21,6 @@ pub struct Step {
     pub fields: serde_json::Map<String, serde_json::Value>,
 }
 
-#[allow(dead_code)]
 impl Step {
     pub fn new(rule: &'static str, message: impl Into<String>) -> Self {
         Self { rule, message: message.into(), fields: serde_json::Map::new() }
@@ -33,22 +33,41 @@ impl Step {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+/// Draws how things stand after so many steps.
+type Draw = Box<dyn Fn(usize) -> Result<Scene, TooLarge>>;
+
 pub struct Explanation {
     pub steps: Vec<Step>,
     /// Whether there are more steps than [`MAX_STEPS`], or than there was time for.
     pub is_cut_short: bool,
+    draw: Option<Draw>,
 }
 
 impl FromIterator<Step> for Explanation {
     /// Takes no more steps than are kept.
     fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
         let mut steps = steps.into_iter();
-        Self { steps: steps.by_ref().take(MAX_STEPS).collect(), is_cut_short: steps.next().is_some() }
+        Self { steps: steps.by_ref().take(MAX_STEPS).collect(), is_cut_short: steps.next().is_some(), draw: None }
     }
 }
 
 impl Explanation {
+    #[must_use]
+    pub fn with_pictures(self, draw: impl Fn(usize) -> Result<Scene, TooLarge> + 'static) -> Self {
+        Self { draw: Some(Box::new(draw)), ..self }
+    }
+
+    #[must_use]
+    pub fn cut_short_if(mut self, has_run_out_of_time: bool) -> Self {
+        self.is_cut_short |= has_run_out_of_time;
+        self
+    }
+
+    /// `None` for a kind that has no picture.
+    pub fn picture_after(&self, steps_done: usize) -> Option<Result<Scene, TooLarge>> {
+        self.draw.as_ref().map(|draw| draw(steps_done.min(self.steps.len())))
+    }
+
     pub fn note(&self) -> Option<String> {
         self.is_cut_short.then(|| format!("The explanation stops after {}.", counted(self.steps.len(), "step")))
     }

@@ -19,15 +19,14 @@ use std::io::{self, Write};
 pub use about::{About, Choice, GeneratorLimits, GeneratorParams, OptionHelp, PartNouns};
 pub use account::{Account, Conflict, Usage};
 pub use cases::{Family, MakeCase, Sizes, Smaller, cuts, search, without};
-pub use experiment::{Block, Experiment, Report, ReportPage, Series, TableRow};
-#[allow(unused_imports)]
-pub use explanation::{Explanation, Step};
+pub use experiment::{Block, Experiment, Report, ReportPage, TableRow};
+pub use explanation::{Explanation, MAX_STEPS, Step};
 pub(crate) use judgement::display_as_serialized;
 pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, PartResult, Score, Slip, Verdict};
 pub use memo::Memo;
 pub use no_solution::{Claims, NO_SOLUTION};
 use rand_chacha::ChaCha8Rng;
-pub use reading::{Answer, AnyChecker, Checker, Content, Likeness, MAX_TITLE_LINES, Problem, Reading, Role};
+pub use reading::{Answer, AnyChecker, Checker, Content, Likeness, MAX_TITLE_LINES, Problem, Reading, Role, Witness};
 pub use shape::{Shape, fingerprint};
 
 use crate::core::budget::{Budget, OutOfTime};
@@ -147,20 +146,12 @@ pub trait Solution: Send {
     /// The record's `details`. They may cost more than the solution did.
     fn details(&self, budget: &Budget) -> serde_json::Value;
 
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self, _budget: &Budget) -> Vec<String> {
         Vec::new()
     }
 
     /// How the solution comes about, for `solve --explain`.
-    fn explain(&self, _budget: &Budget) -> Explanation {
-        Explanation::default()
-    }
-
-    /// The picture after the first `steps_done` steps of this solution's `explanation`.
-    #[allow(dead_code)]
-    fn scene_at(&self, _explanation: &Explanation, _steps_done: usize) -> Option<Result<Scene, TooLarge>> {
-        None
-    }
+    fn explain(&self, budget: &Budget) -> Explanation;
 
     fn write(&self, out: &mut dyn Write, colour: bool) -> io::Result<()>;
 
@@ -170,7 +161,7 @@ pub trait Solution: Send {
     }
 
     /// `None` for a kind that has no picture.
-    fn scene(&self) -> Option<Result<Scene, TooLarge>>;
+    fn scene(&self, budget: &Budget) -> Option<Result<Scene, TooLarge>>;
 
     /// The text maze that the solution leaves behind, for the kind that builds one.
     fn built_maze(&self) -> Option<String> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Account, Judgement, Score, Shape, Sizes, Smaller, Solution, Terms};
 use crate::core::budget::{Budget, OutOfTime};
+use crate::core::picture::{Scene, TooLarge};
 use crate::core::text::{Finding, Line, Text};
 
 /// More lines of prose than this above the data make a document that merely quotes a puzzle.
@@ -65,7 +66,7 @@ impl Reading {
 }
 
 /// A problem that has been read and found to keep the rules.
-pub trait Problem: AnyChecker {
+pub trait Problem: AnyChecker + Any {
     fn shape(&self) -> Shape;
 
     /// About how many bytes solving and drawing it takes, for a kind in which a tiny file can ask for a great many.
@@ -120,6 +121,13 @@ pub trait Answer: Any + Send + Sync {
     }
 }
 
+/// What refutes the claim that a problem has no solution.
+pub struct Witness {
+    /// Ends the sentence "There is one: ...".
+    pub words: String,
+    pub scene: Option<Result<Scene, TooLarge>>,
+}
+
 /// Judges answers by the rules, never by comparing them with our own solution.
 pub trait Checker: Send + Sync {
     type Answer: Answer;
@@ -131,6 +139,11 @@ pub trait Checker: Send + Sync {
     fn is_solvable(&self, _budget: &Budget) -> Result<bool, OutOfTime> {
         Ok(true)
     }
+
+    /// A solution to show, for such a kind, if there is time to find one.
+    fn witness(&self, _terms: &Terms) -> Option<Witness> {
+        None
+    }
 }
 
 /// A [`Checker`] of any kind.
@@ -138,6 +151,8 @@ pub trait AnyChecker: Send + Sync {
     fn check_any(&self, answer: &dyn Answer, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime>;
 
     fn has_solution(&self, budget: &Budget) -> Result<bool, OutOfTime>;
+
+    fn any_witness(&self, terms: &Terms) -> Option<Witness>;
 }
 
 impl<C: Checker> AnyChecker for C {
@@ -150,5 +165,9 @@ impl<C: Checker> AnyChecker for C {
 
     fn has_solution(&self, budget: &Budget) -> Result<bool, OutOfTime> {
         self.is_solvable(budget)
+    }
+
+    fn any_witness(&self, terms: &Terms) -> Option<Witness> {
+        self.witness(terms)
     }
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod check;
 mod draw;
+mod explain;
 mod generate;
 mod letters;
 mod list;
@@ -26,8 +27,8 @@ use self::wall::{Decision, MAX_SIDE, Proposals};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Checker, Family, GeneratorLimits, GeneratorParams, Judgement, Problem, Puzzle, Reading, Role, Shape, Sizes,
-    Smaller, Solution, Stop, Terms,
+    About, Checker, Explanation, Family, GeneratorLimits, GeneratorParams, Judgement, Problem, Puzzle, Reading, Role,
+    Shape, Sizes, Smaller, Solution, Stop, Terms,
 };
 use crate::core::text::{Text, counted};
 
@@ -39,13 +40,13 @@ const ABOUT: About = About {
     has_png: true,
     may_be_unsolvable: false,
     answer_holds_problem: false,
-    // Larger files would pass the default limit on a file's size.
     conventions: &[],
     slips: &[],
     faults: &["wrong-decision", "missing-decision", "surplus-decision"],
     options: &[],
     typed_input: None,
     parts: None,
+    // Larger files would pass the default limit on a file's size.
     generator: GeneratorLimits::by_size(2..=MAX_SIDE / 2, 10),
 };
 
@@ -135,6 +136,10 @@ impl Solution for Decided {
         json!({ "side": side, "proposals": proposals, "removed": removed, "done_at": self.done_at() })
     }
 
+    fn explain(&self, budget: &Budget) -> Explanation {
+        explain::explain(self.proposals.clone(), budget)
+    }
+
     fn write(&self, out: &mut dyn Write, _colour: bool) -> io::Result<()> {
         self.decisions.chunks(32 << 10).try_for_each(|block| {
             let lines: Vec<[u8; 2]> = block.iter().map(|&decision| [decision as u8, b'\n']).collect();
@@ -142,7 +147,7 @@ impl Solution for Decided {
         })
     }
 
-    fn scene(&self) -> Option<Result<Scene, TooLarge>> {
+    fn scene(&self, _: &Budget) -> Option<Result<Scene, TooLarge>> {
         Some(draw::canvas(self.summary(), self.proposals.side).map(|canvas| self.floor().draw(canvas)))
     }
 

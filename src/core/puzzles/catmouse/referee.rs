@@ -33,7 +33,9 @@ impl Ruling {
             Self::LetsCatIn => "the cat could then reach the mouse",
             Self::MakesLoop => "the mouse can reach both rooms already, so its region would hold a loop",
             Self::JoinsLoop => "the mouse's region would join one that holds a loop",
-            Self::ReachesFood => "the wall may go, and the mouse can then reach the food",
+            Self::ReachesFood => {
+                "it brings neither the cat nor a loop to the mouse, and the mouse can then reach the food"
+            }
             Self::Harmless => {
                 "it brings neither the cat nor a loop to the mouse, and the mouse cannot reach the food yet"
             }

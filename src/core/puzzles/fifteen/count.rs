@@ -7,9 +7,10 @@
 
 use std::collections::HashMap;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::board::{Board, Direction};
+use super::value::abbreviated;
 
 /// `times` · `factorial`! / 2, left unmultiplied since it may have 35,000 digits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,6 +22,16 @@ pub struct Count {
 impl Count {
     fn exactly(value: u64) -> Self {
         Self { times: value, factorial: 2 }
+    }
+
+    /// The boards on which one of `places` windows of `k` blocks holds one of `runs` runs, counted for each window.
+    pub fn in_windows(places: usize, runs: u64, k: usize, blocks: usize) -> Self {
+        Self { times: places as u64 * runs, factorial: blocks - k }
+    }
+
+    /// In full, or if it is long by its first digits and its length.
+    pub fn in_brief(self, factorials: &mut Factorials) -> String {
+        abbreviated(&BigInt::from(factorials.of(self.factorial) * self.times / 2_u32).into())
     }
 
     /// Its value, if that fits in 64 bits.
@@ -100,7 +111,7 @@ impl<'b> Counter<'b> {
 
     /// R(k).
     #[inline]
-    fn runs(&self, k: usize) -> u64 {
+    pub fn runs(&self, k: usize) -> u64 {
         match &self.labels {
             LabelSet::Bits(bits) => (1..k).fold(*bits, |starts, shift| starts & bits >> shift).count_ones().into(),
             LabelSet::Sorted(sorted) => {
@@ -134,7 +145,7 @@ impl<'b> Counter<'b> {
             return self.over_three_boards(|board| partials(board, k));
         }
         let windows = (n - 1) * (n - k + 1) + (n - k);
-        Count { times: 4 * windows as u64 * self.runs(k), factorial: m - k }
+        Count::in_windows(4 * windows, self.runs(k), k, m)
     }
 
     fn over_three_boards(&self, count: impl Fn(Board) -> u64) -> Count {

@@ -6,6 +6,7 @@ mod cases;
 mod check;
 mod count;
 mod dialogue;
+mod explain;
 mod printed;
 mod quantity;
 mod read;
@@ -29,7 +30,7 @@ use self::solution_file::SolutionFile;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Checker, Choice, Convention, Dialogue, Family, GeneratorLimits, GeneratorParams, Judgement,
+    About, Checker, Choice, Convention, Dialogue, Explanation, Family, GeneratorLimits, GeneratorParams, Judgement,
     MAX_PART_RESULTS, OptionHelp, PartNouns, Problem, Puzzle, Reading, Role, Shape, Sizes, Smaller, Solution, Stop,
     Terms,
 };
@@ -197,11 +198,15 @@ impl Solution for Arc<FifteenFile> {
         json!({ "boards": self.boards().count(), "sides": self.sides() })
     }
 
+    fn explain(&self, budget: &Budget) -> Explanation {
+        explain::explain(self.boards(), self.options, budget)
+    }
+
     fn write(&self, out: &mut dyn Write, _colour: bool) -> io::Result<()> {
         write::solution_file(&self.stretches, self.options, out)
     }
 
-    fn scene(&self) -> Option<Result<Scene, TooLarge>> {
+    fn scene(&self, _: &Budget) -> Option<Result<Scene, TooLarge>> {
         None
     }
 }

@@ -101,6 +101,16 @@ impl Map {
         cell == self.filch || cell == self.norris
     }
 
+    /// Names the place where Harry is caught, as in "Filch's zone".
+    pub fn danger_at(&self, cell: Cell, cloaked: bool) -> &'static str {
+        match cloaked {
+            true if cell == self.filch => "Filch's own cell",
+            true => "Mrs Norris's own cell",
+            false if cell.distance(self.filch) <= FILCH_REACH => "Filch's zone",
+            false => "Mrs Norris's zone",
+        }
+    }
+
     /// Whether Harry loses on entering `cell`.
     pub fn catches(&self, cell: Cell, cloaked: bool) -> bool {
         if cloaked { self.has_inspector(cell) } else { self.in_zone(cell) }

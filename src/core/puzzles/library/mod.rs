@@ -6,12 +6,13 @@ mod check;
 mod coordinates;
 mod dialogue;
 mod draw;
+mod explain;
 mod generate;
 mod map;
 mod parse;
 mod play;
 mod shortest;
-pub mod stats;
+mod stats;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -30,8 +31,8 @@ use self::play::{Algorithm, Outcome, Run};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    self, About, Checker, Choice, Convention, Dialogue, Experiment, Family, GeneratorLimits, GeneratorParams,
-    Judgement, Likeness, Memo, Problem, Puzzle, Reading, Role, Shape, Sizes, Smaller, Solution, Terms,
+    self, About, Checker, Choice, Convention, Dialogue, Experiment, Explanation, Family, GeneratorLimits,
+    GeneratorParams, Judgement, Likeness, Memo, Problem, Puzzle, Reading, Role, Shape, Sizes, Smaller, Solution, Terms,
 };
 use crate::core::text::{Text, counted};
 
@@ -187,11 +188,15 @@ impl Solution for Games {
         json!({ "maps": self.0.len(), "impossible": impossible, "wins": self.wins() })
     }
 
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self, _: &Budget) -> Vec<String> {
         let elsewhere = self.0.iter().filter(|game| game.map.harry != Cell::ORIGIN).count();
         let start =
             format!("On {}, Harry does not start at [0,0] as the assignment has it.", counted(elsewhere, "map"));
         (elsewhere > 0).then_some(start).into_iter().collect()
+    }
+
+    fn explain(&self, _: &Budget) -> Explanation {
+        explain::explain(&self.0)
     }
 
     fn write(&self, out: &mut dyn Write, colour: bool) -> io::Result<()> {
@@ -208,13 +213,11 @@ impl Solution for Games {
         })
     }
 
-    fn scene(&self) -> Option<Result<Scene, TooLarge>> {
+    fn scene(&self, _: &Budget) -> Option<Result<Scene, TooLarge>> {
         let panels = self.0.iter().flat_map(|game| {
-            game.runs.iter().map(|(algorithm, run, _)| draw::Panel {
-                map: game.map,
-                caption: format!("Scenario {}: {}", game.map.scenario.number(), write::headline(*algorithm, run)),
-                path: run.path.clone(),
-                fault: None,
+            game.runs.iter().map(|(algorithm, run, _)| {
+                let caption = format!("Scenario {}: {}", game.map.scenario.number(), write::headline(*algorithm, run));
+                draw::Panel::new(game.map, caption, run.path.clone())
             })
         });
         let cut = if self.0.len() > draw::MOST_MAPS {

@@ -22,6 +22,12 @@ pub fn route(map: &Map) -> Option<Vec<Cell>> {
     orders.into_iter().filter_map(|legs| chain(map.harry, legs)).min_by_key(Vec::len)
 }
 
+/// The fewest steps to the book without the cloak.
+pub fn steps_to_book(map: &Map) -> Option<usize> {
+    let bare = Cell::all().filter(|&cell| !map.in_zone(cell)).collect();
+    chain(map.harry, &[(map.book, bare)]).map(|route| route.len() - 1)
+}
+
 /// A shortest route through the end of each leg in turn, over the cells open on that leg.
 fn chain(start: Cell, legs: &[(Cell, Cells)]) -> Option<Vec<Cell>> {
     let mut route = vec![start];

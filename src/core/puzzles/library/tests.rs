@@ -168,13 +168,25 @@ fn each_fault_of_a_run_is_named() {
 }
 
 #[test]
-fn a_study_depends_on_its_seed_alone() {
-    let figures = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let study = pool.install(|| stats::Study::run(60, 7, &Budget::unlimited(), &|| ())).unwrap();
-        (study.groups.iter().map(|group| (group.wins, group.steps)).collect::<Vec<_>>(), study.comparisons[0].steps)
+fn a_loss_is_told_whose_zone_it_was_and_shown_a_winning_route() {
+    let judgement = judged(&Library, &problem(1), &both("Lose\n[0,0] [1,1] [2,2]"));
+    let expected =
+        format!("Backtracking loses at [2,2], in Filch's zone, but this map can be won, for example by {ROUTE}");
+    assert_eq!(judgement.findings[0].message, expected);
+    assert!(judgement.scene.unwrap().unwrap().svg().contains("a winning route"));
+}
+
+#[test]
+fn walks_that_go_straight_to_every_book_get_a_note_and_ours_do_not() {
+    let mut rng = crate::testing::rng(1);
+    let maps: Vec<Map> = (0..20).map(|_| generate::map(Scenario::Near, &mut rng)).collect();
+    let problem: String = maps.iter().map(write::problem).collect();
+    let knowing: String =
+        maps.iter().map(|map| shortest::route(map).map_or(both("Lose"), |route| win(&route))).collect();
+    let remarks = |answer: &str| {
+        judged(&Library, &problem, answer).notes.iter().filter(|note| note.contains("goes straight")).count()
     };
-    assert_eq!(figures(1), figures(3));
+    assert_eq!([remarks(&knowing), remarks(&solved(&Library, &problem))], [2, 0]);
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Display for Report<'_> {
         }
         for (algorithm, run, time) in runs {
             writeln!(f, "\nAlgorithm: {}", algorithm.name())?;
-            match reason(run) {
+            match reason(map, run) {
                 None => writeln!(f, "Outcome: Win")?,
                 Some(reason) => writeln!(f, "Outcome: Lose\nReason: {reason}")?,
             }
@@ -55,13 +55,16 @@ impl Display for Report<'_> {
     }
 }
 
-fn reason(run: &Run) -> Option<&'static str> {
+/// Why the run is lost, if it is.
+pub fn reason(map: &Map, run: &Run) -> Option<String> {
+    let (&last, earlier) = run.path.split_last()?;
+    let danger = map.danger_at(last, earlier.contains(&map.cloak));
     match run.outcome {
         Outcome::Win => None,
-        Outcome::Caught if run.steps() == 0 => Some("Harry starts inside a zone"),
-        Outcome::Caught => Some("nothing safe was left, and Harry was seen"),
-        Outcome::BookOutOfReach => Some("the book is out of reach"),
-        Outcome::ExitOutOfReach => Some("the exit is out of reach"),
+        Outcome::Caught if earlier.is_empty() => Some(format!("Harry starts inside {danger}")),
+        Outcome::Caught => Some(format!("nothing safe was left, and Harry was seen in {danger}")),
+        Outcome::BookOutOfReach => Some("the book is out of reach".to_owned()),
+        Outcome::ExitOutOfReach => Some("the exit is out of reach".to_owned()),
     }
 }
 

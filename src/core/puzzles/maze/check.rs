@@ -108,7 +108,12 @@ fn verdict(
     if terms.wants_picture {
         let title = format!("Answer: {}", judgement.verdict());
         let offset = |at| drawing.cells.offset(at);
-        let scene = render::scene(layout, title, |at| path.contains(offset(at)), |at| marking.is_dead_end(offset(at)));
+        let scene = render::scene(
+            layout,
+            title,
+            |at| path.contains(offset(at)),
+            ("dead end", |at| marking.is_dead_end(offset(at))),
+        );
         judgement.scene = Some(scene.map(|scene| scene.with_faults(faults.iter().map(|&(_, at)| at))));
     }
     judgement

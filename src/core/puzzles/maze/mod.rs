@@ -6,9 +6,11 @@ mod cases;
 mod cell_set;
 mod check;
 mod contents;
+mod directions;
 mod distance;
 mod drawing;
 mod ends;
+mod explain;
 mod generate;
 mod layout;
 mod listing;
@@ -37,12 +39,13 @@ use self::drawing::Drawing;
 use self::layout::Layout;
 use self::rooms::Rooms;
 use crate::core::budget::{Budget, OutOfTime};
+use crate::core::grid::Point;
 use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, Memo, NO_SOLUTION,
-    OptionHelp, Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
+    About, Answer, Checker, Convention, Explanation, Family, GeneratorLimits, GeneratorParams, Judgement, Memo,
+    NO_SOLUTION, OptionHelp, Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms, Witness,
 };
-use crate::core::text::Text;
+use crate::core::text::{Text, counted};
 
 /// The `[maze]` table of the settings.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -177,6 +180,15 @@ impl Checker for MazeProblem {
     fn is_solvable(&self, budget: &Budget) -> Result<bool, OutOfTime> {
         Ok(self.shortest(budget)?.is_some())
     }
+
+    fn witness(&self, terms: &Terms) -> Option<Witness> {
+        let (mut layout, options) = (self.layout.clone(), Maze { method: Method::Shortest, dead_ends: false });
+        let length = solve::mark_path(&mut layout, options.method, terms.budget).ok()?;
+        let words =
+            format!("from the entry, go {}", directions::legs(&layout.drawing, &directions::marked_path(&layout)));
+        let solved = Solved { layout, length, options };
+        Some(Witness { words, scene: terms.wants_picture.then(|| solved.scene(terms.budget)).flatten() })
+    }
 }
 
 struct Solved {
@@ -204,6 +216,25 @@ impl Solution for Solved {
         json!({ "rows": drawing.height(), "columns": drawing.width(), "length": self.length })
     }
 
+    fn notes(&self, _: &Budget) -> Vec<String> {
+        if self.is_solvable() {
+            return Vec::new();
+        }
+        let cells = &self.layout.drawing.cells;
+        let (mut count, mut first, mut last) = (0, self.layout.entry.cells[0], self.layout.entry.cells[0]);
+        for at in cells.points().filter(|&at| cells[at] == solve::DEAD_END) {
+            count += 1;
+            first = Point::new(first.row.min(at.row), first.col.min(at.col));
+            last = Point::new(last.row.max(at.row), last.col.max(at.col));
+        }
+        let [first, last] = [first, last].map(directions::place);
+        vec![format!("The entry reaches {}, from {first} to {last}, and not the exit.", counted(count, "cell"))]
+    }
+
+    fn explain(&self, budget: &Budget) -> Explanation {
+        explain::explain(&self.layout, self.options.method, budget)
+    }
+
     fn write(&self, out: &mut dyn Write, _colour: bool) -> io::Result<()> {
         if self.is_solvable() {
             render::write_text(&self.layout, self.options.dead_ends, out)
@@ -212,11 +243,12 @@ impl Solution for Solved {
         }
     }
 
-    fn scene(&self) -> Option<Result<Scene, TooLarge>> {
+    fn scene(&self, _: &Budget) -> Option<Result<Scene, TooLarge>> {
         let cells = &self.layout.drawing.cells;
         // With no way through, what was searched shows why.
         let shows_dead_ends = self.options.dead_ends || !self.is_solvable();
         let (on_path, is_dead) = (|at| cells[at] == solve::PATH, |at| shows_dead_ends && cells[at] == solve::DEAD_END);
-        Some(render::scene(&self.layout, self.summary(), on_path, is_dead))
+        let legend = if self.is_solvable() { "dead end" } else { "reached from the entry" };
+        Some(render::scene(&self.layout, self.summary(), on_path, (legend, is_dead)))
     }
 }

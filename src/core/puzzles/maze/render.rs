@@ -43,11 +43,11 @@ pub fn scene(
     layout: &Layout,
     title: String,
     on_path: impl Fn(Point) -> bool,
-    is_dead_end: impl Fn(Point) -> bool,
+    (shade_legend, is_shaded): (&'static str, impl Fn(Point) -> bool),
 ) -> Result<Scene, TooLarge> {
     let drawing = &layout.drawing;
     let mut scene = Scene::plan(title, drawing.width(), drawing.height())?;
-    scene.add(Ink::PaleOrange, "dead end", Marks::Fill(scene.runs(is_dead_end)));
+    scene.add(Ink::PaleOrange, shade_legend, Marks::Fill(scene.runs(is_shaded)));
     let is_solid = matches!(drawing.style, WallStyle::Solid(_)) || drawing.character(drawing.cells.cells()[0]) >= '▀';
     let is_wall = |at| drawing.is_wall(at);
     scene.add(

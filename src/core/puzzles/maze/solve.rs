@@ -21,12 +21,13 @@ fn offsets(layout: &Layout, end: &End) -> Vec<usize> {
     end.cells.iter().map(|&at| layout.drawing.cells.offset(at)).collect()
 }
 
-/// Marks a path, and returns how many cells it has.
+/// Marks a path, and returns how many cells it has. Where there is none, all that the entry reaches is a dead end.
 pub fn mark_path(layout: &mut Layout, method: Method, budget: &Budget) -> Result<Option<usize>, OutOfTime> {
-    if method == Method::Shortest {
-        let path = shortest(layout, budget)?;
-        path.iter().flatten().for_each(|&at| layout.drawing.cells.cells_mut()[at] = PATH);
-        return Ok(path.map(|path| path.len()));
+    if method == Method::Shortest
+        && let Some(path) = shortest(layout, budget)?
+    {
+        path.iter().for_each(|&at| layout.drawing.cells.cells_mut()[at] = PATH);
+        return Ok(Some(path.len()));
     }
     let (steps, starts, mut goals) =
         (layout.drawing.steps(), offsets(layout, &layout.entry), offsets(layout, &layout.exit));

@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::LONE_BLUE;
 use super::board::{Board, Given, grades};
 use super::draw::{self, RED};
 use super::read::{Block, Cell, PaintedGrids, Value};
+use super::{LONE_BLUE, words};
 use crate::core::budget::OutOfTime;
-use crate::core::grid::{Grid, Point};
+use crate::core::grid::{Direction, Grid, Point};
 use crate::core::puzzle::{Conflict, Judgement, Score, Terms};
-use crate::core::text::{Finding, Text, counted};
+use crate::core::text::{Finding, Text, counted, listed};
 
 /// The last grid of the board's size is the answer, unless it merely repeats the problem.
 pub fn judge(board: &Board, answer: &PaintedGrids, text: &Text, terms: &Terms) -> Result<Judgement, OutOfTime> {
@@ -115,13 +115,11 @@ fn judge_block(board: &Board, block: &Block, terms: &Terms) -> Judgement {
     // A cell of the wrong colour upsets the grades around it, so those are looked at last.
     let mut faults = faults_by(&|at| colour_fault(board[at], printed[at], seen[at], terms));
     if faults.is_empty() {
-        faults = faults_by(&|at| grade_fault(board[at], printed[at], seen[at]));
+        faults = faults_by(&|at| grade_fault(board[at], &printed, at, seen[at]));
     }
     for (at, (code, why)) in &faults {
         let span = block.rows[at.row][at.col].span;
-        judgement.find(|| {
-            Finding::new(code, format!("the cell in row {}, column {} {why}", at.row + 1, at.col + 1)).at(span)
-        });
+        judgement.find(|| Finding::new(code, format!("the cell in {} {why}", words::place(*at))).at(span));
     }
     if board.points().any(|at| printed[at] == 0 && seen[at] == 0) && terms.allow(LONE_BLUE) {
         judgement.add_convention(LONE_BLUE);
@@ -152,11 +150,18 @@ fn colour_fault(given: Given, printed: i64, seen: u32, terms: &Terms) -> Option<
     }
 }
 
-fn grade_fault(given: Given, printed: i64, seen: u32) -> Option<(&'static str, String)> {
-    let sees = || counted(seen as usize, "blue cell");
-    match given {
-        _ if printed == RED || printed == i64::from(seen) => None,
-        Given::Blue(grade) => Some(("clue-unmet", format!("must see {grade}, but sees {} in this painting", sees()))),
-        _ => Some(("wrong-grade", format!("says {printed}, but sees {} in this painting", sees()))),
-    }
+fn grade_fault(given: Given, painting: &Grid<i64>, at: Point, seen: u32) -> Option<(&'static str, String)> {
+    let printed = painting[at];
+    let (code, claim) = match given {
+        _ if printed == RED || printed == i64::from(seen) => return None,
+        Given::Blue(grade) => ("clue-unmet", format!("must see {grade}")),
+        _ => ("wrong-grade", format!("says {printed}")),
+    };
+    let views = Direction::ALL.into_iter().filter_map(|direction| {
+        let line = std::iter::successors(painting.step(at, direction), |&from| painting.step(from, direction));
+        let count = line.take_while(|&other| painting[other] > RED).count();
+        (count > 0).then(|| format!("{count} {}", words::side(direction)))
+    });
+    let evidence = if seen == 0 { String::new() } else { format!(": {}", listed(views)) };
+    Some((code, format!("{claim}, but sees {} in this painting{evidence}", counted(seen as usize, "blue cell"))))
 }

@@ -1,8 +1,10 @@
 //! Boards as text and as pictures.
 
 use super::board::{Board, Given, Painting, grades};
+use super::reasoning::Stroke;
 use crate::core::grid::{Grid, Point};
 use crate::core::picture::{Ink, Marks, Scene, TooLarge};
+use crate::core::text::counted;
 
 pub const RED: i64 = -1;
 
@@ -46,4 +48,15 @@ pub fn scene(title: String, board: &Board, printed: Option<&Grid<i64>>) -> Resul
         scene.add(ink, legend, Marks::Pieces(cells.map(|at| (at, label(at))).collect()));
     }
     Ok(scene)
+}
+
+/// The board after some steps of reasoning, with the last of them framed.
+pub fn part_way(board: &Board, strokes: &[Stroke]) -> Result<Scene, TooLarge> {
+    let mut scene = scene(format!("After {}", counted(strokes.len(), "step")), board, None)?;
+    for (ink, legend, is_blue) in [(Ink::Sky, "painted blue", true), (Ink::PaleRed, "painted red", false)] {
+        let cells = strokes.iter().filter(|stroke| stroke.is_blue == is_blue).flat_map(|stroke| &stroke.cells);
+        scene.add(ink, legend, Marks::Pieces(cells.map(|&at| (at, String::new())).collect()));
+    }
+    let (subject, cells) = strokes.last().map(|last| (last.subject, last.cells.clone())).unwrap_or_default();
+    Ok(scene.with_frames(Ink::Green, "the reason", subject).with_frames(Ink::Black, "this step", cells))
 }

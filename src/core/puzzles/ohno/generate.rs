@@ -74,7 +74,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::core::puzzles::ohno::search::{is_unique, solve};
+    use crate::core::puzzles::ohno::search::{difference, solve};
     use crate::testing::rng;
 
     fn generated(side: usize, seed: u64) -> Board {
@@ -88,7 +88,7 @@ mod tests {
             for seed in 0..30 {
                 let board = generated(side, seed);
                 let solution = solve(&board, &budget).unwrap().unwrap();
-                assert_eq!(is_unique(&board, &solution, &budget), Ok(true), "{board:?}");
+                assert_eq!(difference(&board, &solution, &budget), Ok(None), "{board:?}");
                 let empty = board.cells().iter().filter(|&&given| given == Given::Empty).count();
                 assert!(2 * empty > side * side || (side, empty) == (2, 2), "{board:?}");
             }

@@ -3,32 +3,37 @@
 mod board;
 mod cases;
 mod check;
+mod conflict;
 mod draw;
 mod generate;
 mod plain;
 mod read;
+mod reasoning;
 mod search;
+mod solution;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::any::Any;
-use std::io::{self, Write};
 use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
-use serde_json::json;
 
 use self::board::{Board, MAX_SIDE, Painting};
 use self::read::PaintedGrids;
+use self::solution::Painted;
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::picture::{Scene, TooLarge};
 use crate::core::puzzle::{
-    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, Memo, NO_SOLUTION,
-    Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
+    About, Answer, Checker, Convention, Family, GeneratorLimits, GeneratorParams, Judgement, Memo, Problem, Puzzle,
+    Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms, Witness,
 };
 use crate::core::text::Text;
 
 pub struct OhNo;
+
+/// A wider solution does not fit into a message.
+const WIDEST_QUOTED: usize = 12;
 
 const LONE_BLUE: Convention =
     Convention { name: "lone-blue", condition: "a blue cell may see no other", earns_credit: false };
@@ -105,7 +110,7 @@ impl Problem for Unpainted {
     }
 
     fn solve(self: Arc<Self>, budget: &Budget) -> Result<Box<dyn Solution>, OutOfTime> {
-        Ok(Box::new(Painted { painting: self.solution(budget)?.clone(), board: self.board.clone() }))
+        Ok(Box::new(Painted::new(self.board.clone(), self.solution(budget)?.clone())))
     }
 }
 
@@ -119,39 +124,15 @@ impl Checker for Unpainted {
     fn is_solvable(&self, budget: &Budget) -> Result<bool, OutOfTime> {
         Ok(self.solution(budget)?.is_some())
     }
-}
 
-struct Painted {
-    board: Board,
-    painting: Option<Painting>,
-}
-
-impl Solution for Painted {
-    fn is_solvable(&self) -> bool {
-        self.painting.is_some()
-    }
-
-    fn summary(&self) -> String {
-        let side = self.board.width();
-        format!("{side}x{side} board{}", if self.is_solvable() { "" } else { " with no solution" })
-    }
-
-    fn details(&self, budget: &Budget) -> serde_json::Value {
-        let unique = match &self.painting {
-            Some(painting) => search::is_unique(&self.board, painting, budget).ok(),
-            None => Some(false),
+    fn witness(&self, terms: &Terms) -> Option<Witness> {
+        let printed = draw::printed(self.solution(terms.budget).ok()?.as_ref()?);
+        let words = if printed.width() <= WIDEST_QUOTED {
+            format!("its rows are {}", draw::grid_text(&printed).trim_end().replace('\n', " / "))
+        } else {
+            "`puzzledrop solve` prints it".to_owned()
         };
-        json!({ "side": self.board.width(), "unique": unique })
-    }
-
-    fn write(&self, out: &mut dyn Write, _colour: bool) -> io::Result<()> {
-        match &self.painting {
-            Some(painting) => out.write_all(draw::grid_text(&draw::printed(painting)).as_bytes()),
-            None => writeln!(out, "{NO_SOLUTION}"),
-        }
-    }
-
-    fn scene(&self) -> Option<Result<Scene, TooLarge>> {
-        Some(draw::scene(self.summary(), &self.board, self.painting.as_ref().map(draw::printed).as_ref()))
+        let scene = terms.wants_picture.then(|| draw::scene("A solution".to_owned(), &self.board, Some(&printed)));
+        Some(Witness { words, scene })
     }
 }

@@ -53,7 +53,11 @@ fn survives(kind: Kind, seed: u64, is_answer: bool, damages: &[Damage]) -> Resul
             let mut written = Vec::new();
             let solution = problem.clone().solve(&budget).unwrap();
             solution.write(&mut written, false).unwrap();
-            solution.scene().map(|scene| scene.unwrap().svg());
+            solution.scene(&budget).map(|scene| scene.unwrap().svg());
+            let explanation = solution.explain(&budget);
+            for done in [0, 1, explanation.steps.len() / 2, usize::MAX] {
+                explanation.picture_after(done).map(|scene| scene.unwrap().svg());
+            }
             let judgement = judged_text(puzzle, Some(&*problem), &Text::decode(written).unwrap());
             prop_assert!(judgement.verdict().is_right(), "our own solution: {:?}\n{}", judgement.findings, text.body());
         }

@@ -1,11 +1,13 @@
 //! Judging runs: each map needs one by backtracking and one by another algorithm, and each is replayed.
 
 mod assign;
+mod notes;
 mod replay;
 
 use serde_json::json;
 
 use self::assign::{MapIndex, RunsOfMap};
+use self::notes::Wins;
 use self::replay::{Referee, Replay, Ruling};
 use super::answer::{self, ReportedRun, Transcript};
 use super::draw::{self, Panel};
@@ -13,10 +15,8 @@ use super::map::Map;
 use super::shortest;
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::{Judgement, Score, Terms};
-use crate::core::text::{Finding, Text, counted};
+use crate::core::text::{Finding, Text};
 
-/// Only the runs on so many maps get notes.
-const NOTED_MAPS: usize = 10;
 const WANTED: [&str; 2] = ["backtracking", "a second algorithm"];
 const HOW_TO_PRINT: &str = "give each run's algorithm, outcome, steps and path, as `puzzledrop solve` does";
 
@@ -24,7 +24,7 @@ const HOW_TO_PRINT: &str = "give each run's algorithm, outcome, steps and path, 
 pub struct Survey {
     index: MapIndex,
     /// The steps of the best route on each map that can be won.
-    shortest: Vec<Option<usize>>,
+    pub shortest: Vec<Option<usize>>,
 }
 
 impl Survey {
@@ -48,26 +48,27 @@ pub fn judge(
     }
     let (mut judgement, mut score) = (Judgement::new(), Score { right: 0, of: 2 * maps.len() as u64 });
     let (mut faulty, mut sound) = (Vec::new(), Vec::new());
+    let mut wins = <[Wins; 2]>::default();
     for (index, (map, runs_of_map)) in maps.iter().zip(&assigned).enumerate() {
         terms.budget.check()?;
         let shortest = survey.shortest[index];
         let referee = Referee { map, is_winnable: shortest.is_some(), text, terms };
         let on_map = if maps.len() > 1 { format!(" on map {}", index + 1) } else { String::new() };
-        for (runs, wanted) in runs_of_map.iter().zip(WANTED) {
+        for ((runs, wanted), wins) in runs_of_map.iter().zip(WANTED).zip(&mut wins) {
             let Some((run, repeats)) = runs.split_first() else {
                 let message = format!("there is no run by {wanted}{on_map}");
                 judgement.find(|| Finding::new("missing-run", message).at(text.end()));
                 continue;
             };
             let name = format!("{}{on_map}", run.name().unwrap_or_default());
-            let (run, Replay { path, ruling }) = replay_all(&referee, &name, run, repeats)?;
+            let (run, Replay { path, ruling, better, .. }) = replay_all(&referee, &name, run, repeats)?;
             let (panels, caption, fault) = match ruling {
                 Ruling::Unclear(why) => return Ok(Judgement::unreadable(why.mend(HOW_TO_PRINT))),
                 Ruling::Right(convention) => {
                     score.right += 1;
                     convention.into_iter().for_each(|convention| judgement.add_convention(convention));
-                    if let Some(shortest) = shortest.filter(|_| index < NOTED_MAPS && run.is_win() != Some(false)) {
-                        judgement.notes.extend(notes_on_win(&name, run, path.len() - 1, shortest));
+                    if let Some(shortest) = shortest.filter(|_| run.is_win() != Some(false)) {
+                        judgement.notes.extend(wins.add(index, map, &name, run, &path, shortest));
                     }
                     (&mut sound, format!("{name}: right"), None)
                 }
@@ -77,10 +78,11 @@ pub fn judge(
                 }
             };
             if panels.len() < 2 * draw::MOST_MAPS {
-                panels.push(Panel { map: *map, caption, path, fault });
+                panels.push(Panel { better, fault, ..Panel::new(*map, caption, path) });
             }
         }
     }
+    judgement.notes.extend(wins.iter().filter_map(Wins::note));
     judgement.score = Some(score);
     judgement.summary = format!("{score} runs right");
     judgement.details = json!({ "right": score.right, "of": score.of });
@@ -88,6 +90,43 @@ pub fn judge(
     let has_picture = terms.wants_picture && faulty.len() + sound.len() > 0;
     judgement.scene = has_picture.then(|| draw::scene(title, faulty.into_iter().chain(sound)));
     Ok(judgement)
+}
+
+/// A run that was replayed for statistics.
+pub struct Played<'t> {
+    pub run: &'t ReportedRun,
+    pub steps: usize,
+    /// Why it cannot be counted.
+    pub fault: Option<Finding>,
+}
+
+/// For each map, its run by backtracking and its run by another algorithm, as far as it has them.
+pub fn replay_each<'t>(
+    maps: &[Map],
+    survey: &Survey,
+    transcript: &'t Transcript,
+    text: &Text,
+    terms: &Terms,
+) -> Result<Vec<[Option<Played<'t>>; 2]>, OutOfTime> {
+    let mut all = Vec::new();
+    for (index, (map, runs_of_map)) in maps.iter().zip(assign::assign(maps, &survey.index, transcript)).enumerate() {
+        terms.budget.check()?;
+        let referee = Referee { map, is_winnable: survey.shortest[index].is_some(), text, terms };
+        let mut played = [None, None];
+        for (place, (first, repeats)) in
+            played.iter_mut().zip(&runs_of_map).filter_map(|(place, runs)| Some((place, runs.split_first()?)))
+        {
+            let name = format!("{} on map {}", first.name().unwrap_or_default(), index + 1);
+            let (run, Replay { path, ruling, is_playable, .. }) = replay_all(&referee, &name, first, repeats)?;
+            let fault = match ruling {
+                Ruling::Wrong(why, _) | Ruling::Unclear(why) if !is_playable => Some(why),
+                _ => None,
+            };
+            *place = Some(Played { run, steps: path.len() - 1, fault });
+        }
+        all.push(played);
+    }
+    Ok(all)
 }
 
 /// Replays one algorithm's runs on one map. A repeat adds nothing, and one that disagrees needs a person.
@@ -112,12 +151,6 @@ fn replay_all<'r>(
         }
     }
     Ok((run, replay))
-}
-
-fn notes_on_win(name: &str, run: &ReportedRun, moves: usize, shortest: usize) -> impl Iterator<Item = String> {
-    let length = format!("{name} wins in {}; the shortest route takes {shortest}.", counted(moves, "step"));
-    let no_steps = run.steps.is_empty().then(|| format!("{name} does not state its number of steps."));
-    std::iter::once(length).chain(no_steps)
 }
 
 /// Where runs go by order and one is left out, each later run lands on the map before its own.

@@ -3,7 +3,8 @@
 use crate::core::puzzle::{Convention, Terms};
 use crate::core::puzzles::library::answer::{ReportedRun, StepCount, mentions_loss};
 use crate::core::puzzles::library::map::{Cell, Map, Scenario};
-use crate::core::puzzles::library::{BLIND_LOSS, STEPS_COUNT_CELLS};
+use crate::core::puzzles::library::write::Cells;
+use crate::core::puzzles::library::{BLIND_LOSS, STEPS_COUNT_CELLS, shortest};
 use crate::core::text::{Finding, Span, Text, excerpt};
 
 /// What became of one run.
@@ -11,6 +12,10 @@ pub struct Replay {
     /// From the start to the first fault, as far as it stays on the grid.
     pub path: Vec<Cell>,
     pub ruling: Ruling,
+    /// Whether the path keeps the rules, and if the run does not give up, wins. Its stated steps may still be wrong.
+    pub is_playable: bool,
+    /// A winning route, where the run lost needlessly and may be shown one.
+    pub better: Vec<Cell>,
 }
 
 pub enum Ruling {
@@ -45,10 +50,19 @@ impl Referee<'_> {
             Some(true) => self.judge_win(run, &walk),
             None => self.judge_bare_path(run, &walk),
         };
+        let mut better = Vec::new();
         if let Ruling::Wrong(finding, _) | Ruling::Unclear(finding) = &mut ruling {
             finding.message = format!("{name} {}", finding.message);
+            if finding.code == "needless-loss" && self.terms.show_expected {
+                better = shortest::route(self.map).unwrap_or_default();
+                finding.message += &format!(", for example by {}", Cells(&better));
+            }
         }
-        Replay { path: walk.path, ruling }
+        let is_playable = match (run.is_win(), walk.fault) {
+            (Some(false), fault) => matches!(fault, None | Some(Fault::Caught { .. })),
+            (_, fault) => fault.is_none() && walk.has_book && walk.end() == self.map.exit,
+        };
+        Replay { path: walk.path, ruling, is_playable, better }
     }
 
     fn judge_loss(&self, run: &ReportedRun, walk: &Walk) -> Ruling {
@@ -57,7 +71,8 @@ impl Referee<'_> {
         } else if self.is_blind_loss(walk) {
             Ruling::Right(Some(BLIND_LOSS))
         } else if let Some(Fault::Caught { .. }) = walk.fault {
-            walk.wrong("needless-loss", format!("loses at {}, but this map can be won without being seen", walk.end()))
+            let (end, danger) = (walk.end(), self.map.danger_at(walk.end(), walk.has_cloak));
+            walk.wrong("needless-loss", format!("loses at {end}, in {danger}, but this map can be won"))
         } else {
             Ruling::Wrong(
                 Finding::new("needless-loss", "gives the game up, but this map can be won").at(run.span),
@@ -104,8 +119,9 @@ impl Referee<'_> {
                 walk.wrong("illegal-step", format!("jumps from {from} to {end}, which is no neighbour"))
             }
             Some(Fault::Caught { .. }) => {
-                let place = if walk.has_cloak { "an inspector's own cell" } else { "a zone, without the cloak" };
-                walk.wrong("caught", format!("claims a win, but at {end} Harry is in {place}"))
+                let (danger, cloak) =
+                    (map.danger_at(end, walk.has_cloak), if walk.has_cloak { "" } else { ", without the cloak" });
+                walk.wrong("caught", format!("claims a win, but at {end} Harry is in {danger}{cloak}"))
             }
             None if !walk.has_book => {
                 let finding = Finding::new("no-book", format!("never stands on the book at {}", map.book));

@@ -1,14 +1,15 @@
 //! The backtracking player: explores depth first, and walks back out of dead ends.
 //!
-//! The trail is the stack of a depth-first search. Harry extends it while a safe neighbour is
-//! unsearched. At a dead end he retraces it, cell by cell, to the last cell that still has one.
+//! The trail is the stack of a depth-first search. Harry extends it to the first safe, unsearched neighbour
+//! in a fixed order. At a dead end he retraces it, cell by cell, to the last cell that still has one.
 
-use super::cells::Cells;
 use super::knowledge::Knowledge;
 use super::player::Search;
 use super::route::Route;
-use super::sweep;
 use crate::core::puzzles::library::map::Cell;
+
+/// Clockwise from north.
+const DIRECTIONS: [(i64, i64); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
 
 #[derive(Default)]
 pub struct Backtracking {
@@ -21,13 +22,13 @@ impl Search for Backtracking {
         if self.trail.last() != Some(&knowledge.position()) {
             self.trail = vec![knowledge.position()];
         }
-        let unsearched = knowledge.unsearched();
-        let open = unsearched & knowledge.safe();
+        let open = knowledge.unsearched() & knowledge.safe();
         let mut route = Route::new();
         let mut here = knowledge.position();
         loop {
-            let branches = Cells::around(here) & open;
-            if let Some(next) = sweep::most_hemmed_in(branches, unsearched) {
+            let mut neighbours =
+                DIRECTIONS.iter().filter_map(|(x, y)| Cell::new(i64::from(here.x) + x, i64::from(here.y) + y));
+            if let Some(next) = neighbours.find(|&cell| open.contains(cell)) {
                 self.trail.push(next);
                 route.push(next);
                 return Some(route);

@@ -83,9 +83,13 @@ impl Knowledge {
         self.belief.count(self.hazard, cell)
     }
 
+    pub fn proved_zones(&self) -> Cells {
+        self.belief.certain(Hazard::Zone)
+    }
+
     /// The cells that may hold something he has yet to find.
     pub fn hiding_places(&self) -> Cells {
-        self.unvisited() - self.belief.certain(Hazard::Zone)
+        self.unvisited() - self.proved_zones()
     }
 
     /// The hiding places worth searching. The exit is not one: it never holds the book.

@@ -8,10 +8,10 @@ mod a_star;
 mod backtracking;
 mod belief;
 mod cells;
+mod journal;
 mod knowledge;
 mod player;
 mod route;
-mod sweep;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -19,6 +19,7 @@ mod world;
 use self::a_star::AStar;
 use self::backtracking::Backtracking;
 pub(super) use self::cells::Cells;
+pub(super) use self::journal::{Moment, moments};
 use self::world::World;
 use super::map::{Cell, Map};
 

@@ -57,7 +57,7 @@ fn differ_at(a: &Map, b: &Map, cell: Cell) -> bool {
 #[test]
 fn generated_maps_are_won_in_few_steps() {
     for scenario in Scenario::ALL {
-        for (algorithm, most_steps) in [(Algorithm::Backtracking, 35.0), (Algorithm::AStar, 34.0)] {
+        for (algorithm, most_steps) in [(Algorithm::Backtracking, 45.0), (Algorithm::AStar, 34.0)] {
             let mut rng = rng(1);
             let (mut measured, mut wins, mut steps) = (0, 0, 0);
             while measured < 3000 {
@@ -78,6 +78,24 @@ fn generated_maps_are_won_in_few_steps() {
             assert!(mean <= most_steps, "{algorithm:?} takes {mean:.2} steps in {scenario:?}");
         }
     }
+}
+
+#[test]
+fn the_two_algorithms_seldom_take_the_same_walk() {
+    for scenario in Scenario::ALL {
+        let mut rng = rng(1);
+        let maps = (0..500).map(|_| generate::map(scenario, &mut rng));
+        let alike =
+            maps.filter(|map| play(map, Algorithm::Backtracking).path == play(map, Algorithm::AStar).path).count();
+        assert!(alike <= 50, "{alike} of 500 in {scenario:?}");
+    }
+}
+
+#[test]
+fn backtracking_tries_the_directions_clockwise_from_north() {
+    let map = map_of([(0, 0), (6, 2), (7, 7), (2, 7), (4, 8), (2, 0)], Scenario::Near);
+    let walk = play(&map, Algorithm::Backtracking).path;
+    assert_eq!(walk[7..12], [(0, 7), (0, 8), (1, 8), (2, 8), (3, 8)].map(|(x, y)| Cell { x, y }));
 }
 
 #[test]

@@ -2,46 +2,56 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Group, Study};
+use super::study::{Group, Source, Study};
 use crate::core::puzzles::library::write::{Cells, Drawing};
 use crate::core::statistics::{Measures, Paired};
-use crate::core::text::counted;
+use crate::core::text::{counted, printable};
 
 const DRAWN_MAPS: usize = 3;
 
 impl Display for Study {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let row = |f: &mut Formatter<'_>, name: &str, cells: &[String]| {
-            writeln!(f, "{name:<26}{}", cells.iter().map(|cell| format!("{cell:>9}")).collect::<String>())
+            writeln!(f, "{:<26}{}", printable(name), cells.iter().map(|cell| format!(" {cell:>8}")).collect::<String>())
         };
-        writeln!(f, "{}, seed {}; {} impossible\n", counted(self.maps, "random map"), self.seed, self.impossible)?;
+        match &self.source {
+            Source::Played { seed } => write!(f, "{}, seed {seed}", counted(self.maps, "random map"))?,
+            Source::Reported { .. } => write!(f, "Your runs on {}", counted(self.maps, "map"))?,
+        }
+        writeln!(f, "; {} impossible", self.impossible)?;
+        self.notes.iter().try_for_each(|note| writeln!(f, "{}", printable(note)))?;
+        writeln!(f)?;
         row(f, "Outcomes", &["wins", "losses", "won"].map(str::to_owned))?;
         for group in &self.groups {
-            let share = format!("{:.1}%", 100.0 * group.wins as f64 / self.maps as f64);
+            let share = format!("{:.1}%", 100.0 * group.wins as f64 / (group.wins + group.losses) as f64);
             row(f, &group.name(), &[group.wins.to_string(), group.losses.to_string(), share])?;
         }
         let mut measures_table = |title: &str, cells: fn(&Group) -> [String; 6]| {
+            if self.groups.iter().all(|group| cells(group) == Measures::cells(None, 0)) {
+                return Ok(());
+            }
             writeln!(f)?;
             row(f, title, &Measures::NAMES.map(str::to_owned))?;
             self.groups.iter().try_for_each(|group| row(f, &group.name(), &cells(group)))
         };
         measures_table("Steps of the games won", |group| Measures::cells(group.steps, 2))?;
         measures_table("Time of all games, in ms", |group| Measures::cells(group.time_ms, 3))?;
-        writeln!(f, "\nPaired t-tests, the first minus the second on the same map")?;
+        if !self.comparisons.is_empty() {
+            writeln!(f, "\nPaired t-tests, the first minus the second on the same map")?;
+        }
         for comparison in &self.comparisons {
             let (steps, time) = (Paired::sentence(comparison.steps, 2), Paired::sentence(comparison.time_ms, 4));
-            writeln!(
-                f,
-                "\n{} against {}\n  steps: {steps}\n  ms:    {time}\n  {}",
-                comparison.first, comparison.second, comparison.conclusion
-            )?;
+            let [first, second, on_steps, on_time] =
+                [&comparison.first, &comparison.second, &comparison.conclusion, &comparison.time_conclusion]
+                    .map(|words| printable(words));
+            writeln!(f, "\n{first} against {second}\n  steps: {steps}\n  ms:    {time}\n  {on_steps}\n  {on_time}")?;
         }
-        for trial in self.trials.iter().filter(|trial| trial.shortest.is_none()).take(DRAWN_MAPS) {
+        for map in self.impossible_maps().take(DRAWN_MAPS) {
             write!(
                 f,
                 "\nImpossible: {}\n{}",
-                Cells(&trial.map.positions()),
-                Drawing { map: &trial.map, path: &[], colour: false }
+                Cells(&map.positions()),
+                Drawing { map: &map, path: &[], colour: false }
             )?;
         }
         Ok(())
@@ -54,10 +64,23 @@ pub fn csv(study: &Study) -> String {
     for (number, trial) in (1..).zip(&study.trials) {
         let shortest = trial.shortest.map_or(String::new(), |steps| steps.to_string());
         let map = format!("{number},\"{}\",{shortest}", Cells(&trial.map.positions()));
-        for (Group { scenario, algorithm, .. }, sample) in study.groups.iter().zip(trial.samples) {
-            let outcome = if sample.is_win { "win" } else { "lose" };
-            csv += &format!("{map},{scenario},{algorithm},{outcome},{},{}\n", sample.steps, sample.milliseconds());
+        for (group, sample) in study.groups.iter().filter_map(|group| Some((group, trial.samples[group.place]?))) {
+            let (outcome, time) =
+                (if sample.is_win { "win" } else { "lose" }, sample.time_ms.map(|time| time.to_string()));
+            let algorithm = plain_name(&group.algorithm);
+            csv += &format!(
+                "{map},{},{algorithm},{outcome},{},{}\n",
+                group.scenario,
+                sample.steps,
+                time.unwrap_or_default()
+            );
         }
     }
     csv
+}
+
+/// A program names its own algorithm. Without other signs, the name can neither break a row nor become a formula.
+fn plain_name(name: &str) -> String {
+    let plain: String = name.chars().filter(|&c| c.is_alphanumeric() || " *-".contains(c)).collect();
+    plain.trim_start_matches([' ', '-']).to_owned()
 }

@@ -15,7 +15,7 @@ mod order;
 mod rules;
 mod solver;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod trail;
 
 use self::literal::Literal;
@@ -37,28 +37,50 @@ pub fn solve(board: &Board, budget: &Budget) -> Result<Option<Painting>, OutOfTi
     Ok(Some(Grid::from_fn(board.width(), board.height(), |point| is_blue(point) && has_company(point))))
 }
 
-/// Whether `solution`, which meets every rule, is the only painting that does.
-pub fn is_unique(board: &Board, solution: &Painting, budget: &Budget) -> Result<bool, OutOfTime> {
+/// Where another solution differs from `solution`, or `None` if that is the only one.
+pub fn difference(board: &Board, solution: &Painting, budget: &Budget) -> Result<Option<Vec<Point>>, OutOfTime> {
     budget.check()?;
-    if has_free_cell(board, solution) {
-        return Ok(false);
+    if let Some(cell) = free_cell(board, solution) {
+        return Ok(Some(vec![cell]));
     }
-    let mut solver = Solver::without_lone_blues(board, budget)?;
-    // Guessing the known colours confines the search to the surroundings of a change.
-    for (cell, &is_blue) in solution.cells().iter().enumerate() {
-        solver.prefer(cell, is_blue.into());
-    }
+    let mut rivals = Rivals::new(board, solution, budget)?;
     // Each cell that cannot differ becomes a fact, which shortens the proofs for the rest.
-    for (cell, &is_blue) in solution.cells().iter().enumerate() {
-        if solver.search(Some(painted(cell, !is_blue)))? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+    solution.points().find_map(|cell| rivals.differing_at(cell).transpose()).transpose()
 }
 
-/// Whether some empty cell can change colour on its own, as one can on nearly every sparse board.
-fn has_free_cell(board: &Board, solution: &Painting) -> bool {
+/// Finds solutions other than a known one.
+pub struct Rivals<'a> {
+    solver: Solver<'a>,
+    solution: &'a Painting,
+}
+
+impl<'a> Rivals<'a> {
+    pub fn new(board: &Board, solution: &'a Painting, budget: &'a Budget) -> Result<Self, OutOfTime> {
+        let mut solver = Solver::without_lone_blues(board, budget)?;
+        solver.prefer(solution.cells());
+        Ok(Self { solver, solution })
+    }
+
+    /// Admits only the solutions that agree at `cell` from now on.
+    pub fn settle(&mut self, cell: Point) {
+        self.solver.state(painted(self.solution.offset(cell), self.solution[cell]));
+    }
+
+    /// All the cells that differ in some solution in which `cell` does.
+    pub fn differing_at(&mut self, cell: Point) -> Result<Option<Vec<Point>>, OutOfTime> {
+        let opposite = |at: Point| painted(self.solution.offset(at), !self.solution[at]);
+        if !self.solver.search(Some(opposite(cell)))? {
+            return Ok(None);
+        }
+        let differing = self.solution.points().filter(|&at| self.solver.holds(opposite(at))).collect();
+        self.solver.restart();
+        self.solver.prefer(self.solution.cells());
+        Ok(Some(differing))
+    }
+}
+
+/// An empty cell that can change colour on its own, as one can on nearly every sparse board.
+fn free_cell(board: &Board, solution: &Painting) -> Option<Point> {
     let in_sight = in_sight_of_clues(board, solution);
     let company = |point| board.neighbours(point).filter(|&other| solution[other]);
     let leaves_no_lone_blue = |point| {
@@ -68,7 +90,7 @@ fn has_free_cell(board: &Board, solution: &Painting) -> bool {
             company(point).count() > 0
         }
     };
-    board.points().any(|point| board[point] == Given::Empty && !in_sight[point] && leaves_no_lone_blue(point))
+    board.points().find(|&point| board[point] == Given::Empty && !in_sight[point] && leaves_no_lone_blue(point))
 }
 
 /// The blue cells that some clue sees, and the red ones that end a clue's view.

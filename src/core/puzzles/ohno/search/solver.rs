@@ -5,7 +5,7 @@
 
 use super::forecast;
 use super::learn::Learner;
-use super::literal::{Literal, Variable};
+use super::literal::Literal;
 use super::model::{Model, blue};
 use super::nogoods::Nogoods;
 use super::order::Order;
@@ -91,8 +91,11 @@ impl<'a> Solver<'a> {
         self.steps
     }
 
-    pub fn prefer(&mut self, variable: Variable, value: i32) {
-        self.order.prefer(variable, value);
+    /// Guesses this painting's colours first, which confines a search to the surroundings of a change.
+    pub fn prefer(&mut self, is_blue: &[bool]) {
+        for (variable, value) in self.model.values(is_blue).into_iter().enumerate() {
+            self.order.prefer(variable, value);
+        }
     }
 
     /// Adds a fact. No guess may be in force.

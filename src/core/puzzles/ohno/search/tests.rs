@@ -46,7 +46,7 @@ fn meets_rules(board: &Board, painting: &Painting) -> bool {
 }
 
 /// Every solution, found by trying every painting of the empty cells.
-fn all_solutions(board: &Board) -> Vec<Painting> {
+pub fn all_solutions(board: &Board) -> Vec<Painting> {
     let side = board.width();
     let empty: Vec<Point> = board.points().filter(|&point| board[point] == Given::Empty).collect();
     let mut painting = Grid::from_fn(side, side, |point| board[point] != Given::Red);
@@ -69,7 +69,10 @@ fn solved(board: &Board) -> Option<Painting> {
 }
 
 fn unique(board: &Board, solution: &Painting) -> bool {
-    is_unique(board, solution, &Budget::unlimited()).unwrap()
+    let Some(differing) = difference(board, solution, &Budget::unlimited()).unwrap() else { return true };
+    let other = Grid::from_fn(board.width(), board.height(), |at| solution[at] != differing.contains(&at));
+    assert!(other != *solution && meets_rules(board, &other), "{board:?}");
+    false
 }
 
 /// A small board has too few conflicts to get a forecast unasked.
@@ -223,7 +226,7 @@ fn gives_up_on_a_spent_budget() {
     let (board, painting) = planted(1, 9, 25, 20);
     let spent = Budget::unlimited().within(Duration::ZERO);
     assert_eq!(solve(&board, &spent), Err(OutOfTime));
-    assert_eq!(is_unique(&board, &painting, &spent), Err(OutOfTime));
+    assert_eq!(difference(&board, &painting, &spent), Err(OutOfTime));
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! A maze's scene as a PNG with a small palette, which is quick to make and to compress.
+//! A scene as a PNG with a small palette, which is quick to make and to compress.
 //!
-//! It is drawn here, and not rendered from the SVG, because a maze that is too large for an SVG still gets a PNG.
+//! Mazes are drawn here, and not rendered from their SVG, since one that is too large for an SVG still gets a PNG.
 
 use std::io::{self, Write};
 
@@ -15,7 +15,7 @@ const LETTER_HEIGHT: f32 = 20.0;
 const GREYS: u8 = 16;
 
 impl Scene {
-    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_plain_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let layout = self.layout(LETTER_PIXELS);
         let mut canvas = Canvas(Grid::filled(layout.width, layout.height, Ink::Paper as u8));
         canvas.words(layout.title, &self.title, None);
@@ -71,11 +71,8 @@ impl Canvas {
                     }
                 }
             }
-            Marks::Captions(captions) => {
-                for ((x, y), words) in captions.iter().map(|(at, words)| (centre(*at), words)) {
-                    self.words((x as usize, (y - LETTER_HEIGHT / 2.0) as usize), words, None);
-                }
-            }
+            // Only small maps have these, and those are rendered from their SVG.
+            Marks::Arrows(_) | Marks::Numbers(..) | Marks::Captions(_) => {}
         }
     }
 

@@ -1,0 +1,62 @@
+//! A PNG rendered from an SVG, with a font of its own so that it looks the same on every machine.
+
+use std::io::{self, Write};
+use std::sync::{Arc, LazyLock};
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::fontdb::Database;
+use resvg::usvg::{Options, Tree};
+
+use super::{Chart, Scene};
+
+/// Twice the screen's pixels stay sharp in print.
+const SCALE: f32 = 2.0;
+/// The cells of a maze or of a large board are no wider, and have little to smooth.
+const PLAIN_CELL_PIXELS: usize = 16;
+
+static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let mut fonts = Database::new();
+    for face in [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold()] {
+        fonts.load_font_data(face.to_vec());
+    }
+    let family = fonts.faces().find_map(|face| face.families.first()).map(|(name, _)| name.clone());
+    fonts.set_sans_serif_family(family.unwrap_or_default());
+    Arc::new(fonts)
+});
+
+impl Scene {
+    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.style.pixels > PLAIN_CELL_PIXELS { render(&self.svg(), out) } else { self.write_plain_png(out) }
+    }
+}
+
+impl Chart {
+    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+        render(&self.svg(), out)
+    }
+}
+
+fn render(svg: &str, out: &mut dyn Write) -> io::Result<()> {
+    let options = Options { fontdb: FONTS.clone(), ..Options::default() };
+    let tree = Tree::from_str(svg, &options).map_err(io::Error::other)?;
+    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * SCALE) as u32);
+    let mut pixmap = Pixmap::new(width, height).ok_or_else(|| io::Error::other("the picture has no size"))?;
+    resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixmap.as_mut());
+    out.write_all(&pixmap.encode_png().map_err(io::Error::other)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_is_drawn_without_any_font_of_the_system() {
+        let dark_pixels = |title: &str| {
+            let mut bytes = Vec::new();
+            Scene::board(title.to_owned(), 2, 2).unwrap().write_png(&mut bytes).unwrap();
+            Pixmap::decode_png(&bytes).unwrap().pixels().iter().filter(|pixel| pixel.red() < 128).count()
+        };
+        assert_eq!(dark_pixels(""), 0);
+        assert!(dark_pixels("A title") > 100);
+    }
+}

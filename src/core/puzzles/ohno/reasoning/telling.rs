@@ -1,0 +1,67 @@
+//! A player's reasoning, in words.
+
+use super::desk::{Breach, Deduction, Rule};
+use crate::core::grid::Point;
+use crate::core::puzzles::ohno::board::{Board, Given};
+use crate::core::puzzles::ohno::words::{self, capitalised, colour, place, side};
+use crate::core::text::{counted, listed};
+
+/// A longer chain of consequences is told by its first few.
+const MOST_CONSEQUENCES: usize = 4;
+
+fn places(cells: &[Point]) -> String {
+    match cells {
+        [only] => format!("the cell in {}", place(*only)),
+        _ => format!("the cells in {}", cells.iter().map(|&at| place(at)).collect::<Vec<_>>().join(" and in ")),
+    }
+}
+
+/// The rule's name, and the sentences.
+pub fn deduction(board: &Board, deduction: &Deduction) -> (&'static str, String) {
+    let &Deduction { subject, rule, is_blue, ref cells } = deduction;
+    let (subject_words, verb) =
+        (capitalised(&words::cell(board, subject)), if cells.len() == 1 { "is" } else { "are" });
+    let outcome = format!("{} {verb} {}", places(cells), colour(is_blue));
+    match rule {
+        Rule::Complete => ("complete", format!("{subject_words} sees enough already, so {outcome}.")),
+        Rule::TooMany(direction, count) => (
+            "too-many",
+            format!("{subject_words} would see {count} with one more blue cell {}, so {outcome}.", side(direction)),
+        ),
+        Rule::Needed { direction, elsewhere } => {
+            let grade = if let Given::Blue(grade) = board[subject] { grade as usize } else { 0 };
+            let message = match elsewhere {
+                0 => format!("{subject_words} can only see cells {}, so {outcome}.", side(direction)),
+                _ => format!(
+                    "{subject_words} can see at most {elsewhere} in other directions, and needs {} {}. So {outcome}.",
+                    grade - elsewhere,
+                    side(direction)
+                ),
+            };
+            ("needed", message)
+        }
+        Rule::Enclosed => ("enclosed", format!("{subject_words} could see no blue cell, so it is red.")),
+        Rule::Company => ("company", format!("{subject_words} is blue and must see another, so {outcome}.")),
+    }
+}
+
+/// Ends the sentence "Then ...".
+pub fn breach(board: &Board, at: Point, breach: Breach) -> String {
+    let subject = words::cell(board, at);
+    match breach {
+        Breach::SeesTooMany(seen) => format!("{subject} sees {seen}"),
+        Breach::SeesAtMost(room) => format!("{subject} can see at most {room}"),
+        Breach::Alone => format!("{subject} is blue and sees no other"),
+    }
+}
+
+/// Why `at` cannot have the colour that was `tried`.
+pub fn trial(at: Point, tried: bool, chain: &[Deduction], breach: &str) -> String {
+    let told =
+        chain.iter().take(MOST_CONSEQUENCES).map(|link| format!("{} {}", places(&link.cells), colour(link.is_blue)));
+    let untold: usize = chain.iter().skip(MOST_CONSEQUENCES).map(|link| link.cells.len()).sum();
+    let more = (untold > 0).then(|| format!("settles {}", counted(untold, "more cell")));
+    let told = told.map(|link| format!("makes {link}")).chain(more);
+    let consequences = if chain.is_empty() { String::new() } else { format!(" That {}.", listed(told)) };
+    format!("Try {} in {}.{consequences} Then {breach}, so the cell is {}.", colour(tried), place(at), colour(!tried))
+}
