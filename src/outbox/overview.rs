@@ -9,7 +9,7 @@ use crate::core::puzzle::Role;
 use crate::inbox::RelPath;
 use crate::json::pretty;
 use crate::pages::{self, Index, STAMP_FILE};
-use crate::results::{FileResult, Results};
+use crate::results::{FileResult, OutputFile, Results};
 
 /// What was last published of the overview.
 #[derive(Default)]
@@ -95,10 +95,16 @@ impl Outbox {
         let files: Vec<_> = file_results.iter().map(|result| (result.path.parent(), &result.summary)).collect();
         let Some(check) = CrossCheck::new(&files) else { return self.withdraw_crosscheck(&place) };
         self.make_folder(&place)?;
+        let places: HashMap<&str, &RelPath> =
+            file_results.iter().filter_map(|file| Some((file.summary.input.as_str(), file.place.as_ref()?))).collect();
+        let link = |file: &crosscheck::File| {
+            let report = if file.verdict?.is_right() { OutputFile::Check } else { OutputFile::CheckPage };
+            Some(places.get(file.input)?.strip(&place)?.with_ending(report.ending()).url())
+        };
         for (name, content) in CROSSCHECKS.into_iter().zip([
             pretty(&check),
             check.to_string(),
-            pages::crosscheck(&check, file_results, folder, &place),
+            pages::crosscheck(&check, &folder.to_string(), &link),
         ]) {
             self.update(&place.join(name), Durability::Unsynced, content.as_bytes())?;
         }

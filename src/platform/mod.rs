@@ -2,6 +2,8 @@
 //!
 //! System calls go through rustix. It can neither ignore a signal nor take a lease, so those two use libc.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 pub mod child;
 pub mod users;
 

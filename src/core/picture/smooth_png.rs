@@ -1,11 +1,9 @@
 //! A PNG rendered from an SVG, with a font of its own so that it looks the same on every machine.
 
 use std::io::{self, Write};
-use std::sync::{Arc, LazyLock};
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::fontdb::Database;
-use resvg::usvg::{Options, Tree};
+use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
 use super::{Chart, Scene};
 
@@ -14,15 +12,25 @@ const SCALE: f32 = 2.0;
 /// The cells of a maze or of a large board are no wider, and have little to smooth.
 const PLAIN_CELL_PIXELS: usize = 16;
 
-static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
-    let mut fonts = Database::new();
-    for face in [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold()] {
-        fonts.load_font_data(face.to_vec());
+const REGULAR: FontKey = FontKey(0);
+const BOLD: FontKey = FontKey(1);
+
+struct OwnFonts;
+
+impl FontResolver for OwnFonts {
+    fn select_font(&self, font: &Font) -> Option<FontKey> {
+        Some(if font.weight() > 500 { BOLD } else { REGULAR })
     }
-    let family = fonts.faces().find_map(|face| face.families.first()).map(|(name, _)| name.clone());
-    fonts.set_sans_serif_family(family.unwrap_or_default());
-    Arc::new(fonts)
-});
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        let face = if key == BOLD { dejavu::sans_condensed::bold() } else { dejavu::sans_condensed::regular() };
+        Some(FontData::new(face, 0))
+    }
+}
 
 impl Scene {
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -37,8 +45,8 @@ impl Chart {
 }
 
 fn render(svg: &str, out: &mut dyn Write) -> io::Result<()> {
-    let options = Options { fontdb: FONTS.clone(), ..Options::default() };
-    let tree = Tree::from_str(svg, &options).map_err(io::Error::other)?;
+    let resolvers = Resolvers { font: &OwnFonts, ..Resolvers::default() };
+    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(io::Error::other)?;
     let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * SCALE) as u32);
     let mut pixmap = Pixmap::new(width, height).ok_or_else(|| io::Error::other("the picture has no size"))?;
     resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixmap.as_mut());

@@ -1,0 +1,133 @@
+// One file's result, with what can be done with it.
+/* global Desk, button, contentOf, figure, make, pngOf, save, stepper */
+/* exported Card */
+
+class Card {
+  element = make("section", { className: "card", tabIndex: -1 });
+  #title = make("h2");
+  #choice = make("select");
+  #against = make("label", { className: "controls" }, "Check against", this.#choice);
+  #body = make("div");
+  #trouble = make("p", { className: "panel", role: "alert", hidden: true });
+  /** @type {View | null | undefined} */
+  #shown = null;
+
+  /**
+   * @param {Desk} desk
+   * @param {Entry} entry
+   * @param {() => void} onRemove
+   */
+  constructor(desk, entry, onRemove) {
+    this.desk = desk;
+    this.entry = entry;
+    this.#choice.onchange = () => {
+      entry.chosen = this.#choice.value || undefined;
+      desk.refresh();
+    };
+    const remove = Object.assign(button("Remove", onRemove), { ariaLabel: `Remove ${entry.name}` });
+    this.element.ariaLabel = entry.name;
+    this.element.append(make("header", {}, this.#title, remove), this.#against, this.#trouble, this.#body);
+  }
+
+  update() {
+    const { name, view, chosen } = this.entry;
+    // A file that reads as a problem can be an answer too: a maze in which no path was marked, for one.
+    const problems = this.desk.problems.filter((problem) => problem !== name);
+    this.#against.hidden = problems.length === 0 || !view || (view.solved !== undefined && !chosen);
+    const names = ["", ...problems];
+    if (names.join("\n") !== [...this.#choice.options].map((option) => option.value).join("\n")) {
+      this.#choice.replaceChildren(...names.map((value) => make("option", { value }, value || "the problem that fits it")));
+    }
+    this.#choice.value = chosen && problems.includes(chosen) ? chosen : "";
+    if (view === this.#shown) return;
+    this.#shown = view;
+    this.#trouble.hidden = true;
+    this.#title.replaceChildren(`${name} `, make("span", { className: `badge ${view?.tone ?? "mute"}` }, view?.label ?? "waiting"));
+    this.#body.replaceChildren(...(view ? this.#content(view) : []));
+  }
+
+  /** @param {View} view */
+  #content(view) {
+    const actions = make("div", { className: "controls" }, ...this.#actions(view));
+    const heavy = view.isPictureHeavy ? [this.#heavyPicture(view.headline)] : [];
+    if (view.page) return [...contentOf(view.page).slice(1), ...heavy, actions];
+    if (!view.solved) return [make("p", {}, view.headline), actions];
+
+    const { start, isWhole, notes, svg } = view.solved;
+    const text = make(
+      "div",
+      {},
+      make("pre", { tabIndex: 0, role: "region", ariaLabel: "The solution" }, start),
+      !isWhole && make("p", { className: "soft" }, "This is only its start. Save the solution to get all of it."),
+    );
+    const result = make("div", { className: "columns" }, svg && figure(svg), ...heavy, text);
+    const steps = make("div", { hidden: true });
+    const toggle = this.#action("Step through it", async () => {
+      if (!steps.firstChild) steps.append(await stepper(this.desk, this.entry));
+      [steps.hidden, result.hidden] = [!steps.hidden, steps.hidden];
+      toggle.textContent = steps.hidden ? "Step through it" : "Show the solution";
+      /** @type {HTMLElement | null} */ (steps.querySelector("input, [tabindex]"))?.focus();
+    });
+    actions.prepend(toggle);
+    const remarks = [view.headline, ...notes].map((note) => make("p", {}, note));
+    return [...remarks, actions, result, steps, this.#answerForm()];
+  }
+
+  /** @param {View} view */
+  #actions({ solved, hasPicture, isPictureHeavy }) {
+    const { desk, entry } = this;
+    const stem = entry.name.replace(/\.\w+$/, "");
+    const solutionName = solved?.fileName ? `${solved.fileName}.txt` : `${stem}.solution.txt`;
+    const png = async () => (isPictureHeavy ? this.#fetch("png") : pngOf(await this.#fetch("svg")));
+    const retry = () => desk.add([{ ...entry, view: undefined, isStopped: false }]);
+    return [
+      entry.isStopped && entry.bytes.length > 0 && button("Try again", retry),
+      entry.isGenerated && button("Save the problem", () => save(entry.name, entry.bytes)),
+      solved && this.#action(`Save the ${solved.fileName ?? "solution"}`, async () => save(solutionName, await this.#fetch("solution"))),
+      hasPicture && this.#action("Save as PNG", async () => save(`${stem}.png`, await png())),
+      hasPicture && !isPictureHeavy && this.#action("Save as SVG", async () => save(`${stem}.svg`, await this.#fetch("svg"))),
+    ];
+  }
+
+  /**
+   * A button whose failure is shown in the card.
+   * @param {string} label
+   * @param {() => Promise<unknown>} work
+   */
+  #action(label, work) {
+    let isBusy = false;
+    return button(label, async () => {
+      if (isBusy) return;
+      [isBusy, this.#trouble.hidden] = [true, true];
+      await work().catch((error) => Object.assign(this.#trouble, { textContent: error.message, hidden: false }));
+      isBusy = false;
+    });
+  }
+
+  /** @param {"solution" | "svg" | "png"} form */
+  #fetch(form) {
+    return this.desk.ask(`Writing ${this.entry.name}…`, (engine) => engine.bytes({ [form]: Desk.jobOf(this.entry) }));
+  }
+
+  /** @param {string} alt */
+  #heavyPicture(alt) {
+    const image = make("img", { alt });
+    this.#fetch("png").then(
+      (png) => (image.src = URL.createObjectURL(new Blob([png], { type: "image/png" }))),
+      () => image.remove(),
+    );
+    return make("figure", {}, image);
+  }
+
+  #answerForm() {
+    const { name } = this.entry;
+    const text = make("textarea", { rows: 5, wrap: "off", spellcheck: false, required: true, ariaLabel: `Your answer to ${name}` });
+    const form = make("form", {}, text, make("button", { className: "primary" }, "Check it"));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      const answer = { name: `answer to ${name}`.replace(/\.\w+$/, ""), bytes: new TextEncoder().encode(text.value), chosen: name };
+      this.element.dispatchEvent(new CustomEvent("answer", { bubbles: true, detail: answer }));
+    };
+    return make("details", {}, make("summary", {}, "Paste your answer to this problem"), form);
+  }
+}
