@@ -78,7 +78,7 @@ fn the_statistics_of_our_printed_runs_are_those_of_the_games() {
         assert!(printed["groups"][group]["time_ms"]["mean"].is_number());
     }
     assert_eq!(printed["comparisons"][0]["conclusion"], played["comparisons"][0]["conclusion"]);
-    assert!(scratch.run("stats runs.txt maps.txt", 2).err.contains("maps.txt"));
+    assert!(scratch.run("stats maps.txt maps.txt", 2).err.contains("no run was found"));
     assert!(scratch.run("stats maps.txt absent.txt", 2).err.contains("absent.txt"));
     scratch.run("stats maps.txt", 2);
     scratch.run("stats maps.txt runs.txt --seed 1", 2);

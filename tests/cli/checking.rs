@@ -74,7 +74,9 @@ fn the_crosscheck_is_the_same_from_the_inbox_and_the_command() {
     insta::assert_snapshot!(text);
     insta::assert_snapshot!(scratch.read("outbox/crosscheck.json").replace(env!("CARGO_PKG_VERSION"), "VERSION"));
     assert!(
-        scratch.read("outbox/class/crosscheck.html").contains("<a href=\"c%26d/Solution-File.txt.check.txt\">c&#38;d/")
+        scratch
+            .read("outbox/class/crosscheck.html")
+            .contains("<a href=\"c%26d/Solution-File.txt.check.html\">c&#38;d/")
     );
     assert_eq!(finish(scratch.command("crosscheck class").current_dir(scratch.path("inbox")), 1).out, text);
     assert_eq!(

@@ -153,7 +153,7 @@ impl Scene {
 
     /// For a board that is walked on, whose small pieces leave room for arrows and numbers.
     pub fn map(title: String, width: usize, height: usize) -> Result<Self, TooLarge> {
-        Self::new(title, width, height, Style { pixels: 44, piece: 0.58, trail: 0.5 })
+        Self::new(title, width, height, Style { pixels: 44, piece: 0.58, trail: 0.32 })
     }
 
     /// For a maze, where rooms and the walls between them are cells alike.

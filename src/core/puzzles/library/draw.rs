@@ -10,8 +10,8 @@ const ABREAST: usize = 2;
 const GRID: usize = SIDE as usize;
 /// With a column for the y axis.
 const PANEL_WIDTH: usize = GRID + 1;
-/// With a row for the caption, and one for the x axis.
-const PANEL_HEIGHT: usize = GRID + 2;
+/// With rows for the caption, the x axis and the finds.
+const PANEL_HEIGHT: usize = GRID + 3;
 /// The two numbers of a cell that both legs cross stand so far above and below its centre.
 const NUMBER_SHIFT: f32 = 0.13;
 
@@ -45,10 +45,9 @@ impl Panel {
     }
 
     /// A piece hides the number of its cell, so the finds get theirs here.
-    fn full_caption(&self) -> String {
-        let finds = [("B at", self.map.book), ("C at", self.map.cloak)];
-        let finds = finds.iter().filter_map(|&(name, cell)| Some(format!(", {name} {}", self.arrival_at(cell)?)));
-        self.caption.clone() + &finds.collect::<String>()
+    fn finds(&self) -> String {
+        let finds = [("Book", self.map.book), ("Cloak", self.map.cloak)].into_iter();
+        finds.filter_map(|(name, cell)| Some(format!("{name} at step {}. ", self.arrival_at(cell)?))).collect()
     }
 
     fn draw_floor(&self, scene: &mut Scene, place: impl Fn(Cell) -> Point) {
@@ -72,7 +71,7 @@ impl Panel {
         scene.add(Ink::PaleGreen, "a winning route", Marks::Trail(segments(&self.better)));
         let Some(last) = self.path.len().checked_sub(1) else { return };
         let turn = self.arrival_at(self.map.book).unwrap_or(last);
-        let (out, back) = (&self.path[..=turn], &self.path[turn..]);
+        let (out, back) = (&self.path[..=turn], if turn < last { &self.path[turn..] } else { &[] });
         for (ink, legend, leg, first_step, other, shift) in [
             (Ink::Blue, "to the book", out, 0, back, -NUMBER_SHIFT),
             (Ink::Green, "with the book", back, turn, out, NUMBER_SHIFT),
@@ -110,7 +109,14 @@ pub fn scene(title: String, panels: impl Iterator<Item = Panel>) -> Result<Scene
                 .map(|point| (point, at.to_string()))
         });
         scene.add(Ink::Grey, "", Marks::Captions(axes.collect()));
-        scene.add(Ink::Black, "", Marks::Captions(vec![(Point::new(top, left), panel.full_caption())]));
+        scene.add(
+            Ink::Black,
+            "",
+            Marks::Captions(vec![
+                (Point::new(top, left), panel.caption.clone()),
+                (Point::new(top + GRID + 2, left), panel.finds()),
+            ]),
+        );
         panel.draw_walk(&mut scene, place);
         for (((ink, legend), letter), cell) in PIECES.into_iter().zip(LETTERS).zip(panel.map.positions()) {
             scene.add_piece(ink, legend, place(cell), letter);

@@ -42,7 +42,8 @@ fn interruptions_do_not_reach_the_times() {
 #[test]
 fn only_runs_that_replay_are_counted_and_by_their_own_paths() {
     let maps = [1, 2, 1, 2].map(|scenario| format!("{POSITIONS}\n{scenario}\n")).concat();
-    let pair = |second: &str| format!("Backtracking\nWin\nSteps: 99\nPath: {DETOUR}\nTime: 2 ms\nBFS\n{second}\n");
+    let pair =
+        |second: &str| format!("Backtracking\nWin\nSteps: 99\nPath: {DETOUR}\nTime: 2 ms\nAlgorithm: Mine\n{second}\n");
     let win = format!("Win\nPath: {ROUTE}\nTime: 500 us");
     let runs = [win.as_str(), "Lose", &win, "Win\nPath: [0,0] [0,3] [1,4]"].map(pair).concat();
     let study = analysed(&maps, &runs).unwrap();
@@ -56,13 +57,13 @@ fn only_runs_that_replay_are_counted_and_by_their_own_paths() {
         groups,
         [
             r#""Backtracking" 1 2 0 6.0 2.0"#,
-            r#""BFS" 1 2 0 4.0 0.5"#,
+            r#""Mine" 1 2 0 4.0 0.5"#,
             r#""Backtracking" 2 2 0 6.0 2.0"#,
-            r#""BFS" 2 0 1 null null"#
+            r#""Mine" 2 0 1 null null"#
         ]
     );
     assert_eq!([&study["maps"], &study["left_out"], &study["comparisons"][2]["steps"]["pairs"]], [2, 1, 2]);
-    assert!(study["notes"].to_string().contains("BFS on map 4 jumps from [0,0] to [0,3]"), "{}", study["notes"]);
+    assert!(study["notes"].to_string().contains("Mine on map 4 jumps from [0,0] to [0,3]"), "{}", study["notes"]);
 }
 
 #[test]

@@ -10,9 +10,18 @@ use crate::core::text::{counted, listed};
 const MOST_CONSEQUENCES: usize = 4;
 
 fn places(cells: &[Point]) -> String {
-    match cells {
-        [only] => format!("the cell in {}", place(*only)),
-        _ => format!("the cells in {}", cells.iter().map(|&at| place(at)).collect::<Vec<_>>().join(" and in ")),
+    let mut cells = cells.to_vec();
+    cells.sort_unstable();
+    let numbers = |number: fn(&Point) -> usize| listed(cells.iter().map(|at| number(at) + 1));
+    match cells[..] {
+        [only] => format!("the cell in {}", place(only)),
+        [first, ..] if cells.iter().all(|at| at.row == first.row) => {
+            format!("the cells in row {}, columns {}", first.row + 1, numbers(|at| at.col))
+        }
+        [first, ..] if cells.iter().all(|at| at.col == first.col) => {
+            format!("the cells in column {}, rows {}", first.col + 1, numbers(|at| at.row))
+        }
+        _ => format!("the cells {}", listed(cells.iter().map(|&at| format!("in {}", place(at))))),
     }
 }
 

@@ -1,0 +1,177 @@
+// The page as a student uses it.
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { test } = require("node:test");
+const { card, choose, label, pageTest, press, puzzledrop, saved } = require("./browser.cjs");
+
+const ROOT = path.join(__dirname, "../..");
+const BOARD = "3\n2 3 0\n-1 0 -1\n0 -1 0\n";
+const EXAMPLES = { "15-puzzle": "15-File.txt", Maze: "maze.txt", "Cat and mouse": "catmouse.txt", Library: "library.txt", "0h n0": "board.txt" };
+
+const example = (name) => path.join(ROOT, "inbox/examples", name);
+const timeless = (text) => text.toString().replace(/^Time: .*$/gm, "");
+
+test("the page is under 3 MB", () => assert.ok(fs.statSync(process.env.PAGE).size < 3e6));
+
+pageTest("each example is solved, drawn and explained as on the command line", async (page) => {
+  for (const [title, file] of Object.entries(EXAMPLES)) {
+    await press(page, title);
+    const shown = card(page, `example-${file}`);
+    const solution = await saved(page, shown, title === "15-puzzle" ? "Save the Solution-File" : "Save the solution");
+    assert.equal(timeless(solution.bytes), timeless(puzzledrop(["solve", example(file)])));
+    const { steps } = JSON.parse(puzzledrop(["solve", example(file), "--explain", "--json"])).details;
+    if (title === "15-puzzle") {
+      assert.equal(solution.name, "Solution-File.txt");
+      await press(shown, "Step through it");
+      await shown.locator(".steps").waitFor();
+      assert.deepEqual(await shown.locator(".steps li").allTextContents(), steps.map((step) => step.message));
+      continue;
+    }
+    const drawn = path.join(path.dirname(process.env.PAGE), "drawn.svg");
+    puzzledrop(["solve", example(file), "--picture", drawn]);
+    assert.equal((await saved(page, shown, "Save as SVG")).bytes.toString(), fs.readFileSync(drawn, "utf8"));
+    assert.equal((await saved(page, shown, "Save as PNG")).bytes.toString("latin1", 1, 4), "PNG");
+    await press(shown, "Step through it");
+    await press(shown, "Next");
+    await press(shown, "Next");
+    assert.equal(await shown.locator(".step").textContent(), `2 of ${steps.length}. ${steps[1].message}`);
+    await shown.locator("svg:visible", { hasText: /After 2 |step 1/ }).waitFor();
+  }
+});
+
+pageTest("every sample answer gets the command line's verdict and finding", async (page) => {
+  const samples = path.join(ROOT, "tests/answers");
+  const answers = fs.readdirSync(samples, { recursive: true }).filter((file) => file.split(path.sep).length === 3);
+  assert.ok(answers.length > 100);
+  for (const answer of answers) {
+    const parts = path.basename(answer).split(".");
+    const problem = path.join(samples, answer, "../..", `${parts.length > 2 ? parts[0] : "problem"}.txt`);
+    const files = [problem, path.join(samples, answer)];
+    const record = JSON.parse(puzzledrop(["check", ...files, "--json"]));
+    const [problemBytes, answerBytes] = files.map((file) => [...fs.readFileSync(file)]);
+    const view = await page.evaluate(`desk.add([
+      { name: "problem.txt", bytes: new Uint8Array([${problemBytes}]) },
+      { name: "answer.txt", bytes: new Uint8Array([${answerBytes}]), chosen: "problem.txt" },
+    ]).then(() => [desk.entries.get("answer.txt").view.label, document.querySelector("[aria-label='answer.txt']").textContent])`);
+    assert.equal(view[0], record.verdict, answer);
+    assert.ok(record.findings.every((finding) => view[1].includes(finding.message)), answer);
+  }
+});
+
+pageTest("an answer is judged whether it is pasted, dropped or added before its problem", async (page) => {
+  await choose(page, { "<i>mine.txt": Buffer.from("\ufeff2 3 9\r\n-1 1 -1\r\n-1 -1 -1\r\n", "utf16le") });
+  assert.equal(await label(page, "<i>mine.txt"), "unpaired");
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "board.txt"));
+    return transfer;
+  }, BOARD);
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await card(page, "<i>mine.txt").getByText("says 9, but sees 2 blue cells").waitFor();
+  assert.equal(await page.locator("i").count(), 0);
+
+  await card(page, "board.txt").getByText("Paste your answer").click();
+  await page.getByLabel("Your answer to board.txt").fill("2 3 2\n-1 1 -1\n-1 -1 -1");
+  await press(page, "Check it");
+  assert.equal(await label(page, "answer to board"), "correct");
+  await page.locator("#pasted").fill("3\n2 3 0\n0 0\n");
+  await press(page, "Add the text");
+  assert.equal(await label(page, "pasted 1"), "rejected");
+  await press(page, "Remove board.txt");
+  await card(page, "answer to board").getByText("Add its problem").waitFor();
+});
+
+pageTest("Solution-Files of one name are cross-checked, under the options that are set", async (page) => {
+  const colleagues = ["first", "second", "third"].map((name) => example(`colleagues/${name}.txt`));
+  const expected = JSON.parse(puzzledrop(["crosscheck", ...colleagues, "--json"])).files.map((file) => file.verdict);
+  for (const [index, file] of colleagues.entries()) {
+    await choose(page, { "Solution-File.txt": fs.readFileSync(file) });
+    assert.equal(await label(page, index ? `Solution-File (${index + 1}).txt` : "Solution-File.txt"), expected[index]);
+  }
+  await page.getByRole("heading", { name: "Cross-check of 3 Solution-Files" }).waitFor();
+  await page.getByText("Options", { exact: true }).click();
+  await page.getByLabel("leave the short last row").check();
+  const underOption = JSON.parse(puzzledrop(["check", colleagues[0], "--full-lines-only", "--json"])).verdict;
+  assert.notEqual(underOption, expected[0]);
+  await card(page, "Solution-File.txt").locator("header .badge", { hasText: underOption }).waitFor();
+});
+
+pageTest("a seed generates the command line's problem", async (page) => {
+  await page.getByText("Generate a problem").click();
+  await page.getByLabel("Seed").fill("7");
+  for (const kind of ["fifteen", "maze", "catmouse", "library", "ohno"]) {
+    await page.getByLabel("Kind").selectOption(kind);
+    await press(page, "Generate");
+    const problem = await saved(page, card(page, `${kind}-seed-7.txt`), "Save the problem");
+    assert.equal(problem.bytes.toString(), puzzledrop(["generate", kind, "--seed", "7"]));
+  }
+});
+
+pageTest("a maze too large for an SVG is shown as a PNG", async (page) => {
+  await choose(page, { "large.txt": puzzledrop(["generate", "maze", "--size", "300", "--seed", "1"]) });
+  await page.waitForFunction(() => document.querySelector(".card img")?.naturalWidth > 1000);
+  assert.equal((await saved(page, card(page, "large.txt"), "Save as PNG")).bytes.toString("latin1", 1, 4), "PNG");
+});
+
+/** Makes the engine's clock hang or fail while it works on a file of that name. */
+function sabotage() {
+  const Real = Blob;
+  const prelude = `let request = "";
+    addEventListener("message", ({ data }) => (request = data.request));
+    performance.now = () => {
+      while (request.includes("show") && request.includes("endless"));
+      if (request.includes("faulty")) throw new Error("planted");
+      return 0;
+    };`;
+  globalThis.Blob = function (parts, options) {
+    return new Real(options?.type === "text/javascript" ? [prelude, ...parts] : parts, options);
+  };
+}
+
+pageTest(
+  "a job that never ends can be cancelled, and a fault costs only its own file",
+  async (page) => {
+    await choose(page, { "before.txt": BOARD, "endless.txt": BOARD, "faulty.txt": BOARD, "later.txt": BOARD });
+    await page.getByText("Working on endless.txt").waitFor();
+    await press(page, "Cancel");
+    const labels = await Promise.all(["before", "endless", "faulty", "later"].map((name) => label(page, `${name}.txt`)));
+    assert.deepEqual(labels, ["solved", "cancelled", "failed", "solved"]);
+    assert.match(await card(page, "faulty.txt").textContent(), /not a mistake of yours/);
+    assert.equal((await saved(page, card(page, "before.txt"), "Save the solution")).bytes.toString(), puzzledrop(["solve", "-"], BOARD));
+  },
+  { beforeLoad: sabotage },
+);
+
+pageTest("the keyboard alone solves a board and steps through it", async (page) => {
+  const tabTo = async (text) => {
+    for (let presses = 0; (await page.evaluate(() => document.activeElement.id || document.activeElement.textContent)) !== text; presses++) {
+      assert.ok(presses < 40, `Tab never reaches ${text}`);
+      await page.keyboard.press("Tab");
+    }
+  };
+  await tabTo("pasted");
+  await page.keyboard.type(BOARD);
+  await tabTo("Add the text");
+  await page.keyboard.press("Enter");
+  await page.locator(".card:focus").waitFor();
+  await tabTo("Step through it");
+  await page.keyboard.press("Enter");
+  await page.locator("[type=range]:focus").waitFor();
+  await page.keyboard.press("ArrowRight");
+  assert.match(await page.locator(".step").textContent(), /^1 of \d+\. The 2 in row 1, column 1/);
+});
+
+pageTest(
+  "nothing is wider than a phone",
+  async (page) => {
+    for (const title of [...Object.keys(EXAMPLES), "A wrong answer", "A cross-check"]) await press(page, title);
+    await page.getByRole("heading", { name: "Cross-check of 3" }).waitFor();
+    assert.equal(await label(page, "example-solved.txt"), "wrong");
+    await press(card(page, "example-library.txt"), "Step through it");
+    await page.locator(".step").waitFor();
+    await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  },
+  { width: 390 },
+);
