@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::core::budget::Budget;
 use crate::core::job::{Document, Outcome, Summary};
 use crate::core::picture::Scene;
-use crate::core::puzzle::Explanation;
+use crate::core::puzzle::{Explanation, Verdict};
 use crate::pages;
 
 /// A larger drawing would make the page slow, so it is shown as a PNG.
@@ -43,8 +43,8 @@ pub fn show(document: &Document, outcome: &Outcome, budget: &Budget) -> Value {
         Outcome::Unpaired => view["headline"] = json!("This is an answer. Add its problem to have it judged."),
         _ => {
             let notes = if let Outcome::Checked(checked) = outcome { checked.notes() } else { Vec::new() };
-            view["page"] =
-                json!(pages::check(&summary, &outcome.findings(document), &notes, document.text(), scene.as_deref()));
+            let text = document.text().filter(|_| !summary.verdict.is_some_and(Verdict::is_right));
+            view["page"] = json!(pages::check(&summary, &outcome.findings(document), &notes, text, scene.as_deref()));
         }
     }
     view

@@ -31,7 +31,6 @@ class Card {
 
   update() {
     const { name, view, chosen } = this.entry;
-    // A file that reads as a problem can be an answer too: a maze in which no path was marked, for one.
     const problems = this.desk.problems.filter((problem) => problem !== name);
     this.#against.hidden = problems.length === 0 || !view || (view.solved !== undefined && !chosen);
     const names = ["", ...problems];

@@ -93,7 +93,7 @@ fn cells(f: &mut Formatter<'_>, (x, y): (usize, usize), style: Style, layers: &[
                 let size = piece.max(1.0);
                 for Point { row, col } in frames {
                     let (x, y) = (*col as f32 - size / 2.0, *row as f32 - size / 2.0);
-                    let thickness = size * 0.14;
+                    let thickness = size * 0.1;
                     write!(f, r#"<rect x="{x:.2}" y="{y:.2}" width="{size:.2}" height="{size:.2}" fill="none""#)?;
                     writeln!(f, r#" stroke="{ink}" stroke-width="{thickness:.2}"/>"#)?;
                 }
