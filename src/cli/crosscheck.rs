@@ -14,6 +14,7 @@ use crate::core::puzzle::{Role, Terms, Verdict};
 use crate::core::puzzles::Kind;
 use crate::inbox::{Inbox, Item, ReadError, RelPath, escaped};
 use crate::json::pretty;
+use crate::platform::shown;
 
 /// Compare colleagues' Solution-Files; exit 1 unless all are right by some reading
 #[derive(clap::Args)]
@@ -47,7 +48,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let (mut found, mut looked_around) = (Found::new(), HashSet::new());
     for path in &args.paths {
         find(path, &settings, &mut found, &mut looked_around)
-            .with_context(|| format!("cannot read {}", path.display()))?;
+            .with_context(|| format!("cannot read {}", shown(path)))?;
     }
     let mut summaries = Vec::new();
     for (folder, files) in &found {
@@ -62,7 +63,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
 /// `looked_around` holds the folders that were listed for what lies beside a named file.
 fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut HashSet<PathBuf>) -> Result<()> {
     let whole = path.canonicalize()?;
-    let (root, shown) = if whole.is_dir() {
+    let (root, as_given) = if whole.is_dir() {
         (whole.as_path(), path)
     } else {
         (whole.parent().unwrap_or(&whole), path.parent().unwrap_or(path))
@@ -89,7 +90,8 @@ fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut
     }
     let base = RelPath::below(Path::new(""), root).unwrap_or_default();
     for (reason, item) in listed.into_iter().filter(|(_, item)| !item.is_folder()) {
-        let (key, input) = (base.join(item.path.as_bytes()), escaped(&item.path.on_disk(shown)));
+        // An entry's name is shown as it is, even if no file could have it.
+        let (key, input) = (base.join(item.path.as_bytes()), format!("{}{}", escaped(&as_given.join("")), item.path));
         let known = found.entry(key.parent()).or_default().entry(key).or_insert((reason, input, item));
         known.0 = known.0.max(reason);
     }

@@ -14,6 +14,7 @@ use crate::export::{Package, gradescope, kattis};
 use crate::grading::{self, Assignment, Folder, GradingError, PreviousGrades};
 use crate::inbox::{Inbox, RelPath};
 use crate::json::pretty;
+use crate::platform::shown;
 use crate::platform::users;
 
 /// Pack an assignment for Gradescope, or for Kattis or DOMjudge
@@ -62,7 +63,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         System::Kattis => write_folders(&package, &args.output)?,
     }
     package.warnings.iter().for_each(|warning| tell(&format!("warning: {}", printable(warning))));
-    options.remark(&format!("Wrote {}", args.output.display()));
+    options.remark(&format!("Wrote {}", shown(&args.output)));
     Ok(Exit::Yes)
 }
 
@@ -82,7 +83,7 @@ fn with_assignment<T>(
     settings: &Settings,
     work: impl FnOnce(&Folder, Assignment) -> Result<T>,
 ) -> Result<T> {
-    let whole = dir.canonicalize().with_context(|| format!("cannot open {}", dir.display()))?;
+    let whole = dir.canonicalize().with_context(|| format!("cannot open {}", shown(dir)))?;
     let (inbox, root) = (Inbox::new(whole.clone(), settings)?, RelPath::root());
     let (name, items) = (whole.file_name().unwrap_or_default().to_string_lossy(), inbox.items(&inbox.scan(&root)));
     let folder = Folder { inbox: &inbox, path: &root, name: &name, items: &items };
@@ -98,9 +99,9 @@ fn stopped(error: GradingError) -> anyhow::Error {
 
 fn linux_binary(given: Option<&Path>) -> Result<Vec<u8>> {
     let path = given.map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))?;
-    let binary = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let binary = fs::read(&path).with_context(|| format!("cannot read {}", shown(&path)))?;
     if !binary.starts_with(b"\x7fELF") {
-        bail!("{} is no program for Linux; name a puzzledrop that is with --binary", path.display());
+        bail!("{} is no program for Linux; name a puzzledrop that is with --binary", shown(&path));
     }
     Ok(binary)
 }
@@ -120,7 +121,7 @@ fn write_zip(package: &Package, path: &Path) -> Result<()> {
 fn write_folders(package: &Package, output: &Path) -> Result<()> {
     let mut folders = package.files.iter().filter_map(|file| Some(output.join(file.path.split_once('/')?.0)));
     if let Some(folder) = folders.find(|folder| folder.exists()) {
-        bail!("{} is there already; remove it, or choose another folder with -o", folder.display());
+        bail!("{} is there already; remove it, or choose another folder with -o", shown(&folder));
     }
     for file in &package.files {
         let path = output.join(&file.path);
@@ -129,7 +130,7 @@ fn write_folders(package: &Package, output: &Path) -> Result<()> {
             fs::write(&path, &file.content)?;
             if file.is_executable { users::set_mode(&path, 0o755) } else { Ok(()) }
         };
-        write().with_context(|| format!("cannot write {}", path.display()))?;
+        write().with_context(|| format!("cannot write {}", shown(&path)))?;
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::core::puzzles::Kind;
 use crate::hash::sha256;
 use crate::inbox::{cannot_open, escaped, read_bounded};
 use crate::outbox::Outputs;
-use crate::platform::is_at;
+use crate::platform::{self, is_at, shown};
 
 pub const STANDARD_INPUT: &str = "-";
 
@@ -54,7 +54,7 @@ pub fn refuse_to_overwrite(input: &Path, output: Option<&Path>) -> Result<()> {
     if output.is_some_and(|output| {
         File::open(input).is_ok_and(|file| file.metadata().is_ok_and(|found| found.is_file()) && is_at(&file, output))
     }) {
-        bail!("{} is the input, and would be lost; choose another name for the output", input.display());
+        bail!("{} is the input, and would be lost; choose another name for the output", shown(input));
     }
     Ok(())
 }
@@ -66,7 +66,9 @@ pub fn write(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> io::Resu
         write(&mut out).and_then(|()| out.flush())
     };
     match path.filter(|path| *path != STANDARD_INPUT) {
-        Some(path) => replace(path, finish).with_context(|| format!("cannot write {}", path.display())),
+        Some(path) => {
+            replace(path, finish).map_err(platform::explained).with_context(|| format!("cannot write {}", shown(path)))
+        }
         None => Ok(finish(&mut io::stdout().lock())?),
     }
 }
@@ -89,7 +91,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     };
     earlier.map_or(Ok(()), |earlier| aside.as_file().set_permissions(earlier.permissions()))?;
     write(aside.as_file_mut())?;
-    aside.persist(&target).map(drop).map_err(|failed| failed.error)
+    platform::put_in_place(aside.into_temp_path(), &target)
 }
 
 pub fn write_text(path: Option<&Path>, text: &str) -> Result<()> {
@@ -98,6 +100,7 @@ pub fn write_text(path: Option<&Path>, text: &str) -> Result<()> {
 
 /// In colour on a terminal, unless `NO_COLOR` is set.
 pub fn write_solution(path: Option<&Path>, solution: &dyn Solution) -> Result<()> {
-    let colour = path.is_none() && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    // Making the stream also tells a Windows console to heed the codes.
+    let colour = path.is_none() && anstream::stdout().current_choice() == anstream::ColorChoice::AlwaysAnsi;
     write(path, |out| solution.write(out, colour))
 }

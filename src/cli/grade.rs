@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::{Exit, Options, print};
 use crate::core::text::printable;
 use crate::daemon;
+use crate::platform::shown;
 
 /// Grade one assignment; exit 1 if a student or a warning needs a person
 #[derive(clap::Args)]
@@ -27,11 +28,11 @@ pub fn run(args: Args, options: &Options) -> Result<Exit> {
         bail!(
             "the grading stopped, and earlier marks are as they were: {} (see {})",
             result.summary,
-            place.join("error.txt").display()
+            shown(&place.join("error.txt"))
         );
     }
     if options.verbosity() > daemon::Verbosity::Quiet {
-        print(format!("{}\n{}\n", result.summary, printable(&place.join("report.html").to_string_lossy())))?;
+        print(format!("{}\n{}\n", result.summary, printable(&shown(&place.join("report.html")))))?;
     }
     Ok(Exit::when(!result.needs_a_person()))
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::{Exit, Options};
 use crate::config::{self, Settings};
 use crate::examples::EXAMPLES;
+use crate::platform::shown;
 
 /// Write a commented config.toml and the two folders, overwriting nothing
 #[derive(clap::Args)]
@@ -25,17 +26,17 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let (folder, Settings { inbox, outbox, .. }) = (args.dir.clone().unwrap_or_default(), Settings::default());
     let (inbox, config) = (folder.join(inbox), folder.join(config::FILE_NAME));
     for made in [&inbox, &folder.join(outbox)] {
-        fs::create_dir_all(made).with_context(|| format!("cannot make {}", made.display()))?;
+        fs::create_dir_all(made).with_context(|| format!("cannot make {}", shown(made)))?;
     }
     let verb = if create(&config, config::COMMENTED)? { "wrote" } else { "kept" };
     for (path, content) in EXAMPLES.iter().filter(|_| args.examples) {
         create(&inbox.join("examples").join(path), content)?;
     }
-    let place = args.dir.as_ref().map_or(String::new(), |dir| format!(" in {}", dir.display()));
+    let place = args.dir.as_ref().map_or(String::new(), |dir| format!(" in {}", shown(dir)));
     options.remark(&format!(
         "{verb} {}; drop files into {}, and start `puzzledrop`{place}",
-        config.display(),
-        inbox.display()
+        shown(&config),
+        shown(&inbox)
     ));
     Ok(Exit::Yes)
 }
@@ -45,6 +46,6 @@ fn create(path: &Path, content: &str) -> Result<bool> {
     let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path));
     match created.and_then(|mut file| file.write_all(content.as_bytes())) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        written => written.map(|()| true).with_context(|| format!("cannot write {}", path.display())),
+        written => written.map(|()| true).with_context(|| format!("cannot write {}", shown(path))),
     }
 }

@@ -11,6 +11,7 @@ use crate::core::puzzles::Kind;
 use crate::core::text::{Text, printable, to_string};
 use crate::daemon::Verbosity;
 use crate::inbox::read_bounded;
+use crate::platform::shown;
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
@@ -106,8 +107,8 @@ impl Options {
 }
 
 fn read(path: &Path) -> Result<Settings> {
-    let file = std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let name = printable(&path.to_string_lossy()).into_owned();
+    let file = std::fs::File::open(path).with_context(|| format!("cannot read {}", shown(path)))?;
+    let name = printable(&shown(path)).into_owned();
     let bytes = read_bounded(file, 0, MAX_CONFIG_BYTES).map_err(|why| anyhow::anyhow!("{name}: {}", why.message))?;
     let text = Text::verbatim(&to_string(bytes));
     let folder = path.parent().unwrap_or(Path::new(""));

@@ -67,7 +67,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let text = report.text();
     let json = pretty(&Versioned { schema: SCHEMA, version: VERSION, report: report.json() });
     if let Some(folder) = &args.output {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", crate::platform::shown(folder)))?;
         for (name, content) in [
             ("stats.txt", &text),
             ("stats.json", &json),

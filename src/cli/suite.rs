@@ -11,6 +11,7 @@ use crate::core::job::suite::{Case, Suite, SuiteParams};
 use crate::core::puzzle::{Sizes, Stop};
 use crate::core::puzzles::Kind;
 use crate::core::text::{counted, printable};
+use crate::platform::shown;
 
 #[derive(clap::Args)]
 pub struct SuiteArgs {
@@ -44,7 +45,7 @@ pub fn make(params: &SuiteParams, budget: &Budget) -> Result<Suite> {
 }
 
 pub fn write(suite: &Suite, folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
     let write = |(name, case): (String, &Case)| files::write_text(Some(&folder.join(name + ".txt")), &case.text);
     suite.named_cases().try_for_each(write)?;
 
@@ -54,7 +55,7 @@ pub fn write(suite: &Suite, folder: &Path) -> Result<()> {
     let found = folder.read_dir()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
     if let others @ 1.. = found.filter(is_of_another_suite).count() {
         let others = counted(others, "numbered file");
-        tell(&printable(&format!("warning: {} also holds {others} from elsewhere", folder.display())));
+        tell(&printable(&format!("warning: {} also holds {others} from elsewhere", shown(folder))));
     }
     Ok(())
 }

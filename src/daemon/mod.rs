@@ -36,7 +36,7 @@ use crate::config::Settings;
 use crate::core::budget::Budget;
 use crate::inbox::{Node, RelPath};
 use crate::outbox::{INDEX, Lock};
-use crate::platform;
+use crate::platform::{self, shown};
 use crate::results::Results;
 
 /// How often the two folders are checked for having been replaced.
@@ -131,9 +131,9 @@ impl<'d> Daemon<'d> {
         let workers =
             Workers::spawn(settings.workers(), settings.file_bytes(), perform).context("cannot start the workers")?;
         let index = std::path::absolute(settings.outbox.join(INDEX)).unwrap_or_default();
-        let (inbox, outbox) = (settings.inbox.display(), settings.outbox.display());
+        let (inbox, outbox) = (shown(&settings.inbox), shown(&settings.outbox));
         let doing = if *is_live { "watching" } else { "reading" };
-        logger.note(&format!("{doing} {inbox}; results go to {outbox}; open {}", index.display()));
+        logger.note(&format!("{doing} {inbox}; results go to {outbox}; open {}", shown(&index)));
 
         Ok(Self {
             settings_file,

@@ -14,6 +14,7 @@ use crate::config::Settings;
 use crate::grading::is_assignment;
 use crate::inbox::{Inbox, Item, RelPath};
 use crate::outbox::{Lock, Outbox};
+use crate::platform::shown;
 use crate::results::AssignmentResult;
 
 /// Where a path leads, through links too, though its last names may not exist yet.
@@ -34,8 +35,8 @@ pub fn refuse_nesting(input: &Path, output: &Path) -> Result<()> {
     if from.starts_with(&to) || to.starts_with(&from) {
         bail!(
             "{} and {} lie one inside the other, so results would be taken for input; choose another outbox",
-            input.display(),
-            output.display()
+            shown(input),
+            shown(output)
         );
     }
     Ok(())
@@ -48,7 +49,7 @@ pub fn open(settings: Settings, logger: Arc<Logger>, is_live: bool) -> Result<(E
 }
 
 pub fn check_folders(settings: &Settings) -> Result<()> {
-    let inbox = settings.inbox.display();
+    let inbox = shown(&settings.inbox);
     if !settings.inbox.is_dir() {
         bail!("there is no inbox at {inbox}; `puzzledrop init` makes one, and `--inbox` names another");
     }
@@ -72,13 +73,13 @@ pub fn grade(
     output: Option<PathBuf>,
     verbosity: Verbosity,
 ) -> Result<(AssignmentResult, PathBuf)> {
-    let whole = folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
+    let whole = folder.canonicalize().with_context(|| format!("cannot open {}", shown(folder)))?;
     if !is_assignment(|name, is_folder| {
         whole.join(name).symlink_metadata().is_ok_and(|found| found.is_file() != is_folder)
     }) {
         bail!(
             "{} is no assignment: it needs submissions/ or submissions.zip, and problems/ or assignment.toml",
-            folder.display()
+            shown(folder)
         );
     }
     let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -99,7 +100,7 @@ pub fn grade(
         Ok(mut results) => results.assignments.pop().context("nothing was graded")?,
         Err(TaskError::Failed(why)) => return Err(anyhow!(why)),
         Err(TaskError::BeingWritten(file)) => bail!("{file} is still being written; grade when it is complete"),
-        Err(_) => bail!("{} is still being written; grade it when it is complete", folder.display()),
+        Err(_) => bail!("{} is still being written; grade it when it is complete", shown(folder)),
     };
     let place = result.place.on_disk(executor.outbox.root());
     Ok((result, place))

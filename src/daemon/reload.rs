@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 
 use crate::config::Settings;
 use crate::inbox::Stamp;
+use crate::platform::shown;
 
 pub struct SettingsFile<'f> {
     path: PathBuf,
@@ -33,7 +34,7 @@ impl<'f> SettingsFile<'f> {
             return None;
         }
         let read = self.read();
-        Some(if stamp.is_some() { read } else { Err(anyhow!("{} is gone", self.path.display())) })
+        Some(if stamp.is_some() { read } else { Err(anyhow!("{} is gone", shown(&self.path))) })
     }
 
     fn stamp(&self) -> Option<Stamp> {

@@ -14,6 +14,7 @@ use crate::grading::PreviousGrades;
 use crate::inbox::{Inbox, Item, RelPath};
 use crate::key::{ContentId, FileInputs, ResultKey};
 use crate::outbox::{Lock, Outbox, mirror};
+use crate::platform::shown;
 use crate::results::{AssignmentResult, FileResult, stale_answers};
 
 #[derive(Serialize)]
@@ -42,7 +43,7 @@ pub struct Line {
 
 pub fn look(settings: &Settings) -> Result<StatusReport> {
     if !settings.inbox.is_dir() {
-        bail!("there is no inbox at {}; `puzzledrop init` makes one", settings.inbox.display());
+        bail!("there is no inbox at {}; `puzzledrop init` makes one", shown(&settings.inbox));
     }
     let (inbox, outbox) = (Inbox::new(settings.inbox.clone(), settings)?, Outbox::new(settings.outbox.clone()));
     let holder = Lock::holder(&settings.outbox);

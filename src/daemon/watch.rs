@@ -8,7 +8,7 @@ use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode
 
 use super::plan::Hint;
 use crate::inbox::RelPath;
-use crate::platform;
+use crate::platform::{self, Identity};
 
 #[derive(Debug)]
 pub enum Notice {
@@ -57,7 +57,7 @@ fn hint(kind: EventKind) -> Hint {
 /// The folder that the inbox's path led to when we last looked.
 pub struct Root {
     path: PathBuf,
-    identity: Option<(u64, u64)>,
+    identity: Option<Identity>,
     /// Held open, so that a new folder cannot reuse its inode.
     _handle: Option<File>,
 }
@@ -68,8 +68,8 @@ impl Root {
         Self { path: path.to_owned(), identity, _handle: identity.and_then(|_| File::open(path).ok()) }
     }
 
-    fn identity_at(path: &Path) -> Option<(u64, u64)> {
-        path.metadata().ok().filter(std::fs::Metadata::is_dir).map(|metadata| platform::identity(&metadata))
+    fn identity_at(path: &Path) -> Option<Identity> {
+        Identity::at(path).filter(|_| path.is_dir())
     }
 
     pub fn exists(&self) -> bool {

@@ -13,6 +13,7 @@ use crate::core::budget::Budget;
 use crate::core::job::{Located, Summary};
 use crate::hash::sha256;
 use crate::inbox::{Inbox, Item, RelPath};
+use crate::platform::names;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -163,10 +164,10 @@ impl Student {
         let is_safe = |c: char| c.is_alphanumeric() || "-_.@ ".contains(c);
         let safe: String = self.id.chars().map(|c| if is_safe(c) { c } else { '_' }).take(50).collect();
         let safe = safe.trim_start_matches('.');
-        if safe == self.id {
+        if safe == self.id && names::can_stand(safe.as_bytes()) {
             format!("{safe}.html")
         } else {
-            format!("{safe}~{}.html", &sha256(self.id.as_bytes())[..12])
+            format!("{}~{}.html", names::as_stem(safe), &sha256(self.id.as_bytes())[..12])
         }
     }
 }

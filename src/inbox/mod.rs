@@ -30,7 +30,7 @@ pub struct Stamp {
 impl Stamp {
     pub fn of(metadata: &Metadata) -> Self {
         let (modified, status_changed) = (platform::modified(metadata), platform::status_changed(metadata));
-        Self { size: metadata.len(), modified, status_changed, inode: platform::identity(metadata).1 }
+        Self { size: metadata.len(), modified, status_changed, inode: platform::inode(metadata) }
     }
 
     pub fn last_change(&self) -> i64 {
@@ -83,7 +83,7 @@ impl Inbox {
         let ends_with = |ending: &&str| {
             name.len() >= ending.len() && name[name.len() - ending.len()..].eq_ignore_ascii_case(ending.as_bytes())
         };
-        let matches = |bytes| self.ignored.is_match(&*platform::name_from_bytes(bytes));
+        let matches = |bytes| self.ignored.is_match(&*platform::names::from_bytes(bytes));
         name.starts_with(b".")
             || name.starts_with(b"~$")
             || ENDINGS.iter().any(ends_with)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-use crate::platform;
+use crate::platform::{self, names};
 
 /// Names joined by `/`, none of them empty, `.` or `..`, so it cannot lead out of its folder. It is
 /// cheap to clone, and a folder's contents sort together.
@@ -21,11 +21,11 @@ impl RelPath {
     }
 
     pub fn below(root: &Path, path: &Path) -> Option<Self> {
-        let names = path.strip_prefix(root).ok()?.components().filter_map(|component| match component {
-            Component::Normal(name) => Some(platform::name_to_bytes(name)),
+        let parts = path.strip_prefix(root).ok()?.components().filter_map(|component| match component {
+            Component::Normal(name) => Some(names::to_bytes(name)),
             _ => None,
         });
-        Some(Self(names.collect::<Vec<_>>().join(&b'/').into()))
+        Some(Self(parts.collect::<Vec<_>>().join(&b'/').into()))
     }
 
     /// Appends the names in `more`, leaving out empty ones, `.` and `..`.
@@ -98,7 +98,10 @@ impl RelPath {
     }
 
     pub fn on_disk(&self, root: &Path) -> PathBuf {
-        if self.is_root() { root.to_owned() } else { root.join(platform::name_from_bytes(&self.0)) }
+        let mut path = PathBuf::with_capacity(root.as_os_str().len() + 1 + self.0.len());
+        path.push(root);
+        self.names().for_each(|name| names::push(&mut path, name));
+        path
     }
 
     /// As a relative link.
@@ -124,7 +127,7 @@ pub fn archive_stem(name: &str) -> &str {
 
 /// Any path, as a record names it.
 pub fn escaped(path: &Path) -> String {
-    RelPath(platform::name_to_bytes(path.as_os_str()).into()).to_string()
+    if cfg!(windows) { platform::shown(path) } else { RelPath(names::to_bytes(path.as_os_str()).into()).to_string() }
 }
 
 /// Bytes that are not UTF-8 are shown as `\xE9`.

@@ -6,6 +6,7 @@ use walkdir::WalkDir;
 
 use super::Outbox;
 use crate::inbox::RelPath;
+use crate::platform::names::FOLDS_CASE;
 use crate::results::{FileResult, OutputFile, Results};
 
 pub struct Census<'o> {
@@ -32,7 +33,9 @@ impl Outbox {
 
 impl Census<'_> {
     fn has(&self, path: &RelPath) -> bool {
-        self.files.as_ref().is_none_or(|files| files.contains(path))
+        // It may be listed in another letter case.
+        let is_there = || FOLDS_CASE && path.on_disk(&self.outbox.root).exists();
+        self.files.as_ref().is_none_or(|files| files.contains(path) || is_there())
     }
 
     pub fn has_all_of(&self, results: &Results) -> bool {

@@ -15,11 +15,11 @@ const PATIENCE: Duration = Duration::from_millis(300);
 pub enum LockError {
     #[error(
         "the outbox {} is in use by puzzledrop process {}",
-        .0.display(),
+        platform::shown(.0),
         .1.map_or("of unknown id".to_owned(), |id| id.to_string())
     )]
     Taken(PathBuf, Option<u32>),
-    #[error("cannot use the outbox {}: {}", .0.display(), .1)]
+    #[error("cannot use the outbox {}: {}", platform::shown(.0), .1)]
     Failed(PathBuf, io::Error),
 }
 
@@ -36,7 +36,7 @@ impl Lock {
         fs::create_dir_all(outbox).map_err(failed)?;
         let (mut file, _) = platform::open_plain(&path, OpenOptions::new().write(true).create(true)).map_err(failed)?;
         loop {
-            match file.try_lock() {
+            match platform::try_lock(&file, false) {
                 Ok(()) => break,
                 Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 20),
                 Err(TryLockError::WouldBlock) => return Err(LockError::Taken(outbox.to_owned(), process_id(&path))),
@@ -57,7 +57,7 @@ impl Lock {
     pub fn holder(outbox: &Path) -> Option<Option<u32>> {
         let path = outbox.join(LOCK_FILE);
         let (file, _) = platform::open_plain(&path, OpenOptions::new().read(true)).ok()?;
-        matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)).then(|| process_id(&path))
+        matches!(platform::try_lock(&file, true), Err(TryLockError::WouldBlock)).then(|| process_id(&path))
     }
 }
 

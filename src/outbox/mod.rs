@@ -25,14 +25,14 @@ pub use self::names::{INDEX, LOG, OLD_LOG, clashing_input, mirror};
 pub use self::outputs::Outputs;
 pub use self::publish::Slot;
 use crate::inbox::{RelPath, read_bounded};
-use crate::platform;
+use crate::platform::{self, Identity, shown};
 
 /// A temporary file's name begins and ends so. Inputs with such names are passed over, so no output has one.
 const TEMPORARY_PREFIX: &str = ".puzzledrop-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {cause}", path.display())]
+#[error("cannot write {}: {cause}", shown(path))]
 pub struct WriteError {
     path: PathBuf,
     cause: io::Error,
@@ -48,7 +48,7 @@ enum Durability {
 pub struct Outbox {
     root: PathBuf,
     /// The folder that `root` led to when we took the lock.
-    identity: Mutex<Option<(u64, u64)>>,
+    identity: Mutex<Option<Identity>>,
     overview: Mutex<overview::Overview>,
     name_locks: publish::NameLocks,
     /// The folders that this burst of work has made, each with the places published in it since. No
@@ -77,7 +77,7 @@ impl Outbox {
 
     /// To be called once the lock is taken.
     pub fn adopt(&self) {
-        *self.identity.lock() = self.present_identity();
+        *self.identity.lock() = Identity::at(&self.root);
         self.end_burst();
     }
 
@@ -87,11 +87,7 @@ impl Outbox {
 
     /// False once the path leads to another folder, which may be one that must not be written in.
     pub fn is_in_place(&self) -> bool {
-        self.present_identity().is_some_and(|present| *self.identity.lock() == Some(present))
-    }
-
-    fn present_identity(&self) -> Option<(u64, u64)> {
-        self.root.metadata().ok().map(|found| platform::identity(&found))
+        Identity::at(&self.root).is_some_and(|present| *self.identity.lock() == Some(present))
     }
 
     pub fn root(&self) -> &Path {
@@ -99,7 +95,7 @@ impl Outbox {
     }
 
     fn failed(&self, path: &RelPath) -> impl FnOnce(io::Error) -> WriteError {
-        move |cause| WriteError { path: path.on_disk(&self.root), cause }
+        move |cause| WriteError { path: path.on_disk(&self.root), cause: platform::explained(cause) }
     }
 
     /// Removes what a writer that was killed left behind. Only the holder of the lock may call it.
@@ -173,7 +169,8 @@ impl Outbox {
             if durability == Durability::Synced {
                 file.sync_all()?;
             }
-            temporary.persist(path.on_disk(&self.root))?;
+            drop(file);
+            platform::put_in_place(temporary, &path.on_disk(&self.root))?;
             if durability == Durability::Synced {
                 // Not every system can sync a folder, and the file itself is safe by now.
                 let _ = File::open(path.parent().on_disk(&self.root)).and_then(|folder| folder.sync_all());
@@ -219,7 +216,7 @@ impl Outbox {
     /// Removes a file of ours, if it is there. A folder of that name is not ours.
     fn remove(&self, path: &RelPath) -> Result<(), WriteError> {
         let on_disk = path.on_disk(&self.root);
-        match fs::remove_file(&on_disk) {
+        match platform::retrying(|| fs::remove_file(&on_disk)) {
             Err(error)
                 if error.kind() != ErrorKind::NotFound
                     && on_disk.symlink_metadata().is_ok_and(|found| !found.is_dir()) =>

@@ -2,6 +2,7 @@
 
 use crate::hash::sha256;
 use crate::inbox::RelPath;
+use crate::platform::names::{FOLDS_CASE, as_stem, can_stand};
 use crate::results::OutputFile;
 
 pub const INDEX: &str = "index.html";
@@ -18,15 +19,15 @@ const KEPT_BYTES: usize = 80;
 fn alias(path: &RelPath) -> String {
     let name =
         String::from_utf8_lossy(path.name()).replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, "_");
-    format!("{}~{}", &name[..name.floor_char_boundary(KEPT_BYTES)], &sha256(path.as_bytes())[..12])
+    format!("{}~{}", as_stem(&name[..name.floor_char_boundary(KEPT_BYTES)]), &sha256(path.as_bytes())[..12])
 }
 
-/// The outbox's folder for a folder of the inbox: the same, unless a name is too long or is ours.
+/// The outbox's folder for a folder of the inbox: the same, unless a name is ours, or the system would not take it.
 pub fn mirror(folder: &RelPath) -> RelPath {
     folder.steps().enumerate().fold(RelPath::root(), |mirrored, (depth, step)| {
         let is_among = |ours: &[&str]| ours.iter().any(|name| step.name().eq_ignore_ascii_case(name.as_bytes()));
         let is_ours = (depth == 0 && is_among(&[INDEX, LOG, OLD_LOG])) || (depth <= 1 && is_among(&CROSSCHECKS));
-        if is_ours || step.name().len() > LONGEST_NAME {
+        if is_ours || step.name().len() > LONGEST_NAME || !can_stand(step.name()) {
             mirrored.join(alias(&step))
         } else {
             mirrored.join(step.name())
@@ -34,10 +35,10 @@ pub fn mirror(folder: &RelPath) -> RelPath {
     })
 }
 
-/// An input's own NAME in the outbox, unless that is too long.
+/// An input's own NAME in the outbox, unless the system would not take it.
 pub fn plain_place(input: &RelPath) -> Option<RelPath> {
     let fits = OutputFile::ALL.iter().all(|(_, ending)| input.name().len() + ending.len() <= LONGEST_NAME);
-    fits.then(|| mirror(&input.parent()).join(input.name()))
+    (fits && can_stand(input.name())).then(|| mirror(&input.parent()).join(input.name()))
 }
 
 pub fn aliased_place(input: &RelPath) -> RelPath {
@@ -46,7 +47,10 @@ pub fn aliased_place(input: &RelPath) -> RelPath {
 
 /// The input with an output that would clash with this folder: `a.txt` for the folder `a.txt.svg`.
 pub fn clashing_input(folder: &RelPath) -> Option<RelPath> {
-    let name = OutputFile::ALL.iter().find_map(|(_, ending)| folder.name().strip_suffix(ending.as_bytes()))?;
+    let name = OutputFile::ALL.iter().find_map(|(_, ending)| {
+        let (name, own) = folder.name().split_at(folder.name().len().checked_sub(ending.len())?);
+        (own == ending.as_bytes() || (FOLDS_CASE && own.eq_ignore_ascii_case(ending.as_bytes()))).then_some(name)
+    })?;
     Some(folder.parent().join(name))
 }
 

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::ErrorKind;
 
 use parking_lot::{Condvar, Mutex};
-use unicode_normalization::UnicodeNormalization;
 
 use super::record::{Record, StoredResult};
 use super::{Durability, Outbox, Outputs, WriteError, names};
@@ -12,16 +11,13 @@ use crate::core::job::Summary;
 use crate::hash::sha256;
 use crate::inbox::RelPath;
 use crate::key::ResultKey;
+use crate::platform::names::folded;
 use crate::results::OutputFile;
 
 /// Where an input's results are or will be, and the record that is there.
 pub struct Slot {
     pub place: RelPath,
     pub stored: Option<StoredResult>,
-}
-
-fn folded(input: &str) -> String {
-    input.nfc().flat_map(char::to_lowercase).collect()
 }
 
 /// Inputs whose names differ only in letter case are published one at a time, since the outbox may treat them as one.

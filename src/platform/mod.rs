@@ -1,18 +1,25 @@
 //! Everything that differs between systems, each with a portable fallback.
 //!
 //! System calls go through rustix. It can neither ignore a signal nor take a lease, so those two use libc.
+//! Windows has its own in `windows`.
 
 #[cfg(target_os = "linux")]
 mod allocator;
 pub mod child;
+pub mod command;
+pub mod names;
 pub mod users;
+#[cfg(windows)]
+mod windows;
 
-use std::borrow::Cow;
-use std::ffi::OsStr;
-use std::fs::{File, Metadata, OpenOptions};
+use std::fs::{File, Metadata, OpenOptions, TryLockError};
 use std::io;
 use std::path::Path;
 use std::time::SystemTime;
+
+use tempfile::TempPath;
+
+pub use self::names::shown;
 
 /// Whether the watcher reports that a file was closed after writing.
 pub const REPORTS_CLOSE: bool = cfg!(target_os = "linux");
@@ -67,17 +74,76 @@ pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     return std::fs::copy(from, to).map(drop);
 }
 
-/// Tells a file from another that later takes its name: its device and inode, where there are such.
-pub fn identity(metadata: &Metadata) -> (u64, u64) {
+/// Gives a temporary file its name, in place of any file that has it.
+///
+/// tempfile's own `persist` would fail on Windows past 260 characters, and while a virus scanner reads either file.
+pub fn put_in_place(mut temporary: TempPath, path: &Path) -> io::Result<()> {
     #[cfg(unix)]
-    return (std::os::unix::fs::MetadataExt::dev(metadata), std::os::unix::fs::MetadataExt::ino(metadata));
-    #[cfg(not(unix))]
-    return (0, since_epoch(metadata.created()).as_nanos() as u64);
+    std::fs::rename(&temporary, path)?;
+    #[cfg(windows)]
+    retrying(|| windows::rename(&temporary, path))?;
+    temporary.disable_cleanup(true);
+    Ok(())
 }
 
-/// Whether `path` still leads to this open file. While it is open, nothing else can take its inode.
+/// Puts the error of a write in plain words, if another program holds the file. Only Windows lets one do that.
+pub fn explained(error: io::Error) -> io::Error {
+    #[cfg(windows)]
+    if windows::is_held_open(&error) {
+        return io::Error::new(
+            io::ErrorKind::ResourceBusy,
+            "it is open in another program, such as Excel; close it there",
+        );
+    }
+    error
+}
+
+/// Takes a lock that lasts until the file is closed, and keeps nobody from reading it.
+pub fn try_lock(file: &File, is_shared: bool) -> Result<(), TryLockError> {
+    #[cfg(unix)]
+    return if is_shared { file.try_lock_shared() } else { file.try_lock() };
+    #[cfg(windows)]
+    return windows::try_lock(file, is_shared);
+}
+
+/// Tells a file or folder from another that later takes its name: its device, and its number there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Identity(u64, u64);
+
+impl Identity {
+    /// Of what the path leads to.
+    pub fn at(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        return path.metadata().ok().map(Self::in_metadata);
+        #[cfg(windows)]
+        return windows::identity(path).ok();
+    }
+
+    fn of(file: &File) -> Option<Self> {
+        #[cfg(unix)]
+        return file.metadata().ok().map(Self::in_metadata);
+        #[cfg(windows)]
+        return windows::identity_of(file).ok();
+    }
+
+    #[cfg(unix)]
+    fn in_metadata(metadata: Metadata) -> Self {
+        Self(std::os::unix::fs::MetadataExt::dev(&metadata), inode(&metadata))
+    }
+}
+
+/// Whether `path` still leads to this open file. While it is open, nothing else can take its number.
 pub fn is_at(file: &File, path: &Path) -> bool {
-    file.metadata().and_then(|open| Ok(identity(&open) == identity(&path.metadata()?))).unwrap_or(false)
+    Identity::of(file).is_some_and(|open| Identity::at(path) == Some(open))
+}
+
+/// 0 on Windows, which tells a file's number only to one who opens it.
+#[cfg_attr(windows, allow(unused_variables))]
+pub fn inode(metadata: &Metadata) -> u64 {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::ino(metadata);
+    #[cfg(windows)]
+    return 0;
 }
 
 /// When the file was last written, in nanoseconds since 1970.
@@ -113,22 +179,6 @@ fn since_epoch(time: io::Result<SystemTime>) -> std::time::Duration {
 
 fn nanoseconds(duration: std::time::Duration) -> i64 {
     i64::try_from(duration.as_nanos()).unwrap_or(i64::MAX)
-}
-
-/// A name's own bytes, or where names are no bytes its UTF-8.
-pub fn name_to_bytes(name: &OsStr) -> Cow<'_, [u8]> {
-    #[cfg(unix)]
-    return Cow::Borrowed(std::os::unix::ffi::OsStrExt::as_bytes(name));
-    #[cfg(not(unix))]
-    return Cow::Owned(name.to_string_lossy().into_owned().into_bytes());
-}
-
-pub fn name_from_bytes(bytes: &[u8]) -> Cow<'_, OsStr> {
-    #[cfg(unix)]
-    return Cow::Borrowed(std::os::unix::ffi::OsStrExt::from_bytes(bytes));
-    // A colon from a zip would name a drive or a stream.
-    #[cfg(not(unix))]
-    return Cow::Owned(String::from_utf8_lossy(bytes).replace([':', '*', '?', '"', '<', '>', '|'], "_").into());
 }
 
 /// Calls `stop` on Ctrl-C, on SIGTERM, and on a hang-up unless `nohup` asked us to outlive it.

@@ -48,14 +48,15 @@ struct Bubblewrap {
 impl Sandbox {
     /// Refuses unless the settings allow programs to run, and a command can be run.
     pub fn open(settings: &Settings, budget: &Budget) -> Result<Self, Finding> {
+        if !cfg!(target_os = "linux") {
+            return Err(no_sandbox("grading programs needs Linux or WSL")
+                .mend("grade there; on this system, `puzzledrop test` tries one program that you trust"));
+        }
         let programs = &settings.programs;
         if !programs.run {
             let why = "running students' programs needs --run-programs, or `programs.run` in config.toml";
             return Err(Finding::new("programs-not-allowed", why)
                 .mend("read docs/sandbox.md, and then set `run = true` under `[programs]`"));
-        }
-        if !cfg!(target_os = "linux") {
-            return Err(no_sandbox("grading programs needs Linux").mend("on Windows, run puzzledrop in WSL"));
         }
         let shown = programs.paths.iter().map(|path| {
             let is_missing =

@@ -8,6 +8,7 @@ use super::Program;
 use crate::core::puzzles::Kind;
 use crate::core::text::{Finding, Text};
 use crate::core::toml_file::parse_toml;
+use crate::platform::command;
 
 pub const SETTINGS_FILE: &str = "program.toml";
 /// With any of these outside its placeholders, a command line needs a shell.
@@ -35,7 +36,7 @@ impl TryFrom<String> for CommandLine {
     type Error = &'static str;
 
     fn try_from(line: String) -> Result<Self, Self::Error> {
-        let words = shlex::split(&line).ok_or("a quote in this command is not closed")?;
+        let words = command::split(&line).ok_or("a quote in this command is not closed")?;
         let sets_variable = words.first().ok_or("the command is empty")?.contains('=');
         let needs_shell = sets_variable || line.contains(SHELL_SYNTAX);
         Ok(Self(if needs_shell { vec!["sh".to_owned(), "-c".to_owned(), line] } else { words }))

@@ -1,7 +1,7 @@
 //! One file, one student or one failed write holds up only itself, and work follows what has changed.
 
 use std::fs::{self, File};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::support::*;
 
@@ -91,6 +91,7 @@ fn a_sheet_from_an_unfinished_grading_is_not_taken_for_an_edited_one() {
     assert_eq!(scratch.read("outbox/hw/changes.txt").matches("\t'=cat\t").count(), 1);
 }
 
+/// Only Linux tells whether a file has a writer.
 #[test]
 #[cfg(target_os = "linux")]
 fn an_open_file_is_named_and_in_time_holds_up_only_its_student() {
@@ -132,6 +133,7 @@ fn changed_settings_are_taken_up_and_broken_ones_are_not() {
     assert!(scratch.has("outbox/maze.txt.png") && !scratch.has("outbox/maze.txt.svg"));
 }
 
+/// On Windows, making a link is a privilege.
 #[test]
 #[cfg(unix)]
 fn an_outbox_that_becomes_a_link_into_the_inbox_is_refused() {
@@ -162,13 +164,14 @@ fn a_log_that_nobody_reads_blocks_nothing() {
     assert_eq!(scratch.read("outbox/puzzledrop.log").lines().count(), 601);
 }
 
+/// Windows has no limit on the size of files to fail a write with.
 #[test]
 #[cfg(unix)]
 fn a_failed_write_leaves_the_earlier_output() {
     let scratch = Scratch::new();
     scratch.put("keep.txt", "earlier work");
     let line = format!("ulimit -f 1; exec {PROGRAM} generate maze --size 50 -o keep.txt");
-    finish(Command::new("sh").args(["-c", &line]).current_dir(scratch.path("")), 2);
+    finish(std::process::Command::new("sh").args(["-c", &line]).current_dir(scratch.path("")), 2);
     assert_eq!(scratch.read("keep.txt"), "earlier work");
     assert_eq!(scratch.tree("").into_keys().collect::<Vec<_>>(), ["config.toml", "keep.txt"]);
 }

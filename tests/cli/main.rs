@@ -5,17 +5,19 @@
 
 mod answers;
 mod authoring;
+// A shell hands Chromium its pipes.
 #[cfg(unix)]
 mod browser;
 mod checking;
-#[cfg(target_os = "linux")]
 mod containing;
 mod faults;
 mod grading;
 mod manual;
-#[cfg(unix)]
+mod names;
 mod programs;
 mod released;
 mod solving;
 mod support;
 mod watching;
+#[cfg(windows)]
+mod windows;

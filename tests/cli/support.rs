@@ -80,7 +80,7 @@ impl Drop for Daemon {
 }
 
 impl Daemon {
-    #[cfg(unix)]
+    #[cfg(target_os = "linux")]
     pub fn signal(&self, name: &str) {
         assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap().success());
     }

@@ -24,6 +24,7 @@ use crate::core::text::{counted, printable};
 use crate::core::version::{SCHEMA, VERSION};
 use crate::daemon::{Verbosity, progress_bar};
 use crate::json::pretty;
+use crate::platform::shown;
 use crate::programs::case::Runner;
 use crate::programs::folder::WorkFolder;
 use crate::programs::process::{Direct, Limits};
@@ -154,14 +155,14 @@ fn present(trial: &Trial, failure: Failure, has_passed_any: bool, args: &Args) -
     let contents = Contents { problem: &failure.case.text, output: &failure.result.output, report: &report, svg };
     let Saved { problem, output, names } = saved::save(&args.output, &contents)?;
     if !args.json {
-        print(format!("\nSaved in {}: {}\n", printable(&args.output.to_string_lossy()), names.join(", ")))?;
+        print(format!("\nSaved in {}: {}\n", printable(&shown(&args.output)), names.join(", ")))?;
     }
     Ok(JsonFailure {
         family: failure.case.family.name,
         outcome: failure.result.outcome.to_string(),
         message: failure.result.message,
-        problem: problem.to_string_lossy().into_owned(),
-        output: output.to_string_lossy().into_owned(),
+        problem: shown(&problem),
+        output: shown(&output),
     })
 }
 

@@ -10,6 +10,7 @@ use crate::cli::{Options, Rendered};
 use crate::core::budget::Budget;
 use crate::core::text::{Text, printable, to_string};
 use crate::inbox::read_bounded;
+use crate::platform::command::executable;
 use crate::programs::Program;
 use crate::programs::build::{build, copy_sources};
 use crate::programs::process::Direct;
@@ -55,7 +56,9 @@ pub fn given(scratch: &Path, command: &[String], settings: &ProgramSettings, opt
 ///
 /// A path that leads out of the folder, by `..` or as a link such as `.venv/bin/python`, is made absolute instead.
 fn bring(word: &str, scratch: &Path) -> Result<String> {
-    let (path, copy) = (Path::new(word), scratch.join(word));
+    // On Windows, a program may be named without its `.exe`.
+    let name = if Path::new(word).exists() { word.to_owned() } else { executable(word) };
+    let (path, copy) = (Path::new(&name), scratch.join(&name));
     if path.is_absolute() || !path.exists() {
         return Ok(word.to_owned());
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::hash::sha256;
+use crate::platform::shown;
 
 /// Lists the hash and name of each file that we wrote, so that the next failure replaces only those.
 const MANIFEST: &str = ".puzzledrop-saved";
@@ -32,7 +33,7 @@ pub fn save(folder: &Path, contents: &Contents) -> Result<Saved> {
         ("report.txt", contents.report.as_bytes()),
     ];
     files.extend(contents.svg.as_ref().map(|svg| ("picture.svg", svg.as_bytes())));
-    let names = write(folder, &files).with_context(|| format!("cannot save the case in {}", folder.display()))?;
+    let names = write(folder, &files).with_context(|| format!("cannot save the case in {}", shown(folder)))?;
     Ok(Saved { problem: folder.join(&names[0]), output: folder.join(&names[1]), names })
 }
 

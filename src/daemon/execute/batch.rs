@@ -12,6 +12,7 @@ use crate::daemon::task::{FIRST_TRY, FIRST_TRY_BYTES, TaskError, TaskResult};
 use crate::grading::is_assignment;
 use crate::inbox::{Inbox, Item, ReadError, RelPath, archive_stem};
 use crate::outbox::clashing_input;
+use crate::platform::names;
 use crate::results::{FileResult, Results, StaleAnswer, stale_answers};
 
 pub struct Batch<'b> {
@@ -113,12 +114,14 @@ impl Batch<'_> {
         given: &HashSet<RelPath>,
         time_limit: Duration,
     ) -> Result<Vec<Arc<FileResult>>, TaskError> {
-        let clashing: HashSet<RelPath> = folders(&items).iter().filter_map(clashing_input).collect();
+        let key = |path: &RelPath| names::key(path.as_bytes());
+        let clashing: HashSet<_> = folders(&items).iter().filter_map(clashing_input).map(|input| key(&input)).collect();
         items.retain(|item| !item.is_folder());
         items.sort_by(|a, b| a.path.cmp(&b.path));
         let file_job = |index: usize| {
             let item = &items[index];
-            let (has_name_clash, is_given_as_problem) = (clashing.contains(&item.path), given.contains(&item.path));
+            let (has_name_clash, is_given_as_problem) =
+                (clashing.contains(&key(&item.path)), given.contains(&item.path));
             FileJob { item, settings, pairing: Pairing::NotYet, is_early: false, has_name_clash, is_given_as_problem }
         };
         let mut failure = FirstFailure::default();

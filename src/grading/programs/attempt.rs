@@ -8,6 +8,7 @@ use crate::core::job::Effort;
 use crate::core::text::listed;
 use crate::grading::ProgramTask;
 use crate::inbox::ReadError;
+use crate::platform::shown;
 use crate::programs::Program;
 use crate::programs::build::{BuildError, TOOLS, build};
 use crate::programs::case::{CaseError, Outcome, Runner};
@@ -111,10 +112,9 @@ impl Attempt<'_> {
             }
             Err(BuildError::System(cause)) => return Err(Setback::doubt(ProgramDoubt::CannotRun(cause.to_string()))),
             Err(BuildError::NoProgram) => ("none of the files has a `main`".to_owned(), String::new()),
-            Err(BuildError::Several(files)) => (
-                format!("{} could each be the program", listed(files.iter().map(|file| file.display()))),
-                String::new(),
-            ),
+            Err(BuildError::Several(files)) => {
+                (format!("{} could each be the program", listed(files.iter().map(|file| shown(file)))), String::new())
+            }
             Err(BuildError::Failed { command, messages }) => {
                 let lines = [format!("$ {command}")].into_iter().chain(messages.lines().map(str::to_owned));
                 ("the build failed".to_owned(), lines.map(|line| shortened(&line) + "\n").collect())

@@ -10,6 +10,7 @@ use crate::hash::sha256;
 use crate::inbox::{Inbox, Item, ReadError, RelPath};
 use crate::outbox::{Durability, Outbox, WriteError};
 use crate::pages::{Copies, FileCopy};
+use crate::platform::names;
 
 /// A small archive can unpack to a great deal, which must not fill the grader's disk.
 const MOST_FILES_OF_A_STUDENT: usize = 100;
@@ -95,7 +96,8 @@ impl Copier<'_> {
     }
 
     fn remove_stale(&self) -> Result<(), WriteError> {
-        for (below, hash) in self.earlier.iter().filter(|(below, _)| !self.written.contains_key(*below)) {
+        let written: HashSet<_> = self.written.keys().map(|below| names::key(below.as_bytes())).collect();
+        for (below, hash) in self.earlier.iter().filter(|(below, _)| !written.contains(&names::key(below.as_bytes()))) {
             let path = self.folder.join(below);
             if !self.outbox.has_folder(&path.parent()) {
                 continue;
@@ -135,14 +137,14 @@ fn safe_name(name: &str) -> String {
     let cleaned: String = last.chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
     // The end of a long name is kept, since it holds the extension.
     let shortened = &cleaned[cleaned.ceil_char_boundary(cleaned.len().saturating_sub(MOST_NAME_BYTES))..];
-    let safe = shortened.trim_matches(['.', ' ']);
-    let extension = split_extension(safe).1.trim_start_matches('.').to_ascii_lowercase();
+    let safe = names::as_stem(shortened.trim_matches(['.', ' ']));
+    let extension = split_extension(&safe).1.trim_start_matches('.').to_ascii_lowercase();
     if safe.is_empty() {
         "file.txt".to_owned()
     } else if extension.is_empty() || ACTIVE_EXTENSIONS.contains(&extension.as_str()) {
         format!("{safe}.txt")
     } else {
-        safe.to_owned()
+        safe
     }
 }
 

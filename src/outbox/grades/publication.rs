@@ -123,10 +123,11 @@ impl Publisher<'_> {
             self.note(store.publish_page(&book.assignment, student), folder.join(student.page()));
         }
         // A page of somebody who has left would be handed out with a mark that no longer stands.
-        let current: HashSet<&RelPath> = self.files.iter().collect();
+        let key = |path: &RelPath| platform::names::key(path.as_bytes());
+        let current: HashSet<_> = self.files.iter().map(key).collect();
         let is_a_page_of_ours = |path: &RelPath| outbox.read(path).is_ok_and(|page| pages::is_ours(&page));
         let is_stale =
-            |path: &RelPath| !current.contains(path) && path.is_directly_in(folder) && is_a_page_of_ours(path);
+            |path: &RelPath| !current.contains(&key(path)) && path.is_directly_in(folder) && is_a_page_of_ours(path);
         let removed = outbox.files_in(folder).filter(is_stale).try_for_each(|path| outbox.remove(&path));
         self.pass_over(removed);
     }

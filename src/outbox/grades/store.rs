@@ -40,7 +40,7 @@ impl GradingStore<'_> {
         match staged {
             Some(None) => Ok(()),
             Some(Some(aside)) => {
-                aside.persist(path.on_disk(&outbox.root)).map_err(|failed| outbox.failed(&path)(failed.error))
+                platform::put_in_place(aside, &path.on_disk(&outbox.root)).map_err(outbox.failed(&path))
             }
             None => {
                 outbox.update(&path, Durability::Unsynced, pages::feedback(assignment, student).as_bytes()).map(drop)

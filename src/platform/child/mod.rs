@@ -2,9 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
-// It is compiled in tests everywhere, so that it cannot decay unnoticed.
-#[cfg(any(test, not(target_os = "linux")))]
-#[cfg_attr(target_os = "linux", allow(dead_code))]
+#[cfg(not(target_os = "linux"))]
 mod portable;
 
 use std::process::ExitStatus;
@@ -20,11 +18,13 @@ pub use portable::{Child, wait_for_starting_children};
 pub struct Typing<'t> {
     pub text: &'t [u8],
     /// So many of the first lines are each held back until the child waits for more.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub single_lines: usize,
 }
 
-/// Limits that the system enforces on each process, even when we are gone.
+/// Limits that Linux enforces on each process, even when we are gone.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub struct Backstop {
     pub cpu_seconds: u64,
     pub file_bytes: u64,
@@ -51,34 +51,56 @@ pub struct Usage {
 }
 
 /// The signal that ended the child, or the command that it ran: shells and sandboxes exit with 128 more than that.
+///
+/// On Windows it is the code of the exception.
 pub fn signal_of(status: ExitStatus) -> Option<i32> {
     #[cfg(unix)]
     return std::os::unix::process::ExitStatusExt::signal(&status)
         .or(status.code().map(|code| code - 128).filter(|signal| (1..32).contains(signal)));
-    #[cfg(not(unix))]
-    return status.code().and(None);
+    #[cfg(windows)]
+    return status.code().filter(|code| {
+        matches!(code.cast_unsigned(), 0xC000_0000..=0xC000_FFFF | 0x4000_0015 | 0x8000_0003 | 0xE06D_7363)
+    });
 }
 
 /// Whether the child was ended for passing [`Backstop::file_bytes`].
+#[cfg_attr(windows, allow(unused_variables))]
 pub fn wrote_too_large_a_file(status: ExitStatus) -> bool {
     #[cfg(unix)]
     return signal_of(status) == Some(libc::SIGXFSZ);
-    #[cfg(not(unix))]
-    return signal_of(status).is_some();
+    #[cfg(windows)]
+    return false;
 }
 
+const ABORT: &str = "an abort (a failed assertion, an uncaught exception or a damaged heap)";
+const ARITHMETIC: &str = "an arithmetic error (such as a division by zero)";
+const ILLEGAL_INSTRUCTION: &str = "an illegal instruction (often a function that lacks its `return`)";
+
 /// Names a signal, with the causes that a student should look for.
+#[cfg(unix)]
 pub fn describe_signal(signal: i32) -> String {
     let description = match signal {
-        #[cfg(unix)]
         libc::SIGSEGV | libc::SIGBUS => "a segmentation fault (a bad index or pointer, or recursion that is too deep)",
-        #[cfg(unix)]
-        libc::SIGABRT => "an abort (a failed assertion, an uncaught exception or a damaged heap)",
-        #[cfg(unix)]
-        libc::SIGFPE => "an arithmetic error (such as a division by zero)",
-        #[cfg(unix)]
-        libc::SIGILL | libc::SIGTRAP => "an illegal instruction (often a function that lacks its `return`)",
+        libc::SIGABRT => ABORT,
+        libc::SIGFPE => ARITHMETIC,
+        libc::SIGILL | libc::SIGTRAP => ILLEGAL_INSTRUCTION,
         _ => return format!("signal {signal}"),
     };
     description.to_owned()
+}
+
+/// Names an exception, with the causes that a student should look for and the code that Visual Studio shows.
+#[cfg(windows)]
+pub fn describe_signal(code: i32) -> String {
+    let description = match code.cast_unsigned() {
+        0xC000_0005 => "an access violation (a bad index or pointer)",
+        0xC000_00FD => "a stack overflow (recursion that is too deep, or a large local array)",
+        0xC000_0409 | 0xC000_0374 | 0x4000_0015 | 0xE06D_7363 => ABORT,
+        0xC000_008E..=0xC000_0095 => ARITHMETIC,
+        0xC000_001D | 0xC000_0096 => ILLEGAL_INSTRUCTION,
+        0x8000_0003 => "a breakpoint (often a failed check in a debug build)",
+        0xC000_0135 | 0xC000_0139 | 0xC000_007B => "a missing or unfit DLL",
+        _ => "an exception",
+    };
+    format!("{description}, code {code:#010X}")
 }

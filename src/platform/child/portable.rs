@@ -1,13 +1,13 @@
-//! A child on any system, through temporary files.
+//! A child on Windows or macOS, through temporary files.
 //!
-//! The clock stands in for CPU time, memory is not measured, the input is there all at once, and only the child itself
-//! is ended.
+//! The clock stands in for CPU time, memory is not measured, and the input is there all at once.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::process::{self, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
+use process_wrap::std::{ChildWrapper, CommandWrap};
 use tempfile::NamedTempFile;
 
 use super::{Backstop, Output, Typing, Usage};
@@ -15,7 +15,8 @@ use super::{Backstop, Output, Typing, Usage};
 const READ_BYTES: u64 = 16 << 20;
 
 pub struct Child {
-    process: process::Child,
+    /// The child with all that it starts. `None` once they have ended.
+    family: Option<Box<dyn ChildWrapper>>,
     started: Instant,
     stdout: NamedTempFile,
     stderr: NamedTempFile,
@@ -27,14 +28,15 @@ impl Child {
         stdin.write_all(typing.text)?;
         stdin.rewind()?;
         let (stdout, stderr) = (NamedTempFile::new()?, NamedTempFile::new()?);
-        let process = command.stdin(stdin).stdout(stdout.reopen()?).stderr(stderr.reopen()?).spawn()?;
-        Ok(Self { process, started: Instant::now(), stdout, stderr })
+        command.stdin(stdin).stdout(stdout.reopen()?).stderr(stderr.reopen()?);
+        Ok(Self { family: Some(spawn_family(command.into())?), started: Instant::now(), stdout, stderr })
     }
 
     pub fn exchange(&mut self, timeout: Duration, output: &mut Output) -> io::Result<bool> {
         std::thread::sleep(timeout.min(Duration::from_millis(1)));
         self.read(output)?;
-        Ok(self.process.try_wait()?.is_some())
+        // Only the child itself is waited for, and not what it has left running.
+        self.family.as_mut().map_or(Ok(true), |family| Ok(family.inner_mut().try_wait()?.is_some()))
     }
 
     pub fn usage(&mut self) -> Usage {
@@ -44,10 +46,16 @@ impl Child {
     pub fn guard_against_our_death(&self) {}
 
     pub fn finish(mut self, output: &mut Output) -> io::Result<ExitStatus> {
-        self.process.kill()?;
-        let status = self.process.wait()?;
+        let status = self.end()?;
         self.read(output)?;
         Ok(status)
+    }
+
+    fn end(&mut self) -> io::Result<ExitStatus> {
+        let mut family = self.family.take().ok_or(io::ErrorKind::NotFound)?;
+        // This fails if none of them is left.
+        _ = family.start_kill();
+        family.wait()
     }
 
     fn read(&mut self, output: &mut Output) -> io::Result<()> {
@@ -58,8 +66,20 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        _ = self.process.kill().and_then(|()| self.process.wait());
+        _ = self.end();
     }
+}
+
+/// Windows ends the job even if we are killed.
+#[cfg(windows)]
+fn spawn_family(mut command: CommandWrap) -> io::Result<Box<dyn ChildWrapper>> {
+    crate::platform::windows::silence_crash_dialogs();
+    command.wrap(process_wrap::std::KillOnDrop).wrap(process_wrap::std::JobObject).spawn()
+}
+
+#[cfg(unix)]
+fn spawn_family(mut command: CommandWrap) -> io::Result<Box<dyn ChildWrapper>> {
+    command.wrap(process_wrap::std::ProcessGroup::leader()).spawn()
 }
 
 pub fn wait_for_starting_children() {}

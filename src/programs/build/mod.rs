@@ -14,12 +14,20 @@ use super::settings::{CommandLine, ProgramSettings};
 use super::{Program, folder};
 use crate::core::budget::Budget;
 use crate::core::text::{listed, to_string};
+use crate::platform::command::executable;
+use crate::platform::shown;
 
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), memory_bytes: 4 << 30, output_bytes: 128 << 20 };
 /// Of a compiler's messages, the first say most.
 const SHOWN_LINES: usize = 60;
 /// What the rules below call. Any other command comes from a program.toml.
 pub const TOOLS: [&str; 6] = ["gcc", "g++", "make", "javac", "java", "python3"];
+/// Visual Studio brings none of the [`TOOLS`].
+const HINT_WITHOUT_TOOL: &str = if cfg!(windows) {
+    "; or build the program yourself, and name it: `puzzledrop test -- x64/Debug/mine.exe`"
+} else {
+    ""
+};
 /// Where our own build puts what it makes.
 const OUTPUT_FOLDER: &str = "puzzledrop-build";
 
@@ -27,11 +35,11 @@ const OUTPUT_FOLDER: &str = "puzzledrop-build";
 pub enum BuildError {
     #[error("no C, C++, Java or Python program was found; name one after `--`, or with `run` in program.toml")]
     NoProgram,
-    #[error("several programs could be meant: {}; say in program.toml how to build one, as in `build = \"gcc main.c\"`, or how to run one, as in `run = \"python3 main.py {{in}} {{out}}\"`", listed(.0.iter().map(|path| path.display())))]
+    #[error("several programs could be meant: {}; say in program.toml how to build one, as in `build = \"gcc main.c\"`, or how to run one, as in `run = \"python3 main.py {{in}} {{out}}\"`", listed(.0.iter().map(|path| shown(path))))]
     Several(Vec<PathBuf>),
     #[error("`{command}` failed:\n{messages}")]
     Failed { command: String, messages: String },
-    #[error("the build needs `{0}`, which is not installed")]
+    #[error("the build needs `{0}`, which is not installed{HINT_WITHOUT_TOOL}")]
     MissingTool(String),
     #[error("cannot build the program: {0}")]
     System(#[from] io::Error),
@@ -100,8 +108,8 @@ impl Builder<'_> {
 
     /// With `run` but no `build`, Java is compiled in place, and C or C++ under the name that the command starts.
     fn for_command(&self, run: &[String]) -> Result<Vec<String>, BuildError> {
-        let wanted = self.sources.root.join(&run[0]);
-        let names_own_file = run[0].starts_with("./") && !run[0].contains("..");
+        let wanted = self.sources.root.join(executable(&run[0]));
+        let names_own_file = shown(Path::new(&run[0])).starts_with("./") && !run[0].contains("..");
         let has_compiled_sources = !self.sources.with_extension(&native::SOURCES).is_empty();
         if run[0] == "java" && !self.sources.with_extension(&["java"]).is_empty() {
             self.javac(".")?;
@@ -127,7 +135,7 @@ impl Builder<'_> {
     }
 
     fn is_binary(&self, file: &Path) -> bool {
-        const ELF_WINDOWS_MACOS: [&[u8]; 3] = [b"\x7fELF", b"MZ\x90", b"\xcf\xfa\xed\xfe"];
+        const ELF_WINDOWS_MACOS: [&[u8]; 4] = [b"\x7fELF", b"MZ\x90", b"MZx\0", b"\xcf\xfa\xed\xfe"];
         ELF_WINDOWS_MACOS.iter().any(|magic| self.begins_with(file, magic))
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::sources::{argument, folder_of, has_extension};
 use super::{BuildError, Builder, OUTPUT_FOLDER, words};
+use crate::platform::{command, shown};
 
 pub const SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "tpp"];
@@ -67,7 +68,7 @@ impl Builder<'_> {
                 let found = self.sources.find(folder_of(file), name)?;
                 let up = "../".repeat(folder_of(file).components().count());
                 let is_misspelt = !self.sources.root.join(folder_of(file)).join(name).exists();
-                is_misspelt.then(|| line.replacen(name, &format!("{up}{}", found.display()), 1))
+                is_misspelt.then(|| line.replacen(name, &format!("{up}{}", shown(found)), 1))
             };
             let lines = self.sources.text(file);
             let portable: String =
@@ -88,7 +89,8 @@ impl Builder<'_> {
         fs::write(output.join("visual_studio.h"), VISUAL_STUDIO_HEADER)?;
         WINDOWS_HEADERS.iter().try_for_each(|name| fs::write(output.join(name), ""))?;
 
-        let (executable, forced) = (format!("./{OUTPUT_FOLDER}/program"), format!("{OUTPUT_FOLDER}/visual_studio.h"));
+        let (executable, forced) =
+            (command::executable(&format!("./{OUTPUT_FOLDER}/program")), format!("{OUTPUT_FOLDER}/visual_studio.h"));
         let folders: BTreeSet<&Path> = self.sources.with_extension(&HEADERS).into_iter().map(folder_of).collect();
         let mut rest = words(&["-O2", "-w", "-pthread", "-o", &executable, "-idirafter", OUTPUT_FOLDER]);
         rest.extend(folders.into_iter().flat_map(|folder| ["-idirafter".to_owned(), argument(folder)]));

@@ -7,6 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::native;
 use crate::core::text::to_string;
+use crate::platform::shown;
 
 pub const MOST_FILES: usize = 10_000;
 pub const MOST_BYTES: u64 = 256 << 20;
@@ -112,7 +113,7 @@ pub fn folder_of(file: &Path) -> &Path {
 
 /// A path as an argument. The leading `./` keeps a name that begins with `-` from being taken for a flag.
 pub fn argument(file: &Path) -> String {
-    Path::new(".").join(file).to_string_lossy().into_owned()
+    shown(&Path::new(".").join(file))
 }
 
 /// Whether C, C++ or Java source defines `main`. It is known by its return type, outside comments.

@@ -21,6 +21,10 @@
 #include <vector>
 #endif
 
+/* MinGW has the real ones. */
+#ifdef _WIN32
+#include <tchar.h>
+#else
 typedef size_t rsize_t;
 typedef int errno_t;
 typedef char _TCHAR;
@@ -62,3 +66,4 @@ template <size_t room, typename... Values> int sprintf_s(char (&to)[room], const
 #define Sleep(milliseconds) ((void)0)
 #define _CrtSetDbgFlag(flags) ((void)0)
 #define _CrtDumpMemoryLeaks() ((void)0)
+#endif

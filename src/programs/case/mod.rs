@@ -3,6 +3,7 @@
 mod failure;
 mod repetition;
 mod scratch;
+// They need a shell, and measures that only Linux gives.
 #[cfg(test)]
 #[cfg(target_os = "linux")]
 mod tests;
@@ -19,6 +20,7 @@ use super::Program;
 use super::process::{self, Ending, Finished, Launcher, Limits};
 use crate::core::job::{self, Checked, Document, JobOptions, ProblemFile};
 use crate::core::puzzle::{Terms, Verdict, display_as_serialized};
+use crate::platform::shown;
 
 const DEFAULT_OUTPUT: &str = "out.txt";
 /// `test --seconds` sets the program's time, which may be far less than a check needs.
@@ -121,7 +123,7 @@ impl<'r> Runner<'r> {
             return Ok(CaseResult { outcome, message, code: None, output, printed, stderr, checked: None });
         }
         let message = match missing_file {
-            Some(path) => format!("the program did not write {}", path.display()),
+            Some(path) => format!("the program did not write {}", shown(path)),
             None => checked.judgement.summary.clone(),
         };
         let code = checked.judgement.findings.first().map(|finding| finding.code);

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::platform::{self, users::User};
+use crate::platform::{self, shown, users::User};
 use crate::programs::folder::WorkFolder;
 
 pub struct Scratch {
@@ -35,7 +35,7 @@ enum Entry {
 /// It differs after any change to a file.
 #[derive(PartialEq, Eq)]
 struct Stamp {
-    identity: (u64, u64),
+    inode: u64,
     modified: i64,
     status_changed: i64,
     permissions: fs::Permissions,
@@ -44,7 +44,7 @@ struct Stamp {
 impl Stamp {
     fn of(metadata: &Metadata) -> Self {
         Self {
-            identity: platform::identity(metadata),
+            inode: platform::inode(metadata),
             modified: platform::modified(metadata),
             status_changed: platform::status_changed(metadata),
             permissions: metadata.permissions(),
@@ -110,7 +110,7 @@ impl Scratch {
             match component {
                 Component::Normal(name) => paths.extend(paths.last().map(|parent| parent.join(name))),
                 Component::CurDir => {}
-                _ => return Err(io::Error::other(format!("{} lies outside the program's folder", file.display()))),
+                _ => return Err(io::Error::other(format!("{} lies outside the program's folder", shown(file)))),
             }
         }
         paths.pop();

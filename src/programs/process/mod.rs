@@ -1,5 +1,6 @@
 //! Running one command within limits.
 
+// They need a shell, and measures that only Linux gives.
 #[cfg(test)]
 #[cfg(target_os = "linux")]
 mod tests;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 use super::folder;
 use crate::core::budget::Budget;
 use crate::platform::child::{self, Backstop, Child, Output, Typing, Usage};
+use crate::platform::command;
 use crate::platform::users::User;
 
 pub const MAX_PROCESSES: usize = 256;
@@ -79,9 +81,7 @@ pub struct Direct;
 
 impl Launcher for Direct {
     fn command(&self, program: &str, arguments: &[String], folder: &Path) -> io::Result<Command> {
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder);
-        Ok(command)
+        Ok(command::in_folder(program, arguments, folder))
     }
 
     fn trusts_commands(&self) -> bool {
@@ -131,7 +131,8 @@ pub fn run(
     let (program, arguments) = argv.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
     budget.check().map_err(|_| io::ErrorKind::Interrupted)?;
     let mut command = launcher.command(program, arguments, folder)?;
-    let is_java = argv.iter().flat_map(|word| word.split([' ', '/', '\\'])).any(|name| name == "java");
+    let is_java =
+        argv.iter().flat_map(|word| word.split([' ', '/', '\\'])).any(|name| matches!(name, "java" | "java.exe"));
     if is_java && !(launcher.trusts_commands() && std::env::var_os(JAVA_OPTIONS).is_some()) {
         // A JVM sizes its heap and its helper threads by the machine, and would spend our limits on them.
         let heap_kib = (limits.memory_bytes / 4 * 3) >> 10;

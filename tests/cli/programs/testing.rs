@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, PROGRAM, Scratch, lacks_tool, until};
+use crate::support::{PROGRAM, Scratch, lacks_tool};
 
 const SMALL: &str = "test maze --seed 1 --sizes 2,3,4 --cases 12";
 const RIGHT: &str = "solve";
@@ -132,6 +132,10 @@ fn what_stops_a_test_is_named() {
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_leaves_no_process_and_no_scratch_folder() {
+    use std::process::Stdio;
+
+    use crate::support::{Daemon, until};
+
     let (scratch, outside) = (with_script("echo $$ >\"$1\"; exec sleep 600"), Scratch::new());
     let mut command = scratch.command(&format!("{SMALL} --jobs 1 --seconds 600 -- sh mine"));
     command.arg(outside.path("pid")).env("TMPDIR", outside.path("inbox")).stderr(Stdio::null());
