@@ -18,7 +18,7 @@ const MAX_CONFIG_BYTES: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (they win over config.toml)")]
 pub struct Options {
-    /// The settings file [default for watch, run, grade and status: ./config.toml]
+    /// The settings file [default for watch, run, grade, export and status: ./config.toml]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
     /// The folder to read
@@ -47,7 +47,7 @@ pub struct Options {
     /// Say only what goes wrong
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     quiet: bool,
-    /// Also name the files that needed no work
+    /// Also name the files that needed no work; with check, list which lines were read
     #[arg(short, long, global = true)]
     verbose: bool,
 }

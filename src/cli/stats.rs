@@ -9,6 +9,7 @@ use super::{Exit, Options, Rendered, files, print};
 use crate::config::Settings;
 use crate::core::job::request::Stats;
 use crate::core::job::{Outcome, ProblemFile};
+use crate::core::picture::write_svg_as_png;
 use crate::core::puzzle::{Block, Report, Role, Stop};
 use crate::core::puzzles::Kind;
 use crate::core::version::{SCHEMA, VERSION};
@@ -119,16 +120,14 @@ fn analyse(maps: &Path, runs: &Path, settings: &Settings) -> Result<Box<dyn Repo
 }
 
 fn write_pictures(report: &dyn Report, folder: &Path) -> Result<()> {
-    let write = |title: &str, svg: String, write_png: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
+    let write = |title: &str, svg: String| {
         let path = folder.join(file_stem(title));
         files::write_text(Some(&path.with_extension("svg")), &svg)?;
-        files::write(Some(&path.with_extension("png")), write_png)
+        files::write(Some(&path.with_extension("png")), |out| write_svg_as_png(&svg, out))
     };
     report.page().blocks.iter().try_for_each(|block| match block {
-        Block::Charts(charts) => {
-            charts.iter().try_for_each(|chart| write(chart.title(), chart.svg(), &|out| chart.write_png(out)))
-        }
-        Block::Picture(scene) => write(scene.title(), scene.svg(), &|out| scene.write_png(out)),
+        Block::Charts(charts) => charts.iter().try_for_each(|chart| write(chart.title(), chart.svg())),
+        Block::Picture(scene) => write(scene.title(), scene.svg()),
         _ => Ok(()),
     })
 }

@@ -22,8 +22,12 @@ pub struct SuiteArgs {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     families: Option<Vec<String>>,
     /// Only test cases of these sizes
-    #[arg(long, value_name = "N,M", value_delimiter = ',')]
+    #[arg(long, value_name = "N,M", value_delimiter = ',', value_parser = size)]
     sizes: Option<Vec<usize>>,
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().map_err(|_| "a size is one whole number, such as 5, and several are parted by commas")
 }
 
 impl SuiteArgs {

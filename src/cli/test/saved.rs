@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::core::picture::write_svg_as_png;
 use crate::hash::sha256;
 use crate::platform::shown;
 
@@ -32,7 +33,11 @@ pub fn save(folder: &Path, contents: &Contents) -> Result<Saved> {
         ("output.txt", contents.output),
         ("report.txt", contents.report.as_bytes()),
     ];
-    files.extend(contents.svg.as_ref().map(|svg| ("picture.svg", svg.as_bytes())));
+    let mut png = Vec::new();
+    if let Some(svg) = &contents.svg {
+        write_svg_as_png(svg, &mut png).context("cannot draw the case")?;
+        files.extend([("picture.svg", svg.as_bytes()), ("picture.png", &png)]);
+    }
     let names = write(folder, &files).with_context(|| format!("cannot save the case in {}", shown(folder)))?;
     Ok(Saved { problem: folder.join(&names[0]), output: folder.join(&names[1]), names })
 }

@@ -7,6 +7,8 @@ mod smooth_png;
 mod svg;
 
 pub use chart::{Axes, Chart};
+#[cfg(not(target_family = "wasm"))]
+pub use smooth_png::write_svg_as_png;
 
 use crate::core::grid::Point;
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
-use super::{Chart, Scene};
+use super::Scene;
 
 /// Twice the screen's pixels stay sharp in print.
 const SCALE: f32 = 2.0;
@@ -34,17 +34,15 @@ impl FontResolver for OwnFonts {
 
 impl Scene {
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.style.pixels > PLAIN_CELL_PIXELS { render(&self.svg(), out) } else { self.write_plain_png(out) }
+        if self.style.pixels > PLAIN_CELL_PIXELS {
+            write_svg_as_png(&self.svg(), out)
+        } else {
+            self.write_plain_png(out)
+        }
     }
 }
 
-impl Chart {
-    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        render(&self.svg(), out)
-    }
-}
-
-fn render(svg: &str, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_svg_as_png(svg: &str, out: &mut dyn Write) -> io::Result<()> {
     let resolvers = Resolvers { font: &OwnFonts, ..Resolvers::default() };
     let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(io::Error::other)?;
     let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * SCALE) as u32);

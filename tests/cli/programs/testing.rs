@@ -53,7 +53,9 @@ fn a_failure_is_shrunk_and_saved_alike_on_any_number_of_cores() {
     assert_eq!(report["failure"]["family"], "unsolvable");
     assert!(problem.len() <= 80, "{problem}");
     scratch.run("solve failing/problem.txt", 1);
-    assert!(scratch.read("failing/picture.svg").contains("<svg"));
+    assert!(
+        scratch.read("failing/picture.svg").contains("<svg") && scratch.read("failing/picture.png").contains("PNG")
+    );
     assert_eq!(run(4), (problem, report));
 }
 
