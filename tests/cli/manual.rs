@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use crate::support::{BOARD, SAMPLES, Scratch, lacks_tool, leave_out};
+use crate::support::{BOARD, SAMPLES, Scratch, lacks_tool};
 
 type Names = BTreeSet<String>;
 
@@ -321,12 +321,8 @@ fn is_as_shown(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
-/// The example program is written in Python, and the tests run programs on Unix only.
+/// The example program is written in Python.
 fn can_run_the_example_program() -> bool {
-    if cfg!(not(unix)) {
-        leave_out("the guide's program is run only on Unix");
-        return false;
-    }
     let found = Command::new("python3").arg("--version").output().is_ok();
     if !found {
         lacks_tool("python3");

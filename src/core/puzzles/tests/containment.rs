@@ -2,6 +2,9 @@
 //!
 //! The clock here counts how often it is read, so these tests measure work and not time.
 
+// With MinGW, clippy overlooks the `const` that is there.
+#![cfg_attr(windows, allow(clippy::missing_const_for_thread_local))]
+
 use std::cell::Cell;
 use std::time::Duration;
 
