@@ -252,12 +252,10 @@ mod tests {
         let outbox = Outbox::new(root.path().to_owned());
         let files = || fs::read_dir(root.path()).unwrap().count();
         fs::write(root.path().join(".puzzledrop-4242-0.tmp"), "half").unwrap();
-        let interrupted = outbox.put(&"a".into(), Durability::Unsynced, |_| {
-            assert_eq!(files(), 2);
-            outbox.clear_leftovers();
-            assert_eq!(files(), 0);
-            Err(io::Error::other("interrupted"))
-        });
-        assert!(interrupted.is_err());
+        // Closed first, as a killed writer's is: Windows may go on listing a removed file while it is open.
+        drop(outbox.file_aside(&RelPath::root()).unwrap().keep().unwrap());
+        assert_eq!(files(), 2);
+        outbox.clear_leftovers();
+        assert_eq!(files(), 0);
     }
 }

@@ -115,7 +115,8 @@ impl Display for Chart {
 fn round_step(span: f64, most: f64) -> f64 {
     let power = 10_f64.powi((span / most).log10().floor() as i32);
     let mut steps = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power);
-    steps.find(|step| span / step < most).unwrap_or(10.0 * power)
+    // A power of ten is not rounded alike on every system.
+    steps.find(|step| span / step < most - 1e-9).unwrap_or(10.0 * power)
 }
 
 #[cfg(test)]
