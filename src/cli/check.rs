@@ -94,9 +94,15 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         return Err(Rendered(report).into());
     };
     let exit = Exit::when(checked.judgement.verdict().is_right());
-    let why_none =
-        if checked.judgement.score.is_some() { "this kind of puzzle has none" } else { "the answer could not be read" };
-    let drawn = args.picture.as_ref().map(|picture| picture.write(checked.judgement.scene.as_ref(), why_none, options));
+    let drawn = args.picture.as_ref().map(|picture| {
+        let judgement = &checked.judgement;
+        // A right "No solution." is drawn with the reason why there is none.
+        let unsolvable = problem_file.as_ref().filter(|_| judgement.claim.is_some() && judgement.scene.is_none());
+        let reason = unsolvable.and_then(|file| file.problem.clone().solve(&budget).ok()?.scene(&budget));
+        let why_none =
+            if judgement.score.is_some() { "this answer has nothing to draw" } else { "the answer could not be read" };
+        picture.write(judgement.scene.as_ref().or(reason.as_ref()), why_none, options)
+    });
     let is_verbose = options.verbosity() == Verbosity::Verbose;
     let line_usage = answer.text().filter(|_| is_verbose).and_then(|text| checked.line_usage(text));
     if args.json {

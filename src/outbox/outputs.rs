@@ -102,7 +102,7 @@ impl Outputs {
         match (file, &self.solution, &self.scene) {
             (OutputFile::Solution, Some(solution), _) => solution.write(out, false),
             (OutputFile::Svg, _, Some(scene)) => out.write_all(scene.svg().as_bytes()),
-            (OutputFile::Png, _, Some(scene)) => scene.write_png(out),
+            (OutputFile::Png, _, Some(scene)) => scene.write_plain_png(out),
             _ => {
                 let mut texts = self.texts.iter().filter(|(other, _)| *other == file);
                 texts.try_for_each(|(_, text)| out.write_all(text.as_bytes()))

@@ -72,6 +72,9 @@ fn a_board_without_a_solution_is_told_why() {
     let (scratch, board) = (Scratch::new(), "3\n1 0 0\n4 0 0\n0 0 2\n");
     let ran = scratch.feed("solve - --picture why.svg", board, 1);
     assert!(ran.err.contains("cannot all hold: the 1 in row 1, column 1 and the 4 in row 2, column 1."), "{}", ran.err);
+    scratch.put("no.txt", "No solution.");
+    scratch.feed("check - no.txt --picture right.svg", board, 0);
+    assert_eq!(scratch.read("right.svg"), scratch.read("why.svg"));
     assert!(scratch.read("why.svg").contains("cannot all hold"));
     assert_eq!(
         scratch.feed("solve - --json", board, 1).json()["details"]["conflict"],

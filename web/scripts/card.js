@@ -30,9 +30,9 @@ class Card {
   }
 
   update() {
-    const { name, view, chosen } = this.entry;
+    const { name, view, chosen, isStopped = false } = this.entry;
     const problems = this.desk.problems.filter((problem) => problem !== name);
-    this.#against.hidden = problems.length === 0 || !view || (view.solved !== undefined && !chosen);
+    this.#against.hidden = problems.length === 0 || !view || isStopped || (view.solved !== undefined && !chosen);
     const names = ["", ...problems];
     if (names.join("\n") !== [...this.#choice.options].map((option) => option.value).join("\n")) {
       this.#choice.replaceChildren(...names.map((value) => make("option", { value }, value || "the problem that fits it")));

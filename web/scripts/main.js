@@ -126,7 +126,7 @@ function listen() {
   const [pasted, chosen] = /** @type {HTMLInputElement[]} */ ([byId("pasted"), byId("chosen")]);
   byId("paste").onsubmit = (event) => {
     event.preventDefault();
-    add([{ name: `pasted ${++pastes}`, bytes: new TextEncoder().encode(pasted.value) }]);
+    if (pasted.value.trim()) add([{ name: `pasted ${++pastes}`, bytes: new TextEncoder().encode(pasted.value) }]);
     pasted.value = "";
   };
   byId("choose").onclick = () => chosen.click();

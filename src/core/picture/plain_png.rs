@@ -1,6 +1,6 @@
 //! A scene as a PNG with a small palette, which is quick to make and to compress.
 //!
-//! Mazes are drawn here, and not rendered from their SVG, since one that is too large for an SVG still gets a PNG.
+//! It serves the outbox, which draws every maze, and pictures that are too large for an SVG.
 
 use std::io::{self, Write};
 
@@ -95,6 +95,9 @@ impl Canvas {
             if reach >= 0.5 {
                 self.bar((x - reach + 1.0, middle), (x + reach, middle), 1.0, ink);
             }
+        }
+        if 2.0 * radius < LETTER_HEIGHT - 2.0 {
+            return;
         }
         let corner = (x - (label.len() * LETTER_PIXELS) as f32 / 2.0, y - LETTER_HEIGHT / 2.0);
         self.words((corner.0.round() as usize, corner.1 as usize), label, Some(ink.contrast()));

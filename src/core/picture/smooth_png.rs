@@ -9,8 +9,8 @@ use super::Scene;
 
 /// Twice the screen's pixels stay sharp in print.
 const SCALE: f32 = 2.0;
-/// The cells of a maze or of a large board are no wider, and have little to smooth.
-const PLAIN_CELL_PIXELS: usize = 16;
+/// A picture with smaller cells is large, and has little to smooth.
+const SMOOTH_CELL_PIXELS: usize = 16;
 
 const REGULAR: FontKey = FontKey(0);
 const BOLD: FontKey = FontKey(1);
@@ -34,7 +34,7 @@ impl FontResolver for OwnFonts {
 
 impl Scene {
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.style.pixels > PLAIN_CELL_PIXELS {
+        if self.style.pixels >= SMOOTH_CELL_PIXELS {
             write_svg_as_png(&self.svg(), out)
         } else {
             self.write_plain_png(out)

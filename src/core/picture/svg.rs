@@ -90,10 +90,11 @@ fn cells(f: &mut Formatter<'_>, (x, y): (usize, usize), style: Style, layers: &[
             }
             Marks::Captions(captions) => labels(f, captions, *ink, 0.32, 0.0, "")?,
             Marks::Frames(frames) => {
-                let size = piece.max(1.0);
+                // Within its cell, so that four frames never seem to frame the cell between them.
+                let size = piece.max(0.86);
                 for Point { row, col } in frames {
                     let (x, y) = (*col as f32 - size / 2.0, *row as f32 - size / 2.0);
-                    let thickness = size * 0.1;
+                    let thickness = size * 0.09;
                     write!(f, r#"<rect x="{x:.2}" y="{y:.2}" width="{size:.2}" height="{size:.2}" fill="none""#)?;
                     writeln!(f, r#" stroke="{ink}" stroke-width="{thickness:.2}"/>"#)?;
                 }

@@ -28,11 +28,11 @@ pub fn explain(solved: &Layout, method: Method, budget: &Budget) -> Explanation 
     let mut story = Story { layout: solved, steps: Vec::new(), moves: Vec::new() };
     let path = marked_path(solved);
     let told = match method {
-        Method::Shortest if !path.is_empty() => {
+        Method::Shortest => {
             story.shortest(path);
             Ok(())
         }
-        _ => story.backtrack(path, budget),
+        Method::Backtracking => story.backtrack(path, budget),
     };
     let (Story { steps, moves, .. }, layout) = (story, solved.clone());
     steps.into_iter().collect::<Explanation>().cut_short_if(told.is_err()).with_pictures(move |done| {
@@ -67,7 +67,13 @@ impl Story<'_> {
     }
 
     fn shortest(&mut self, path: Vec<usize>) {
-        let (moves, directions) = (path.len() - 1, legs(&self.layout.drawing, &path));
+        let cells = &self.layout.drawing.cells;
+        let Some(moves) = path.len().checked_sub(1) else {
+            let message = "The search spreads from the entry one move at a time, and ends without touching the exit.";
+            let entry = cells.offset(self.layout.entry.cells[0]);
+            return self.tell("no-way", entry, Move { kept: 0, added: Vec::new() }, |_| message.to_owned());
+        };
+        let directions = legs(&self.layout.drawing, &path);
         self.tell("shortest", path[moves], Move { kept: 0, added: path }, |exit| {
             format!(
                 "The search spreads from the entry one move at a time, and first touches the exit at {exit} after {}. \
@@ -159,7 +165,7 @@ mod tests {
             assert_eq!(solution.explain(&budget).steps.last().unwrap().rule, "no-way");
             assert_eq!(
                 solution.notes(&budget),
-                ["The entry reaches 4 cells, from row 2, column 1 to row 2, column 4, and not the exit."]
+                ["The entry reaches 4 cells, all within rows 2 to 2 and columns 1 to 4, and not the exit."]
             );
             assert!(solution.scene(&budget).unwrap().unwrap().svg().contains("reached from the entry"));
         }

@@ -227,8 +227,9 @@ impl Solution for Solved {
             first = Point::new(first.row.min(at.row), first.col.min(at.col));
             last = Point::new(last.row.max(at.row), last.col.max(at.col));
         }
-        let [first, last] = [first, last].map(directions::place);
-        vec![format!("The entry reaches {}, from {first} to {last}, and not the exit.", counted(count, "cell"))]
+        let area =
+            format!("rows {} to {} and columns {} to {}", first.row + 1, last.row + 1, first.col + 1, last.col + 1);
+        vec![format!("The entry reaches {}, all within {area}, and not the exit.", counted(count, "cell"))]
     }
 
     fn explain(&self, budget: &Budget) -> Explanation {

@@ -14,10 +14,11 @@ use super::draw::{self, Panel};
 use super::map::Map;
 use super::shortest;
 use crate::core::budget::{Budget, OutOfTime};
-use crate::core::puzzle::{Judgement, Score, Terms};
+use crate::core::puzzle::{Judgement, Score, Stop, Terms};
 use crate::core::text::{Finding, Text};
 
 const WANTED: [&str; 2] = ["backtracking", "a second algorithm"];
+const NAME_THE_MAPS: &str = "print each map's six positions above its runs";
 const HOW_TO_PRINT: &str = "give each run's algorithm, outcome, steps and path, as `puzzledrop solve` does";
 
 /// What every answer to one problem is judged by.
@@ -101,20 +102,22 @@ pub struct Played<'t> {
 }
 
 /// For each map, its run by backtracking and its run by another algorithm, as far as it has them.
+///
+/// It is refused if a missing run may have moved the later ones onto the wrong maps.
 pub fn replay_each<'t>(
     maps: &[Map],
     survey: &Survey,
     transcript: &'t Transcript,
     text: &Text,
     terms: &Terms,
-) -> Result<Vec<[Option<Played<'t>>; 2]>, OutOfTime> {
-    let mut all = Vec::new();
-    for (index, (map, runs_of_map)) in maps.iter().zip(assign::assign(maps, &survey.index, transcript)).enumerate() {
+) -> Result<Vec<[Option<Played<'t>>; 2]>, Stop> {
+    let (assigned, mut all) = (assign::assign(maps, &survey.index, transcript), Vec::new());
+    for (index, (map, runs_of_map)) in maps.iter().zip(&assigned).enumerate() {
         terms.budget.check()?;
         let referee = Referee { map, is_winnable: survey.shortest[index].is_some(), text, terms };
         let mut played = [None, None];
         for (place, (first, repeats)) in
-            played.iter_mut().zip(&runs_of_map).filter_map(|(place, runs)| Some((place, runs.split_first()?)))
+            played.iter_mut().zip(runs_of_map).filter_map(|(place, runs)| Some((place, runs.split_first()?)))
         {
             let name = format!("{} on map {}", first.name().unwrap_or_default(), index + 1);
             let (run, Replay { path, ruling, is_playable, .. }) = replay_all(&referee, &name, first, repeats)?;
@@ -125,6 +128,15 @@ pub fn replay_each<'t>(
             *place = Some(Played { run, steps: path.len() - 1, fault });
         }
         all.push(played);
+    }
+    let goes_by_order = |played: &&Played| played.run.map.is_none();
+    for which in (0..WANTED.len()).filter(|&which| all.last().is_some_and(|runs| runs[which].is_none())) {
+        let mut runs = all.iter().filter_map(|runs| runs[which].as_ref()).filter(goes_by_order);
+        if let Some(Played { run, .. }) = runs.find(|played| played.fault.is_some()) {
+            let message = "this run does not fit the map that is next in order, and some run is missing";
+            let shifted = || Finding::new("unread-data", message).at(run.span);
+            return Err(unclear_run(transcript, &assigned).unwrap_or_else(shifted).mend(NAME_THE_MAPS).into());
+        }
     }
     Ok(all)
 }
@@ -167,8 +179,8 @@ fn shifted_run(maps: &[Map], survey: &Survey, assigned: &[RunsOfMap], text: &Tex
         let run = assigned[index][which][0];
         (run.map.is_none() && !is_right_on(index, run) && is_right_on(maps.len() - 1, run)).then_some(run)
     })?;
-    let message = "this run fits the last map, so one above it may be missing, and the runs do not name their maps";
-    Some(Finding::new("unread-data", message).at(shifted.span).mend("print each map above its runs"))
+    let message = "this run fits the last map, so one above it may be missing, and no positions tell which";
+    Some(Finding::new("unread-data", message).at(shifted.span).mend(NAME_THE_MAPS))
 }
 
 /// Why a person must look at a run that belongs to no map, or at a file without runs.

@@ -38,6 +38,7 @@ pub fn study(problem: &Maps, transcript: &Transcript, text: &Text, budget: &Budg
             }
         }
     }
+    faults.sort_by_key(|why| why.span.map(|span| span.start));
     let mut study = Study::new(Source::Reported { left_out: faults.len() }, names, trials.all);
     if study.groups.is_empty() {
         let no_run = || Finding::new("no-data", "no run was found that names its algorithm").mend(HOW_TO_PRINT);

@@ -75,3 +75,17 @@ fn a_file_without_a_run_that_replays_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_crashed_run_does_not_move_the_later_ones_onto_other_maps() {
+    let other = "[0,0] [4,2] [2,7] [0,1] [0,8] [0,2]";
+    let maps = format!("{POSITIONS} 1\n{other} 1\n");
+    let runs = |[first, second]: [&str; 2]| {
+        format!(
+            "{first}\nBacktracking\nException in thread main\n{second}\nBacktracking\nWin\nPath: [0,0] [0,1] [0,2]\n"
+        )
+    };
+    assert!(matches!(analysed(&maps, &runs(["", ""])), Err(Stop::Refused(why)) if why.code == "unread-data"));
+    let study = analysed(&maps, &runs([&format!("Map: {POSITIONS}"), &format!("Map: {other}")])).unwrap();
+    assert_eq!([&study["groups"][0]["wins"], &study["left_out"]], [1, 0]);
+}

@@ -37,7 +37,9 @@ pub fn towards_solution(board: &Board, solution: &Painting, budget: &Budget) -> 
 pub fn towards_breach(board: &Board, conflict: &Conflict, budget: &Budget) -> Explanation {
     let reduced = conflict::reduced(board, &conflict.cells);
     let mut player = Player::new(&reduced, budget);
-    player.remark("conflict", conflict.sentences(board), None);
+    let sets_aside = reduced != *board && conflict.cells.len() > 1;
+    let aside = if sets_aside { " To see why, take every other cell to be empty." } else { "" };
+    player.remark("conflict", conflict.sentences(board) + aside, None);
     let finished = if conflict.cells.len() > 1 { player.refute() } else { Ok(()) };
     player.into_explanation(finished)
 }

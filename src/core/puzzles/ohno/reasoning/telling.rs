@@ -72,5 +72,6 @@ pub fn trial(at: Point, tried: bool, chain: &[Deduction], breach: &str) -> Strin
     let more = (untold > 0).then(|| format!("settles {}", counted(untold, "more cell")));
     let told = told.map(|link| format!("makes {link}")).chain(more);
     let consequences = if chain.is_empty() { String::new() } else { format!(" That {}.", listed(told)) };
-    format!("Try {} in {}.{consequences} Then {breach}, so the cell is {}.", colour(tried), place(at), colour(!tried))
+    let (place, [tried, other]) = (place(at), [tried, !tried].map(colour));
+    format!("Try {tried} in {place}.{consequences} Then {breach}. So {place} is {other}.")
 }
