@@ -4,12 +4,12 @@ mod census;
 mod grades;
 mod lock;
 mod names;
+mod new_folders;
 mod outputs;
 mod overview;
 mod publish;
 mod record;
 
-use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -22,6 +22,7 @@ use walkdir::WalkDir;
 pub use self::grades::{GradingStore, Publication};
 pub use self::lock::{Lock, LockError};
 pub use self::names::{INDEX, LOG, OLD_LOG, clashing_input, mirror};
+use self::new_folders::NewFolders;
 pub use self::outputs::Outputs;
 pub use self::publish::Slot;
 use crate::inbox::{RelPath, read_bounded};
@@ -51,9 +52,7 @@ pub struct Outbox {
     identity: Mutex<Option<Identity>>,
     overview: Mutex<overview::Overview>,
     name_locks: publish::NameLocks,
-    /// The folders that this burst of work has made, each with the places published in it since. No
-    /// other place there can have old outputs, and looking for them is a good part of a small job.
-    new_folders: Mutex<HashMap<RelPath, HashSet<RelPath>>>,
+    new_folders: Mutex<NewFolders>,
 }
 
 /// Hashes what passes through it.
@@ -127,7 +126,7 @@ impl Outbox {
             // Held, so that nobody publishes in the folder before it is known to be new.
             let mut new_folders = self.new_folders.lock();
             match fs::create_dir(&path) {
-                Ok(()) => _ = new_folders.insert(step, HashSet::new()),
+                Ok(()) => new_folders.add(step),
                 // Another worker has just made it.
                 Err(_) if is_there() => {}
                 Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
@@ -141,7 +140,7 @@ impl Outbox {
 
     /// Forgets which folders are new, since somebody may add files to them while we are idle.
     pub fn end_burst(&self) {
-        self.new_folders.lock().clear();
+        *self.new_folders.lock() = NewFolders::default();
     }
 
     /// A temporary file in a folder that exists.

@@ -47,6 +47,9 @@ impl Drop for NameLock<'_> {
 
 impl Outbox {
     pub(super) fn stored_at(&self, place: &RelPath) -> Option<StoredResult> {
+        if self.new_folders.lock().is_vacant(place) {
+            return None;
+        }
         StoredResult::from_json(&self.read(&place.with_ending(OutputFile::Record.ending())).ok()?)
     }
 
@@ -111,8 +114,7 @@ impl Outbox {
     /// The old record goes first and the new one comes last, so a record always describes what lies beside it.
     fn publish_at(&self, place: &RelPath, outputs: &Outputs, key: &ResultKey) -> Result<(), WriteError> {
         let (files, path) = (outputs.files(), |file: OutputFile| place.with_ending(file.ending()));
-        let is_untouched =
-            self.new_folders.lock().get_mut(&place.parent()).is_some_and(|published| published.insert(place.clone()));
+        let is_untouched = self.new_folders.lock().occupy(place);
         let remove = |file: OutputFile| if is_untouched { Ok(()) } else { self.remove(&path(file)) };
         remove(OutputFile::Record)?;
         let mut hashes = BTreeMap::new();

@@ -62,6 +62,9 @@ pub fn as_stem(name: &str) -> String {
 
 /// Equal for names that some file system takes for one.
 pub fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
     // Windows compares capitals, and some of those have two small letters.
     name.nfc().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }

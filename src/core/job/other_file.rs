@@ -1,17 +1,26 @@
 //! Files whose name shows that they are no plain puzzle files.
 
-const SOURCE_CODE: &str = "c h cc cpp cxx hpp hh cs java class jar kt kts scala go rs py pyc pyi js mjs jsx ts tsx rb \
-                           pl php swift dart lua jl m r hs ml lisp rkt clj asm sql sh bat cmd ps1 tex bib css";
-const BUILD_FILES: &str = "mk cmake make gradle properties sln vcxproj vcproj filters user csproj pbxproj plist iml \
+use crate::core::text::WordList;
+
+const JSON: &WordList = &WordList::new("json");
+const SOURCE_CODE: &WordList = &WordList::new(
+    "c h cc cpp cxx hpp hh cs java class jar kt kts scala go rs py pyc pyi js mjs jsx ts tsx rb \
+                           pl php swift dart lua jl m r hs ml lisp rkt clj asm sql sh bat cmd ps1 tex bib css",
+);
+const BUILD_FILES: &WordList = &WordList::new(
+    "mk cmake make gradle properties sln vcxproj vcproj filters user csproj pbxproj plist iml \
                            cbp depend layout pro o obj d gch pch ilk idb tlog exe dll so dylib a lib pdb rlib rmeta \
-                           aux toc yml yaml toml ini cfg lock";
+                           aux toc yml yaml toml ini cfg lock",
+);
 const BUILD_NAMES: [&str; 8] =
     ["makefile", "cmakelists.txt", "cmakecache.txt", "license", "dockerfile", "gradlew", "mvnw", "pom.xml"];
-const MARKUP: &str = "rst xml";
-const READABLE_DOCUMENTS: &str = "docx odt md markdown html htm ipynb";
-const OPAQUE_DOCUMENTS: &str = "pdf doc rtf pages xls xlsx ods numbers ppt pptx odp png jpg jpeg gif bmp heic webp \
-                                tif tiff svg mp4 mov";
-const CLOSED_ARCHIVES: &str = "rar zst zipx lz lzma cab sit sitx dmg iso";
+const MARKUP: &WordList = &WordList::new("rst xml");
+const READABLE_DOCUMENTS: &WordList = &WordList::new("docx odt md markdown html htm ipynb");
+const OPAQUE_DOCUMENTS: &WordList = &WordList::new(
+    "pdf doc rtf pages xls xlsx ods numbers ppt pptx odp png jpg jpeg gif bmp heic webp \
+                                tif tiff svg mp4 mov",
+);
+const CLOSED_ARCHIVES: &WordList = &WordList::new("rar zst zipx lz lzma cab sit sitx dmg iso");
 
 /// Such a file is not read as a puzzle, even if it quotes one. [`Self::Json`] is the one exception.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,8 +42,7 @@ pub enum OtherFile {
 impl OtherFile {
     pub fn of(path: &str) -> Option<Self> {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
-        let is_among =
-            |list: &str| extension(&name).is_some_and(|own| list.split_whitespace().any(|known| known == own));
+        let is_among = |list: &WordList| extension(&name).is_some_and(|own| list.contains(own));
         if BUILD_NAMES.contains(&name.as_str()) {
             return Some(Self::Source);
         }
@@ -42,7 +50,7 @@ impl OtherFile {
             (SOURCE_CODE, Self::Source),
             (BUILD_FILES, Self::Source),
             (MARKUP, Self::Markup),
-            ("json", Self::Json),
+            (JSON, Self::Json),
             (READABLE_DOCUMENTS, Self::ReadableDocument),
             (OPAQUE_DOCUMENTS, Self::OpaqueDocument),
             (CLOSED_ARCHIVES, Self::Archive),

@@ -9,7 +9,7 @@ use super::row::is_space;
 use super::wording::{Meaning, Sign, meaning};
 use crate::core::budget::{Budget, OutOfTime};
 use crate::core::puzzle::{Likeness, MAX_TITLE_LINES, Role};
-use crate::core::puzzles::fifteen::board::{MAX_SIDE, USUAL_BLOCKS, USUAL_HIGHEST};
+use crate::core::puzzles::fifteen::board::{MAX_SIDE, USUAL_BLOCKS, USUAL_HIGHEST, USUAL_SIDE};
 use crate::core::puzzles::fifteen::printed::PrintedBoard;
 use crate::core::text::{Line, Span, Text};
 
@@ -20,6 +20,8 @@ const SEARCHED_BYTES: usize = 256 << 10;
 const SEARCHED_WORDED_LINES: usize = 1000;
 /// Only a file on one line has more boards than this near its top.
 const MOST_RATED_BOARDS: usize = 100;
+/// So few bytes have room for a count line, and none for the start of another puzzle.
+const EVIDENT_BYTES: usize = 12;
 const DAYS_IN_WEEK: usize = 7;
 const MOST_DAYS_IN_MONTH: i64 = 31;
 
@@ -31,9 +33,18 @@ pub struct Opening {
 impl Opening {
     pub fn of(text: &Text, budget: &Budget) -> Result<Self, OutOfTime> {
         let boards = first_boards(text, budget)?;
-        let rate = |board| budget.check().map(|()| (likeness(board, text), board));
-        let rated = boards.iter().rev().map(rate).collect::<Result<Vec<_>, _>>()?.into_iter();
-        let Some((likeness, board)) = rated.max_by_key(|&(likeness, _)| likeness) else {
+        let mut best: Option<(Likeness, &PrintedBoard)> = None;
+        for board in &boards {
+            budget.check()?;
+            let likeness = likeness(board, text);
+            if best.is_none_or(|(earlier, _)| likeness > earlier) {
+                best = Some((likeness, board));
+            }
+            if likeness >= Likeness::Sound {
+                break;
+            }
+        }
+        let Some((likeness, board)) = best else {
             let mut with_sign = text.lines().take(SEARCHED_WORDED_LINES).filter(|line| line.text.contains(" = "));
             let role = if with_sign.any(is_reverse_count) { Role::Answer } else { Role::Problem };
             return Ok(Self { likeness: Likeness::None, role });
@@ -82,6 +93,10 @@ fn likeness(printed: &PrintedBoard, text: &Text) -> Likeness {
     match printed.board() {
         // Any three numbers make a 2×2 board, so it must stand by itself.
         Ok(board) if board.side == 2 && !has_count_line && !grid.opens_text => Likeness::None,
+        // So many distinct labels are too large for the grades of another puzzle's grid.
+        Ok(board) if board.side >= USUAL_SIDE && has_count_line && printed.first_row().start < EVIDENT_BYTES => {
+            Likeness::Evident
+        }
         Ok(_) => Likeness::Sound,
         Err(_) if grid.is_calendar => Likeness::None,
         Err(_) if grid.has_outline || (grid.has_usual_labels && !grid.runs_on) => Likeness::Outline,
