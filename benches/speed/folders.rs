@@ -95,9 +95,12 @@ pub fn rescan(bench: &Bench) {
     const PAUSE: u64 = 3;
     fill(bench, FILES);
     bench.put("config.toml", format!("[watch]\nrescan_s = {PAUSE}\n"));
+    bench.time("puzzledrop run -q");
     let daemon = daemon(bench);
-    while bench.read("outbox/index.html").matches("<tr><td>").count() <= FILES {
-        sleep(SETTLE);
+    // It has read every record once a tenth of a second passes without work.
+    let mut earlier = -1.0;
+    while std::mem::replace(&mut earlier, daemon.cpu_seconds()) < earlier {
+        sleep(Duration::from_millis(100));
     }
     let before = daemon.cpu_seconds();
     sleep(Duration::from_secs(5 * PAUSE));

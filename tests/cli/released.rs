@@ -12,8 +12,19 @@ use crate::support::*;
 
 /// Every field that was there must still be there and say the same, wording and versions aside.
 fn assert_keeps(old: &Value, new: &Value, place: &str) {
-    const FREE: [&str; 10] =
-        ["cache", "version", "summary", "message", "mend", "notes", "review", "working", "time_ms", "conclusion"];
+    const FREE: [&str; 11] = [
+        "cache",
+        "version",
+        "summary",
+        "message",
+        "mend",
+        "notes",
+        "review",
+        "working",
+        "time_ms",
+        "conclusion",
+        "time_conclusion",
+    ];
     match old {
         Value::Object(fields) => {
             for (name, value) in fields {
