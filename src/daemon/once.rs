@@ -83,6 +83,9 @@ pub fn grade(
         );
     }
     let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    if output.is_none() && settings.inbox.is_dir() {
+        refuse_nesting(&settings.inbox, &settings.outbox)?;
+    }
     settings.inbox = whole.parent().filter(|_| output.is_none()).unwrap_or(&whole).to_owned();
     settings.outbox = output.unwrap_or(settings.outbox);
     refuse_nesting(folder, &settings.outbox)?;

@@ -43,6 +43,13 @@ fn a_regrade_judges_only_what_has_changed() {
 }
 
 #[test]
+fn grading_refuses_an_outbox_in_the_inbox() {
+    let scratch = class(&["ana"]);
+    assert!(scratch.run("grade inbox/hw --outbox inbox/results", 2).err.contains("one inside the other"));
+    assert!(!scratch.has("inbox/results"));
+}
+
+#[test]
 fn runaway_output_is_not_read() {
     let scratch = class(&["ana", "zed"]);
     File::options()
