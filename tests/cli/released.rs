@@ -79,7 +79,8 @@ fn every_released_outbox_config_and_assignment_still_opens() {
             scratch.run(&format!("run --config {config}"), 1);
             let now = scratch.tree("outbox");
             assert!(!now.keys().any(|name| name.contains(".edited-")), "our own sheets were taken for edited ones");
-            for (name, old) in &stored {
+            // The hidden files only spare work and recognise our own sheets, and are made anew.
+            for (name, old) in stored.iter().filter(|(name, _)| !name.contains(".puzzledrop-")) {
                 let new = now.get(name).unwrap_or_else(|| panic!("{name} is gone"));
                 if name.ends_with(".json") {
                     assert_keeps(&serde_json::from_slice(old).unwrap(), &serde_json::from_slice(new).unwrap(), name);
