@@ -105,6 +105,7 @@ impl Planner {
             .is_some_and(|result| result.is_stale_for(partner.as_ref().map(|(problem, _)| &**problem)))
         {
             unit.partner = partner.map_or(Partner::None, |(problem, node)| Partner::Problem(problem, node));
+            unit.waiting_since = now.running;
             self.schedule(answer, now.running);
         }
     }

@@ -1,7 +1,11 @@
 //! The planner's rules, one at a time, on a made-up clock.
 
 use super::*;
+use crate::core::job::{Source, Status, Summary};
+use crate::core::puzzle::{Role, Shape};
+use crate::core::puzzles::Kind;
 use crate::inbox::Stamp;
+use crate::results::FileResult;
 
 pub const RULES: Rules = Rules { settle: Duration::from_secs(1), rescan: Duration::from_secs(30), persists: true };
 const LONG_AGO: i64 = -1_000_000;
@@ -90,6 +94,30 @@ fn a_long_wait_is_named_once_and_until_it_ends() {
     assert_eq!(planner.results().waiting.len(), 1);
     let (start, task) = first_start(&mut planner, 5000);
     planner.handle(Event::Finished(task.path, Ok(Results::default())), at(start));
+    assert_eq!(planner.results().waiting, []);
+}
+
+#[test]
+fn an_old_answer_that_changes_with_its_problem_has_not_waited_long() {
+    let identified = |path: &str, role| {
+        let (kind, source) = (Kind::all().last(), Source { input: path.to_owned(), sha256: None });
+        let bare = Summary::bare(source, Status::Solved, String::new());
+        let summary = Summary { kind, own_kind: kind, role: Some(role), shape: Some(Shape::of_size(3)), ..bare };
+        let place = (role == Role::Problem).then(|| path.into());
+        let result = FileResult { path: path.into(), place, outputs: Vec::new(), arrived: 0, summary, weight: 0 };
+        Event::Finished(path.into(), Ok(Results::of_file(result.into())))
+    };
+    let mut planner = Planner::new(RULES);
+    see(&mut planner, "b.out", file(0, 1), Hint::Complete, 0);
+    tasks(&mut planner, 0);
+    planner.handle(identified("b.out", Role::Answer), at(0));
+    // The answer is next looked at a minute later.
+    see(&mut planner, "b.txt", file(60_000, 2), Hint::Complete, 60_000);
+    assert_eq!(tasks(&mut planner, 60_000).len(), 1);
+    planner.handle(identified("b.txt", Role::Problem), at(60_000));
+    let (start, task) = first_start(&mut planner, 60_000);
+    assert_eq!(task.path, "b.out".into());
+    see(&mut planner, "b.out", file(start as i64, 1), Hint::Complete, start);
     assert_eq!(planner.results().waiting, []);
 }
 
