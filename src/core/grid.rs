@@ -13,6 +13,11 @@ impl Point {
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }
+
+    /// As people count, from 1: "row 1, column 2".
+    pub fn place(self) -> String {
+        format!("row {}, column {}", self.row + 1, self.col + 1)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -144,14 +144,18 @@ impl<'b> Counter<'b> {
         if n == 2 {
             return self.over_three_boards(|board| partials(board, k));
         }
-        let windows = (n - 1) * (n - k + 1) + (n - k);
-        Count::in_windows(4 * windows, self.runs(k), k, m)
+        Count::in_windows(4 * windows(n, k), self.runs(k), k, m)
     }
 
     fn over_three_boards(&self, count: impl Fn(Board) -> u64) -> Count {
         let turned = |turns: usize| count(Board::new(2, &[0, 1, 2].map(|at| self.board.labels.at((at + turns) % 3))));
         Count::exactly((0..3).map(turned).sum())
     }
+}
+
+/// The places for `k` neighbouring blocks in the rows of a board of side `n`, the short row included.
+pub fn windows(n: usize, k: usize) -> usize {
+    (n - 1) * (n - k + 1) + (n - k)
 }
 
 fn partials(board: Board, k: usize) -> u64 {

@@ -3,7 +3,7 @@
 use super::Fifteen;
 use super::board::{Board, Direction};
 use super::check::label_set;
-use super::count::{Count, Counter, Factorials};
+use super::count::{Count, Counter, Factorials, windows};
 use super::write::LONGEST_PARTIAL;
 use crate::core::budget::Budget;
 use crate::core::puzzle::{Explanation, Step};
@@ -97,7 +97,7 @@ impl Working<'_> {
         let over_turns = if n == 2 {
             format!("The three boards hold {}", self.counter.partials_over_turns(k).in_brief(self.factorials))
         } else {
-            let places = 4 * ((n - 1) * (n - k + 1) + (n - k));
+            let places = 4 * windows(n, k);
             format!(
                 "In the four directions there are {places} places for one, so all turns hold {}",
                 self.product(places, k)

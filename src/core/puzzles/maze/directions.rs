@@ -3,16 +3,11 @@
 use super::drawing::Drawing;
 use super::layout::Layout;
 use super::solve::PATH;
-use crate::core::grid::Point;
 use crate::core::text::listed;
 
 /// In the order of [`Drawing::steps`].
 const COMPASS: [&str; 4] = ["east", "south", "west", "north"];
 const MOST_LEGS: usize = 40;
-
-pub fn place(Point { row, col }: Point) -> String {
-    format!("row {}, column {}", row + 1, col + 1)
-}
 
 /// Such as "3 east, 2 south and 1 west", for a way given by the offsets of its cells.
 pub fn legs(drawing: &Drawing, way: &[usize]) -> String {

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use serde_json::json;
 
 use super::Method;
-use super::directions::{legs, marked_path, place};
+use super::directions::{legs, marked_path};
 use super::layout::Layout;
 use super::render;
 use super::solve::PATH;
@@ -62,7 +62,7 @@ impl Story<'_> {
     /// `message` is given the words for the cell `at` which the step ends.
     fn tell(&mut self, rule: &'static str, at: usize, change: Move, message: impl FnOnce(String) -> String) {
         let point = self.layout.drawing.cells.point(at);
-        self.steps.push(Step::new(rule, message(place(point))).with("cell", json!([point.row + 1, point.col + 1])));
+        self.steps.push(Step::new(rule, message(point.place())).with("cell", json!([point.row + 1, point.col + 1])));
         self.moves.push(change);
     }
 
@@ -101,7 +101,7 @@ impl Story<'_> {
                 way.push(next);
             }
             let (here, directions) = (way[way.len() - 1], legs(drawing, &way[from..]));
-            let start = place(drawing.cells.point(way[from]));
+            let start = drawing.cells.point(way[from]).place();
             let advance = Move { kept: from, added: way[from..].to_vec() };
             if is_exit(here) {
                 self.tell("exit", here, advance, |exit| {

@@ -114,12 +114,17 @@ fn judge_block(board: &Board, block: &Block, terms: &Terms) -> Judgement {
     };
     // A cell of the wrong colour upsets the grades around it, so those are looked at last.
     let mut faults = faults_by(&|at| colour_fault(board[at], printed[at], seen[at], terms));
-    if faults.is_empty() {
-        faults = faults_by(&|at| grade_fault(board[at], &printed, at, seen[at]));
+    let has_right_colours = faults.is_empty();
+    if has_right_colours {
+        faults = faults_by(&|at| grade_fault(board[at], printed[at], seen[at]));
     }
     for (at, (code, why)) in &faults {
         let span = block.rows[at.row][at.col].span;
-        judgement.find(|| Finding::new(code, format!("the cell in {} {why}", words::place(*at))).at(span));
+        judgement.find(|| {
+            let evidence =
+                if has_right_colours && seen[*at] > 0 { format!(": {}", views(&printed, *at)) } else { String::new() };
+            Finding::new(code, format!("the cell in {} {why}{evidence}", at.place())).at(span)
+        });
     }
     if board.points().any(|at| printed[at] == 0 && seen[at] == 0) && terms.allow(LONE_BLUE) {
         judgement.add_convention(LONE_BLUE);
@@ -150,18 +155,20 @@ fn colour_fault(given: Given, printed: i64, seen: u32, terms: &Terms) -> Option<
     }
 }
 
-fn grade_fault(given: Given, painting: &Grid<i64>, at: Point, seen: u32) -> Option<(&'static str, String)> {
-    let printed = painting[at];
-    let (code, claim) = match given {
-        _ if printed == RED || printed == i64::from(seen) => return None,
-        Given::Blue(grade) => ("clue-unmet", format!("must see {grade}")),
-        _ => ("wrong-grade", format!("says {printed}")),
-    };
-    let views = Direction::ALL.into_iter().filter_map(|direction| {
+fn grade_fault(given: Given, printed: i64, seen: u32) -> Option<(&'static str, String)> {
+    let sees = || counted(seen as usize, "blue cell");
+    match given {
+        _ if printed == RED || printed == i64::from(seen) => None,
+        Given::Blue(grade) => Some(("clue-unmet", format!("must see {grade}, but sees {} in this painting", sees()))),
+        _ => Some(("wrong-grade", format!("says {printed}, but sees {} in this painting", sees()))),
+    }
+}
+
+/// Such as "2 to its right and 1 above it". It walks four lines, so it is asked only for a finding that is made.
+fn views(painting: &Grid<i64>, at: Point) -> String {
+    listed(Direction::ALL.into_iter().filter_map(|direction| {
         let line = std::iter::successors(painting.step(at, direction), |&from| painting.step(from, direction));
         let count = line.take_while(|&other| painting[other] > RED).count();
         (count > 0).then(|| format!("{count} {}", words::side(direction)))
-    });
-    let evidence = if seen == 0 { String::new() } else { format!(": {}", listed(views)) };
-    Some((code, format!("{claim}, but sees {} in this painting{evidence}", counted(seen as usize, "blue cell"))))
+    }))
 }

@@ -8,16 +8,12 @@ use crate::core::text::listed;
 
 const MOST_LISTED: usize = 12;
 
-pub fn place(Point { row, col }: Point) -> String {
-    format!("row {}, column {}", row + 1, col + 1)
-}
-
 /// Such as "the 3 in row 1, column 2".
 pub fn cell(board: &Board, at: Point) -> String {
     match board[at] {
-        Given::Blue(grade) => format!("the {grade} in {}", place(at)),
-        Given::Red => format!("the red cell in {}", place(at)),
-        Given::Empty => format!("the cell in {}", place(at)),
+        Given::Blue(grade) => format!("the {grade} in {}", at.place()),
+        Given::Red => format!("the red cell in {}", at.place()),
+        Given::Empty => format!("the cell in {}", at.place()),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::model::{CountingRule, Model};
 use crate::core::puzzle::fingerprint;
 use crate::core::puzzles::fifteen::board::Board;
-use crate::core::puzzles::fifteen::count::Factorials;
+use crate::core::puzzles::fifteen::count::{Factorials, windows};
 use crate::core::puzzles::fifteen::quantity::{Quantity, Section};
 use crate::core::puzzles::fifteen::value::abbreviated;
 use crate::core::text::counted;
@@ -41,7 +41,7 @@ pub fn working(model: &Model, quantity: Quantity, rule: CountingRule, factorials
         if n == 2 {
             return format!("The three boards that turns reach hold {wanted}");
         }
-        let places = (n - 1) * (n + 1 - k) + n - k;
+        let places = windows(n, k);
         let formula = format!("{directions}{places} x {} x {}!/2", runs(k), m - k);
         format!("The labels {labels} hold {}, and a board has {places} places for one: {formula} = {wanted}", found(k))
     };

@@ -150,14 +150,14 @@ impl<'b> Player<'b> {
                     let [tried_colour, colour] = [tried, !tried].map(words::colour);
                     let message = format!(
                         "No short argument is left. A search finds no solution with {tried_colour} in {}, so the cell is {colour}.",
-                        words::place(at)
+                        at.place()
                     );
                     self.paint("search", message, at, !tried, None);
                     continue 'deduce;
                 };
                 changes.insert(at, cells);
             }
-            let (place, colour) = (words::place(first), words::colour(solution[first]));
+            let (place, colour) = (first.place(), words::colour(solution[first]));
             let message = format!("Every cell that is left could have either colour. Choose {colour} in {place}.");
             self.paint("choice", message, first, solution[first], None);
             rivals.settle(first);

@@ -3,7 +3,7 @@
 use super::desk::{Breach, Deduction, Rule};
 use crate::core::grid::Point;
 use crate::core::puzzles::ohno::board::{Board, Given};
-use crate::core::puzzles::ohno::words::{self, capitalised, colour, place, side};
+use crate::core::puzzles::ohno::words::{self, capitalised, colour, side};
 use crate::core::text::{counted, listed};
 
 /// A longer chain of consequences is told by its first few.
@@ -14,14 +14,14 @@ fn places(cells: &[Point]) -> String {
     cells.sort_unstable();
     let numbers = |number: fn(&Point) -> usize| listed(cells.iter().map(|at| number(at) + 1));
     match cells[..] {
-        [only] => format!("the cell in {}", place(only)),
+        [only] => format!("the cell in {}", only.place()),
         [first, ..] if cells.iter().all(|at| at.row == first.row) => {
             format!("the cells in row {}, columns {}", first.row + 1, numbers(|at| at.col))
         }
         [first, ..] if cells.iter().all(|at| at.col == first.col) => {
             format!("the cells in column {}, rows {}", first.col + 1, numbers(|at| at.row))
         }
-        _ => format!("the cells {}", listed(cells.iter().map(|&at| format!("in {}", place(at))))),
+        _ => format!("the cells {}", listed(cells.iter().map(|&at| format!("in {}", at.place())))),
     }
 }
 
@@ -72,6 +72,6 @@ pub fn trial(at: Point, tried: bool, chain: &[Deduction], breach: &str) -> Strin
     let more = (untold > 0).then(|| format!("settles {}", counted(untold, "more cell")));
     let told = told.map(|link| format!("makes {link}")).chain(more);
     let consequences = if chain.is_empty() { String::new() } else { format!(" That {}.", listed(told)) };
-    let (place, [tried, other]) = (place(at), [tried, !tried].map(colour));
+    let (place, [tried, other]) = (at.place(), [tried, !tried].map(colour));
     format!("Try {tried} in {place}.{consequences} Then {breach}. So {place} is {other}.")
 }
