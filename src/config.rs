@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
-
-use crate::core::job::JobOptions;
-use crate::core::puzzles::{Kind, Puzzles};
-use crate::core::text::{Finding, Text};
-use crate::core::toml_file::parse_toml_with_options;
+use puzzledrop_core::job::JobOptions;
+use puzzledrop_core::puzzles::{Kind, Puzzles};
+use puzzledrop_core::text::{Finding, Text};
+use puzzledrop_core::toml_file::{Seconds, parse_toml_with_options, within};
+use puzzledrop_files::{Glob, ReadRules};
+use puzzledrop_runner::sandbox::SandboxSettings;
+use serde::{Deserialize, Serialize};
 
 pub const FILE_NAME: &str = "config.toml";
 pub const COMMENTED: &str = include_str!("../config.toml");
@@ -28,7 +28,7 @@ pub struct Settings {
     pub watch: Watch,
     pub limits: Limits,
     pub output: Output,
-    pub programs: Programs,
+    pub programs: SandboxSettings,
     /// From the tables that are named after kinds.
     #[serde(skip)]
     pub puzzles: Puzzles,
@@ -69,51 +69,6 @@ pub enum Format {
     Png,
 }
 
-/// Whether students' programs are run for grading, and how.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Programs {
-    pub run: bool,
-    pub sandbox: SandboxKind,
-    /// More folders that programs may read.
-    pub paths: Vec<PathBuf>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum SandboxKind {
-    #[default]
-    Bubblewrap,
-    None,
-}
-
-/// A positive length of time.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Seconds(pub Duration);
-
-impl TryFrom<f64> for Seconds {
-    type Error = &'static str;
-
-    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
-        let duration = Duration::try_from_secs_f64(seconds).ok().filter(|duration| !duration.is_zero());
-        duration.map(Self).ok_or("expected a positive number of seconds")
-    }
-}
-
-/// A pattern of file names, which ignores letter case.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Glob(pub globset::Glob);
-
-impl TryFrom<String> for Glob {
-    type Error = globset::Error;
-
-    fn try_from(pattern: String) -> Result<Self, Self::Error> {
-        globset::GlobBuilder::new(pattern.trim_end_matches('/')).case_insensitive(true).build().map(Self)
-    }
-}
-
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -123,7 +78,7 @@ impl Default for Settings {
             watch: Watch::default(),
             limits: Limits::default(),
             output: Output::default(),
-            programs: Programs::default(),
+            programs: SandboxSettings::default(),
             puzzles: Puzzles::default(),
             kind: None,
         }
@@ -168,6 +123,10 @@ impl Settings {
         self.limits.file_mib << 20
     }
 
+    pub fn read_rules(&self) -> ReadRules {
+        ReadRules::new(self.file_bytes(), &self.watch.ignore)
+    }
+
     pub fn time_limit(&self) -> Duration {
         self.limits.seconds.0
     }
@@ -183,12 +142,6 @@ impl Settings {
     pub fn job_options(&self) -> JobOptions {
         JobOptions { kind: self.kind, puzzles: self.puzzles, time_limit: self.time_limit() }
     }
-}
-
-/// Reads a whole number from `LEAST` to `MOST`.
-pub fn within<'de, D: Deserializer<'de>, const LEAST: u64, const MOST: u64>(deserializer: D) -> Result<u64, D::Error> {
-    let number = u64::try_from(i64::deserialize(deserializer)?).ok().filter(|number| (LEAST..=MOST).contains(number));
-    number.ok_or_else(|| D::Error::custom(format!("expected a whole number from {LEAST} to {MOST}")))
 }
 
 #[cfg(test)]
@@ -212,7 +165,7 @@ mod tests {
 
     #[test]
     fn mistakes_are_located_and_the_nearest_name_suggested() {
-        for (toml, mend) in [
+        for (toml, hint) in [
             ("[watch]\nsetle_ms = 5", Some("did you mean `settle_ms`?")),
             ("[maze]\nmethod = 'short'", Some("did you mean `shortest`?")),
             ("[maze]\ndeadends = true", Some("did you mean `dead_ends`?")),
@@ -225,8 +178,8 @@ mod tests {
         ] {
             let finding = parse(toml).unwrap_err();
             assert_eq!(
-                (Text::verbatim(toml).line_number(finding.span.unwrap().start), finding.mend.as_deref()),
-                (2, mend)
+                (Text::verbatim(toml).line_number(finding.span.unwrap().start), finding.hint.as_deref()),
+                (2, hint)
             );
         }
     }

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use puzzledrop_core::job::{Summary, pairing};
+use puzzledrop_files::RelPath;
 use serde::{Deserialize, Serialize};
-
-use crate::core::job::{Summary, pairing};
-use crate::inbox::RelPath;
 
 /// One of the files that an input may get.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,7 +57,7 @@ pub struct FileResult {
     /// In nanoseconds since 1970.
     pub arrived: i64,
     pub summary: Summary,
-    /// See [`Problem::weight`](crate::core::puzzle::Problem::weight).
+    /// See [`Problem::weight`](puzzledrop_core::puzzle::Problem::weight).
     pub weight: u64,
 }
 

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use puzzledrop_core::job::{self, Outcome, ProblemFile, Summary};
+use puzzledrop_core::puzzle::Terms;
+use puzzledrop_core::text::printable;
 
 use super::picture::PictureFile;
 use super::{Exit, Options, Rendered, files, print, tell};
-use crate::core::job::{self, Outcome, ProblemFile, Summary};
-use crate::core::puzzle::Terms;
-use crate::core::text::printable;
 use crate::daemon::Verbosity;
 use crate::outbox::Outputs;
 
@@ -59,7 +59,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     };
     // The process is about to end, and that frees memory faster than dropping does.
     let answer = ManuallyDrop::new(answer);
-    let budget = crate::clock::budget().within(settings.time_limit());
+    let budget = puzzledrop_files::clock::budget().within(settings.time_limit());
     let job_options = settings.job_options();
     let problem_file = match &problem {
         Some(document) => match ProblemFile::read(document, &job_options, &budget) {

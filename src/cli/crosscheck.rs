@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use puzzledrop_core::job::crosscheck::{self, CrossCheck};
+use puzzledrop_core::job::pairing::{pair, stem};
+use puzzledrop_core::job::{self, OtherFile, ProblemFile, Summary};
+use puzzledrop_core::puzzle::{Role, Terms, Verdict};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_files::platform::shown;
+use puzzledrop_files::{Inbox, Item, ReadError, RelPath, escaped};
 
 use super::{Exit, Options, print};
 use crate::config::Settings;
-use crate::core::job::crosscheck::{self, CrossCheck};
-use crate::core::job::pairing::{pair, stem};
-use crate::core::job::{self, OtherFile, ProblemFile, Summary};
-use crate::core::puzzle::{Role, Terms, Verdict};
-use crate::core::puzzles::Kind;
-use crate::inbox::{Inbox, Item, ReadError, RelPath, escaped};
 use crate::json::pretty;
-use crate::platform::shown;
 
 /// Compare colleagues' Solution-Files; exit 1 unless all are right by some reading
 #[derive(clap::Args)]
@@ -68,7 +68,8 @@ fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut
     } else {
         (whole.parent().unwrap_or(&whole), path.parent().unwrap_or(path))
     };
-    let (inbox, named) = (Inbox::new(root.to_owned(), settings)?, RelPath::below(root, &whole).unwrap_or_default());
+    let (inbox, named) =
+        (Inbox::new(root.to_owned(), settings.read_rules()), RelPath::below(root, &whole).unwrap_or_default());
     let mut listed: Vec<(Reason, Item)> = Vec::new();
     if !named.is_root() && !named.is_archive() && looked_around.insert(root.to_owned()) {
         listed.extend(
@@ -80,8 +81,9 @@ fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut
         );
     }
     for item in inbox.items(&inbox.scan(&named)) {
-        let entries =
-            inbox.unfold(item, &crate::clock::budget()).map_err(|_| anyhow::anyhow!("it is still being written"))?;
+        let entries = item
+            .unfold(&puzzledrop_files::clock::budget())
+            .map_err(|_| anyhow::anyhow!("it is still being written"))?;
         listed.extend(
             entries
                 .into_iter()
@@ -104,7 +106,7 @@ fn check_folder(
     kind: Kind,
     settings: &Settings,
 ) -> Result<Vec<Summary>> {
-    let budget = || crate::clock::budget().within(settings.time_limit());
+    let budget = || puzzledrop_files::clock::budget().within(settings.time_limit());
     let options = settings.job_options().with_kind(None);
     let mut documents = Vec::new();
     for &(reason, ref input, ref item) in files.values() {

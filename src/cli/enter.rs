@@ -4,16 +4,16 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use puzzledrop_core::job::{self, Document};
+use puzzledrop_core::puzzle::Dialogue;
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::Text;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::generate::random_seed;
 use super::kinds::kind_parser;
 use super::{Exit, Options, files, tell};
-use crate::core::job::{self, Document};
-use crate::core::puzzle::Dialogue;
-use crate::core::puzzles::Kind;
-use crate::core::text::Text;
 
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -76,8 +76,8 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let saved = save(&*dialogue);
     let job_options = settings.job_options().with_kind(Some(kind));
     let mut document =
-        Document::new("typed".to_owned(), None, problem.into_bytes(), &job_options, &crate::clock::budget());
-    match job::solve_and_release(&mut document, &job_options, &crate::clock::budget()) {
+        Document::new("typed".to_owned(), None, problem.into_bytes(), &job_options, &puzzledrop_files::clock::budget());
+    match job::solve_and_release(&mut document, &job_options, &puzzledrop_files::clock::budget()) {
         Ok(solution) => files::write_solution(None, &*solution).and(saved).map(|()| Exit::Yes),
         Err(outcome) => files::give_up(&document, outcome, false),
     }

@@ -5,17 +5,16 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use puzzledrop_core::text::printable;
+use puzzledrop_files::platform::{shown, users};
+use puzzledrop_files::{Inbox, RelPath};
 use zip::write::SimpleFileOptions;
 
 use super::{Exit, Options, Rendered, files, tell};
 use crate::config::Settings;
-use crate::core::text::printable;
 use crate::export::{Package, gradescope, kattis};
-use crate::grading::{self, Assignment, Folder, GradingError, PreviousGrades};
-use crate::inbox::{Inbox, RelPath};
+use crate::grading::{self, Assignment, Folder, InputError, PreviousGrades};
 use crate::json::pretty;
-use crate::platform::shown;
-use crate::platform::users;
 
 /// Pack an assignment for Gradescope, or for Kattis or DOMjudge
 #[derive(clap::Args)]
@@ -56,7 +55,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let binary = linux_binary(args.binary.as_deref())?;
     let package = with_assignment(&args.dir, &options.folder_settings()?, |folder, assignment| match args.to {
         System::Gradescope => gradescope::package(folder, &assignment, &binary).map_err(stopped),
-        System::Kattis => kattis::packages(&assignment, &binary, &crate::clock::budget()),
+        System::Kattis => kattis::packages(&assignment, &binary, &puzzledrop_files::clock::budget()),
     })?;
     match args.to {
         System::Gradescope => write_zip(&package, &args.output)?,
@@ -70,7 +69,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
 pub fn autograde(args: &AutogradeArgs, options: &Options) -> Result<Exit> {
     let book = with_assignment(&args.dir, &options.settings()?, |folder, mut assignment| {
         assignment.manual.clear();
-        let (earlier, budget) = (PreviousGrades::default(), crate::clock::budget());
+        let (earlier, budget) = (PreviousGrades::default(), puzzledrop_files::clock::budget());
         grading::grade(folder, assignment, &earlier, None, &budget, &|_, _| ()).map_err(stopped)
     })?;
     let [student] = &book.students[..] else { bail!("expected one submission, and found {}", book.students.len()) };
@@ -84,16 +83,16 @@ fn with_assignment<T>(
     work: impl FnOnce(&Folder, Assignment) -> Result<T>,
 ) -> Result<T> {
     let whole = dir.canonicalize().with_context(|| format!("cannot open {}", shown(dir)))?;
-    let (inbox, root) = (Inbox::new(whole.clone(), settings)?, RelPath::root());
+    let (inbox, root) = (Inbox::new(whole.clone(), settings.read_rules()), RelPath::root());
     let (name, items) = (whole.file_name().unwrap_or_default().to_string_lossy(), inbox.items(&inbox.scan(&root)));
-    let folder = Folder { inbox: &inbox, path: &root, name: &name, items: &items };
-    work(&folder, Assignment::read(&folder, settings, &crate::clock::budget()).map_err(stopped)?)
+    let folder = Folder { path: &root, name: &name, items: &items };
+    work(&folder, Assignment::read(&folder, settings, &puzzledrop_files::clock::budget()).map_err(stopped)?)
 }
 
-fn stopped(error: GradingError) -> anyhow::Error {
+fn stopped(error: InputError) -> anyhow::Error {
     match error {
-        GradingError::Stopped { message, .. } => Rendered(message).into(),
-        GradingError::Unsettled(_) => anyhow!("the assignment is still being written; try again when it is complete"),
+        InputError::Invalid { message, .. } => Rendered(message).into(),
+        InputError::Unsettled(_) => anyhow!("the assignment is still being written; try again when it is complete"),
     }
 }
 

@@ -5,16 +5,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use puzzledrop_core::job::{Document, Outcome};
+use puzzledrop_core::puzzle::Solution;
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_files::platform::{self, is_at, shown};
+use puzzledrop_files::{cannot_open, escaped, read_bounded, sha256};
 
 use super::{Exit, Rendered, print};
 use crate::config::Settings;
-use crate::core::job::{Document, Outcome};
-use crate::core::puzzle::Solution;
-use crate::core::puzzles::Kind;
-use crate::hash::sha256;
-use crate::inbox::{cannot_open, escaped, read_bounded};
 use crate::outbox::Outputs;
-use crate::platform::{self, is_at, shown};
 
 pub const STANDARD_INPUT: &str = "-";
 
@@ -35,7 +34,7 @@ pub fn document(path: &Path, settings: &Settings, kind: Option<Kind>, is_hashed:
             is_hashed.then(|| sha256(&bytes)),
             bytes,
             &settings.job_options().with_kind(kind),
-            &crate::clock::budget().within(settings.time_limit()),
+            &puzzledrop_files::clock::budget().within(settings.time_limit()),
         ),
         Err(why) => Document::unread(escaped(path), why),
     }
@@ -45,7 +44,7 @@ pub fn document(path: &Path, settings: &Settings, kind: Option<Kind>, is_hashed:
 pub fn give_up(document: &Document, outcome: Outcome, as_json: bool) -> Result<Exit> {
     let report = outcome.report(document);
     if as_json {
-        print(Outputs::new(document, outcome, &[], &crate::clock::budget()).json())?;
+        print(Outputs::new(document, outcome, &[], &puzzledrop_files::clock::budget()).json())?;
     }
     Err(Rendered(report).into())
 }

@@ -4,14 +4,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use puzzledrop_core::budget::OutOfTime;
+use puzzledrop_core::job::request::{Generate, Size};
+use puzzledrop_core::puzzle::{Choice, GeneratorLimits, Stop};
+use puzzledrop_core::puzzles::Kind;
 
 use super::kinds::kind_parser;
 use super::suite::{self, SuiteArgs};
 use super::{Exit, files, tell};
-use crate::core::budget::OutOfTime;
-use crate::core::job::request::{Generate, Size};
-use crate::core::puzzle::{Choice, GeneratorLimits, Stop};
-use crate::core::puzzles::Kind;
 
 /// Print random problems
 #[derive(clap::Args)]
@@ -62,14 +62,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     // The seed is printed even with `-q`, because the problems cannot be made again without it.
     let tell_seed = || request.seed.is_none().then(|| tell(&format!("seed {seed}")));
     if let Some(folder) = args.output.as_deref().filter(|_| args.suite) {
-        let suite = suite::make(&args.suite_args.params(kind, seed), &crate::clock::budget())?;
+        let suite = suite::make(&args.suite_args.params(kind, seed), &puzzledrop_files::clock::budget())?;
         tell_seed();
         return suite::write(&suite, folder).map(|()| Exit::Yes);
     }
     if args.suite_args.is_any_given() {
         bail!("--cases, --families and --sizes go with --suite");
     }
-    let problems = match request.run(seed, &crate::clock::budget()) {
+    let problems = match request.run(seed, &puzzledrop_files::clock::budget()) {
         Ok(problems) => problems,
         Err(Stop::Refused(why)) => bail!(why.message),
         Err(Stop::OutOfTime) => bail!(OutOfTime),

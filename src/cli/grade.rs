@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use puzzledrop_core::text::printable;
+use puzzledrop_files::platform::shown;
 
 use super::{Exit, Options, print};
-use crate::core::text::printable;
 use crate::daemon;
-use crate::platform::shown;
 
 /// Grade one assignment; exit 1 if a student or a warning needs a person
 #[derive(clap::Args)]

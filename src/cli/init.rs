@@ -5,11 +5,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use puzzledrop_core::examples::EXAMPLES;
+use puzzledrop_files::platform::shown;
 
 use super::{Exit, Options};
 use crate::config::{self, Settings};
-use crate::examples::EXAMPLES;
-use crate::platform::shown;
 
 /// Write a commented config.toml and the two folders, overwriting nothing
 #[derive(clap::Args)]

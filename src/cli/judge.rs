@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use puzzledrop_core::job::{self, Outcome, ProblemFile};
+use puzzledrop_core::puzzle::{Convention, Terms};
+use puzzledrop_core::text::printable;
 
 use super::{Exit, Options, files};
 use crate::config::Settings;
-use crate::core::job::{self, Outcome, ProblemFile};
-use crate::core::puzzle::{Convention, Terms};
-use crate::core::text::printable;
 
 /// Judge standard input as an output validator for Kattis and DOMjudge; exit 42 or 43
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let settings = options.settings()?;
     let problem = files::document(&args.input, &settings, settings.kind, false);
-    let budget = crate::clock::budget().within(settings.time_limit());
+    let budget = puzzledrop_files::clock::budget().within(settings.time_limit());
     let tell_judges = |message: &str| files::write_text(Some(&args.feedback_dir.join("judgemessage.txt")), message);
     let problem_file = match ProblemFile::read(&problem, &settings.job_options(), &budget) {
         Ok(problem_file) => problem_file,
@@ -52,7 +52,7 @@ fn decide(judge: impl FnOnce() -> (Exit, String)) -> (Exit, String) {
 
 /// The exit code, and the report for the judges.
 fn judge_standard_input(problem_file: &ProblemFile, settings: &Settings) -> (Exit, String) {
-    let budget = crate::clock::budget().within(settings.time_limit());
+    let budget = puzzledrop_files::clock::budget().within(settings.time_limit());
     let answer = files::document(Path::new(files::STANDARD_INPUT), settings, None, false);
     let credited = Convention::credited();
     let terms = Terms { conventions: Some(&credited), ..Terms::open(&budget).without_picture() };

@@ -2,9 +2,8 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-
-use crate::core::puzzle::OptionHelp;
-use crate::core::puzzles::{Kind, OptionValues, Puzzles};
+use puzzledrop_core::puzzle::OptionHelp;
+use puzzledrop_core::puzzles::{Kind, OptionValues, Puzzles};
 
 /// Accepts the name of one of `kinds`.
 pub fn kind_parser(kinds: impl Iterator<Item = Kind>) -> impl TypedValueParser<Value = Kind> {

@@ -24,10 +24,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use puzzledrop_core::job::contained;
+use puzzledrop_core::text::printable;
 
 use self::options::Options;
-use crate::core::job::contained;
-use crate::core::text::printable;
 
 /// How a command ended. `judge` has two codes of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -105,7 +105,7 @@ enum Command {
 pub fn main() -> ExitCode {
     // A panic becomes the `failed` record of one file, or the message below; never a backtrace.
     std::panic::set_hook(Box::new(|_| ()));
-    crate::platform::survive_size_limit();
+    puzzledrop_files::platform::survive_size_limit();
     let Cli { command, options } = Cli::parse();
     let ended = contained(|| dispatch(command.unwrap_or(Command::Watch), &options));
     let exit = match ended.unwrap_or_else(|fault| Err(anyhow::anyhow!(fault))) {

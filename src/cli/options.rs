@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{Text, printable, to_string};
+use puzzledrop_core::toml_file::Seconds;
+use puzzledrop_files::platform::shown;
+use puzzledrop_files::read_bounded;
 
 use super::kinds::{PuzzleFlags, kind_parser};
 use super::{Rendered, tell};
-use crate::config::{self, MAX_JOBS, Seconds, Settings};
-use crate::core::puzzles::Kind;
-use crate::core::text::{Text, printable, to_string};
+use crate::config::{self, MAX_JOBS, Settings};
 use crate::daemon::Verbosity;
-use crate::inbox::read_bounded;
-use crate::platform::shown;
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use puzzledrop_core::picture::{Scene, TooLarge};
 
 use super::{Options, files};
-use crate::core::picture::{Scene, TooLarge};
 
 #[derive(Clone)]
 pub struct PictureFile {

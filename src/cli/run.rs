@@ -1,9 +1,9 @@
 //! `watch` and `run`.
 
 use anyhow::{Result, bail};
+use puzzledrop_core::text::counted;
 
 use super::{Exit, Options};
-use crate::core::text::counted;
 use crate::daemon::{self, RunSummary, SettingsFile, Unfinished};
 
 pub fn run(options: &Options, keeps_watching: bool) -> Result<Exit> {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use puzzledrop_core::job::{self, Outcome};
 
 use super::picture::PictureFile;
 use super::{Exit, Options, files, print};
-use crate::core::job::{self, Outcome};
 use crate::outbox::Outputs;
 
 /// Print a problem's solution; exit 1 if there is none
@@ -41,7 +41,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         files::refuse_to_overwrite(&args.file, output.map(PathBuf::as_path))?;
     }
     let mut document = files::document(&args.file, &settings, settings.kind, args.json);
-    let budget = crate::clock::budget().within(settings.time_limit());
+    let budget = puzzledrop_files::clock::budget().within(settings.time_limit());
     let job_options = settings.job_options();
     let (solution, record) = if args.json {
         let outcome = job::solve(&document, &job_options, &budget);

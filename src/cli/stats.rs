@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use puzzledrop_core::job::request::Stats;
+use puzzledrop_core::job::{Outcome, ProblemFile};
+use puzzledrop_core::picture::write_svg_as_png;
+use puzzledrop_core::puzzle::{Block, Report, Role, Stop};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::version::{SCHEMA, VERSION};
 
 use super::generate::random_seed;
 use super::{Exit, Options, Rendered, files, print};
 use crate::config::Settings;
-use crate::core::job::request::Stats;
-use crate::core::job::{Outcome, ProblemFile};
-use crate::core::picture::write_svg_as_png;
-use crate::core::puzzle::{Block, Report, Role, Stop};
-use crate::core::puzzles::Kind;
-use crate::core::version::{SCHEMA, VERSION};
 use crate::daemon::progress_bar;
 use crate::json::pretty;
 use crate::pages;
@@ -68,7 +68,8 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let text = report.text();
     let json = pretty(&Versioned { schema: SCHEMA, version: VERSION, report: report.json() });
     if let Some(folder) = &args.output {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", crate::platform::shown(folder)))?;
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make {}", puzzledrop_files::platform::shown(folder)))?;
         for (name, content) in [
             ("stats.txt", &text),
             ("stats.json", &json),
@@ -92,7 +93,7 @@ fn play(args: &Args, options: &Options, settings: &Settings) -> Result<Box<dyn R
     let seed = args.seed.unwrap_or_else(random_seed);
     let bar = progress_bar(options.verbosity(), plan.maps, "{pos} of {len} maps");
     let advance_bar = || bar.iter().for_each(|bar| bar.inc(1));
-    let report = plan.run(seed, settings.workers(), &crate::clock::budget(), &advance_bar)?;
+    let report = plan.run(seed, settings.workers(), &puzzledrop_files::clock::budget(), &advance_bar)?;
     bar.iter().for_each(indicatif::ProgressBar::finish_and_clear);
     Ok(report)
 }
@@ -103,7 +104,7 @@ fn analyse(maps: &Path, runs: &Path, settings: &Settings) -> Result<Box<dyn Repo
         bail!("only one of the two files can be standard input");
     }
     let [maps, runs] = [maps, runs].map(|path| files::document(path, settings, Some(kind), false));
-    let (options, budget) = (settings.job_options(), crate::clock::budget().within(settings.time_limit()));
+    let (options, budget) = (settings.job_options(), puzzledrop_files::clock::budget().within(settings.time_limit()));
     let problem =
         ProblemFile::read(&maps, &options, &budget).map_err(|outcome| Rendered(outcome.report(&maps)))?.problem;
     let analysed = runs.readable().map_err(|why| Stop::Refused(why.clone())).and_then(|text| {

@@ -1,9 +1,9 @@
 //! `status`: what is done, waiting and refused.
 
 use anyhow::Result;
+use puzzledrop_core::text::printable;
 
 use super::{Exit, Options, print};
-use crate::core::text::printable;
 use crate::daemon::Verbosity;
 use crate::daemon::status::{self, Line};
 use crate::json::pretty;

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use puzzledrop_core::budget::{Budget, OutOfTime};
+use puzzledrop_core::job::suite::{Case, Suite, SuiteParams};
+use puzzledrop_core::puzzle::{Sizes, Stop};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{counted, printable};
+use puzzledrop_files::platform::shown;
 
 use super::{files, tell};
-use crate::core::budget::{Budget, OutOfTime};
-use crate::core::job::suite::{Case, Suite, SuiteParams};
-use crate::core::puzzle::{Sizes, Stop};
-use crate::core::puzzles::Kind;
-use crate::core::text::{counted, printable};
-use crate::platform::shown;
 
 #[derive(clap::Args)]
 pub struct SuiteArgs {

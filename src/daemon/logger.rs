@@ -5,11 +5,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
+use puzzledrop_core::text::printable;
+use puzzledrop_files::platform;
 
 use super::console::{Console, Message, Verbosity, shows_bars};
-use crate::core::text::printable;
 use crate::outbox::{LOG, OLD_LOG};
-use crate::platform;
 
 const LOG_BYTES: u64 = 2 << 20;
 const BURST: usize = 200;

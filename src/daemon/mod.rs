@@ -24,6 +24,9 @@ pub use console::{Verbosity, progress_bar};
 use crossbeam_channel::{Receiver, Sender};
 pub use once::grade;
 pub use plan::Unfinished;
+use puzzledrop_core::budget::Budget;
+use puzzledrop_files::platform::{self, shown};
+use puzzledrop_files::{Node, RelPath};
 pub use reload::SettingsFile;
 
 use self::execute::Executor;
@@ -33,10 +36,7 @@ use self::task::TaskResult;
 use self::watch::{Notice, Root};
 use self::workers::Workers;
 use crate::config::Settings;
-use crate::core::budget::Budget;
-use crate::inbox::{Node, RelPath};
 use crate::outbox::{INDEX, Lock};
-use crate::platform::{self, shown};
 use crate::results::Results;
 
 /// How often the two folders are checked for having been replaced.
@@ -203,7 +203,7 @@ impl<'d> Daemon<'d> {
         for action in actions {
             match action {
                 Action::Start(task) => {
-                    let budget = crate::clock::budget();
+                    let budget = puzzledrop_files::clock::budget();
                     self.budgets.insert(task.path.clone(), budget.clone());
                     tasks.push((task, budget));
                 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use puzzledrop_files::platform::shown;
+use puzzledrop_files::{Inbox, Item, RelPath};
 
 use super::Verbosity;
 use super::execute::{Batch, Executor};
@@ -12,9 +14,7 @@ use super::logger::Logger;
 use super::task::TaskError;
 use crate::config::Settings;
 use crate::grading::is_assignment;
-use crate::inbox::{Inbox, Item, RelPath};
 use crate::outbox::{Lock, Outbox};
-use crate::platform::shown;
 use crate::results::AssignmentResult;
 
 /// Where a path leads, through links too, though its last names may not exist yet.
@@ -62,7 +62,7 @@ fn lock_outbox(settings: Settings, logger: Arc<Logger>, is_live: bool) -> Result
     outbox.adopt();
     outbox.clear_leftovers();
     logger.open_log(&settings.outbox);
-    let inbox = Inbox::new(settings.inbox.clone(), &settings)?;
+    let inbox = Inbox::new(settings.inbox.clone(), settings.read_rules());
     Ok((Executor { inbox, outbox, settings, logger, is_live }, lock))
 }
 
@@ -96,7 +96,7 @@ pub fn grade(
     let items = executor.inbox.items(&listing);
     let quiet_for = items.iter().map(Item::quiet_for).min().unwrap_or(Duration::MAX);
     std::thread::sleep(executor.settings.settle().saturating_sub(quiet_for));
-    let batch = Batch { executor: &executor, budget: &crate::clock::budget(), is_long: true };
+    let batch = Batch { executor: &executor, budget: &puzzledrop_files::clock::budget(), is_long: true };
     let graded = batch.assignment(&path, &name, &items, &|| executor.inbox.scan(&path) == listing);
     executor.logger.finish();
     let result = match graded {

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
+use puzzledrop_files::Stamp;
+use puzzledrop_files::platform::shown;
 
 use crate::config::Settings;
-use crate::inbox::Stamp;
-use crate::platform::shown;
 
 pub struct SettingsFile<'f> {
     path: PathBuf,

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use puzzledrop_core::job::Summary;
+use puzzledrop_core::version::{SCHEMA, VERSION};
+use puzzledrop_files::platform::shown;
+use puzzledrop_files::{Inbox, Item, Key, RelPath};
 use serde::Serialize;
 
 use super::execute::{contents, partition};
 use crate::config::Settings;
-use crate::core::job::Summary;
-use crate::core::version::{SCHEMA, VERSION};
 use crate::grading::PreviousGrades;
-use crate::inbox::{Inbox, Item, RelPath};
-use crate::key::{ContentId, FileInputs, ResultKey};
+use crate::key::FileInputs;
 use crate::outbox::{Lock, Outbox, mirror};
-use crate::platform::shown;
 use crate::results::{AssignmentResult, FileResult, stale_answers};
 
 #[derive(Serialize)]
@@ -45,7 +45,8 @@ pub fn look(settings: &Settings) -> Result<StatusReport> {
     if !settings.inbox.is_dir() {
         bail!("there is no inbox at {}; `puzzledrop init` makes one", shown(&settings.inbox));
     }
-    let (inbox, outbox) = (Inbox::new(settings.inbox.clone(), settings)?, Outbox::new(settings.outbox.clone()));
+    let (inbox, outbox) =
+        (Inbox::new(settings.inbox.clone(), settings.read_rules()), Outbox::new(settings.outbox.clone()));
     let holder = Lock::holder(&settings.outbox);
     let (running, process, files) = (holder.is_some(), holder.flatten(), BTreeMap::new());
     let mut report = StatusReport {
@@ -64,7 +65,7 @@ pub fn look(settings: &Settings) -> Result<StatusReport> {
     let (mut assignments, on_disk) = partition(all.clone());
     let mut loose = Vec::new();
     for item in on_disk.into_iter().filter(|item| item.refusal().is_none()) {
-        match contents(&inbox, &item, &crate::clock::budget()) {
+        match contents(&item, &puzzledrop_files::clock::budget()) {
             Ok((inner, files)) => {
                 assignments.extend(inner);
                 loose.extend(files.into_iter().filter(|item| !item.is_folder()));
@@ -73,7 +74,7 @@ pub fn look(settings: &Settings) -> Result<StatusReport> {
         }
     }
     for (path, items) in &assignments {
-        report.add_assignment(&outbox, path, &ResultKey::of_assignment(path, items, settings));
+        report.add_assignment(&outbox, path, &crate::key::of_assignment(path, items, settings));
     }
     report.add_files(&outbox, loose, settings);
     report.held_up = report.waiting.iter().filter_map(|input| cause_of_wait(input, &all, settings)).collect();
@@ -96,10 +97,10 @@ fn cause_of_wait(input: &str, items: &[Item], settings: &Settings) -> Option<Lin
 
 /// The file's published result, if it is current for the problem that it names.
 fn current_result(item: &Item, outbox: &Outbox, settings: &Settings) -> Option<FileResult> {
-    let (content, slot) = (ContentId::read(item)?, outbox.slot(&item.path, false));
+    let (content, slot) = (item.content_id().ok()?, outbox.slot(&item.path, false));
     let stored = outbox.current(&slot, |stored| {
         let inputs = FileInputs { content: &content, problem: stored.problem.as_ref(), is_given_as_problem: false };
-        ResultKey::of_file(&inputs, stored.kind, settings)
+        crate::key::of_file(&inputs, stored.kind, settings)
     })?;
     let (path, place, summary) = (item.path.clone(), Some(slot.place.clone()), stored.summary.clone());
     Some(FileResult { path, place, outputs: stored.files(), arrived: item.arrived(), summary, weight: 0 })
@@ -128,7 +129,7 @@ impl StatusReport {
         }
     }
 
-    fn add_assignment(&mut self, outbox: &Outbox, path: &RelPath, key: &ResultKey) {
+    fn add_assignment(&mut self, outbox: &Outbox, path: &RelPath, key: &Key) {
         let place = mirror(path);
         let PreviousGrades { cache, has_sheet } = outbox.earlier_grading(&place);
         let (summary, review) = match outbox.grading_error(&place) {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::inbox::{Listing, Node, ReadError, RelPath};
+use puzzledrop_files::{Listing, Node, ReadError, RelPath};
+
 use crate::outbox::WriteError;
 use crate::results::{FileResult, Results};
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
+use puzzledrop_core::budget::Budget;
+use puzzledrop_files::RelPath;
 
 use super::plan::Event;
 use super::watch::Root;
 use super::{Daemon, once};
 use crate::config::Settings;
-use crate::core::budget::Budget;
-use crate::inbox::RelPath;
 use crate::outbox::{Lock, LockError};
 use crate::results::Results;
 

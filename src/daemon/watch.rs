@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use puzzledrop_files::RelPath;
+use puzzledrop_files::platform::{self, Identity};
 
 use super::plan::Hint;
-use crate::inbox::RelPath;
-use crate::platform::{self, Identity};
 
 #[derive(Debug)]
 pub enum Notice {

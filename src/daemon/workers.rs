@@ -8,9 +8,9 @@ use std::io;
 use std::sync::Arc;
 
 use parking_lot::{Condvar, Mutex};
+use puzzledrop_core::budget::Budget;
 
 use super::task::Task;
-use crate::core::budget::Budget;
 
 type Queued = (Box<Task>, Budget);
 
@@ -124,9 +124,10 @@ impl Drop for Workers {
 
 #[cfg(test)]
 mod tests {
+    use puzzledrop_files::Node;
+
     use super::*;
     use crate::daemon::task::Work;
-    use crate::inbox::Node;
 
     #[test]
     fn long_tasks_keep_to_their_number_and_size_and_small_ones_pass() {
@@ -148,7 +149,7 @@ mod tests {
             ("also tiny", 1, false),
             ("newest", 50, false),
         ] {
-            queue.push(Box::new(task(name, size, is_long)), crate::clock::budget());
+            queue.push(Box::new(task(name, size, is_long)), puzzledrop_files::clock::budget());
         }
         let drain =
             |queue: &mut Queue| std::iter::from_fn(|| Some(queue.pop()?.0.path.to_string())).collect::<Vec<_>>();

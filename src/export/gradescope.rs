@@ -1,19 +1,20 @@
 //! An autograder for Gradescope, and the `results.json` that it writes.
 
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{listed, printable};
 use serde_json::{Value, json};
 
 use super::Package;
-use crate::core::puzzles::Kind;
-use crate::core::text::{listed, printable};
-use crate::grading::{Assignment, CASES, Column, Folder, Gradebook, GradingError, Mark, PROBLEMS, Points};
-use crate::grading::{SETTINGS_FILE, Student};
+use crate::grading::{
+    Assignment, CASES, Column, Folder, Gradebook, InputError, Mark, PROBLEMS, Points, SETTINGS_FILE, Student,
+};
 use crate::pages;
 
 const NOT_FINAL: &str = "THIS SCORE IS NOT FINAL. Some of the work could not be judged, for the reasons below, and has \
                          no points yet. Mend it and submit again, or ask the course's staff to look at it.\n\n";
 
 /// Nothing of any student goes into it: no submission, roster, override or mended file.
-pub fn package<'p>(folder: &Folder, assignment: &Assignment, binary: &'p [u8]) -> Result<Package<'p>, GradingError> {
+pub fn package<'p>(folder: &Folder, assignment: &Assignment, binary: &'p [u8]) -> Result<Package<'p>, InputError> {
     let mut package = Package::default();
     package.add_executable("setup.sh", include_bytes!("files/setup.sh"));
     package.add_executable("run_autograder", include_bytes!("files/run_autograder"));
@@ -22,7 +23,7 @@ pub fn package<'p>(folder: &Folder, assignment: &Assignment, binary: &'p [u8]) -
     let files = folder.file(SETTINGS_FILE).into_iter().chain(folder.below(PROBLEMS)).chain(folder.below(CASES));
     for item in files.filter(|item| !item.is_folder()) {
         let path = item.path.strip(folder.path).unwrap_or_default();
-        package.add(format!("assignment/{path}"), item.read().map_err(|why| GradingError::unread(&item.path, why))?);
+        package.add(format!("assignment/{path}"), item.read().map_err(|why| InputError::unread(&item.path, why))?);
     }
 
     if !assignment.manual.is_empty() {

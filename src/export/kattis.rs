@@ -1,12 +1,12 @@
 //! Problem packages for Kattis and DOMjudge, in the "legacy" version of the ICPC format, which both read.
 
 use anyhow::{Context, Result, bail};
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::suite::Case;
+use puzzledrop_core::puzzle::Convention;
 use serde_json::{Value, json};
 
 use super::Package;
-use crate::core::budget::Budget;
-use crate::core::job::suite::Case;
-use crate::core::puzzle::Convention;
 use crate::grading::{Assignment, ProgramTask};
 
 const ANSWERS: &str = include_str!("files/answers.c");

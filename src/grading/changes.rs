@@ -7,9 +7,10 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
+use puzzledrop_core::text::printable;
+
 use super::assignment::TOTAL;
 use super::{Gradebook, Mark, Points, Student, StudentStatus};
-use crate::core::text::printable;
 
 const HEADER: &str = "when\tid\tproblem\tfrom\tto\twhy\n";
 const NO_MARK: &str = "-";

@@ -2,6 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use puzzledrop_core::job::Summary;
+use puzzledrop_core::puzzle::Score;
+use puzzledrop_core::text::counted;
+use puzzledrop_core::version::{SCHEMA, VERSION};
+use puzzledrop_files::{Key, RelPath};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -11,13 +16,7 @@ use super::questions::{self, OpenQuestion};
 use super::sheet::{self, as_text};
 use super::sites::Upload;
 use super::{Assignment, Column, FamilyResult, Mark, OverrideRow, Points, Student, StudentStatus};
-use crate::core::job::Summary;
-use crate::core::puzzle::Score;
-use crate::core::text::counted;
-use crate::core::version::{SCHEMA, VERSION};
-use crate::inbox::RelPath;
 use crate::json::pretty;
-use crate::key::ResultKey;
 
 const FIXED_COLUMNS: [&str; 5] = ["id", "name", "status", "total", "max"];
 
@@ -58,7 +57,7 @@ pub struct GradesCache {
     /// The hash of each sheet as we wrote it, to notice when a grader has edited one.
     pub sheets: BTreeMap<String, String>,
     /// The key by which `status` knows whether the marks are current.
-    pub inputs: ResultKey,
+    pub inputs: Key,
     /// By folded id, and then by the name of a column or `*`.
     students: BTreeMap<String, BTreeMap<String, OverrideRecord>>,
     pub summary: String,
@@ -176,7 +175,7 @@ impl Gradebook {
         )
     }
 
-    pub fn json(&self, sheets: BTreeMap<String, String>, inputs: ResultKey) -> String {
+    pub fn json(&self, sheets: BTreeMap<String, String>, inputs: Key) -> String {
         let columns = self.assignment.columns();
         let records = |student: &Student| (Id::new(&student.id).as_str().to_owned(), student.override_records.clone());
         let students = self.students.iter().map(records).collect();

@@ -1,5 +1,6 @@
 //! A student's id, as it is compared.
 
+use puzzledrop_core::text::is_number;
 use unicode_normalization::UnicodeNormalization;
 
 /// Equal whatever the letter case or Unicode form, and whether or not a spreadsheet has eaten a
@@ -19,10 +20,6 @@ impl Id {
     pub fn as_str(&self) -> &str {
         &self.0
     }
-}
-
-pub fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

@@ -1,14 +1,14 @@
 //! Which problem a text of a student's answers. Its content decides before its name does.
 
+use puzzledrop_core::budget::{Budget, OutOfTime};
+use puzzledrop_core::job::Document;
+use puzzledrop_core::job::pairing::{Evidence, Query, stem};
+use puzzledrop_core::puzzle::{Answer, Likeness, Role, Score};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::Text;
 use sha2::{Digest, Sha256};
 
 use super::Assignment;
-use crate::core::budget::{Budget, OutOfTime};
-use crate::core::job::Document;
-use crate::core::job::pairing::{Evidence, Query, stem};
-use crate::core::puzzle::{Answer, Likeness, Role, Score};
-use crate::core::puzzles::Kind;
-use crate::core::text::Text;
 
 /// A longer text is not searched for answers of other kinds than its own.
 const MOST_SEARCHED_BYTES: usize = 1 << 20;
@@ -241,6 +241,6 @@ mod tests {
     fn a_text_is_hashed_as_its_plain_form_however_long_its_lines() {
         let text = Text::from(format!("  Row  =\t3\n\n+ #  A|  \n{}", "Ab  ".repeat(5000)).as_str());
         let plain = format!("row = 3\n+ #  a|\n{}\n", "ab ".repeat(5000).trim_end());
-        assert_eq!(content_hash(&text), crate::hash::sha256(plain.as_bytes()));
+        assert_eq!(content_hash(&text), puzzledrop_files::sha256(plain.as_bytes()));
     }
 }

@@ -18,7 +18,6 @@ mod questions;
 mod review;
 mod review_sheet;
 mod roster;
-mod sheet;
 mod sites;
 pub mod statistics;
 mod store;
@@ -37,6 +36,10 @@ pub use gradebook::{Gradebook, PreviousGrades, Warning};
 pub use overrides::OverrideRow;
 pub use points::Points;
 pub use programs::{FamilyResult, ProgramReport};
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::{Document, Outcome};
+pub use puzzledrop_files::{Folder, InputError};
+use puzzledrop_files::{ReadError, RelPath, sheet};
 pub use questions::OpenQuestion;
 pub use review::Review;
 pub use sites::feedback_zip;
@@ -48,10 +51,6 @@ use self::policy::{Deadlines, Policy};
 use self::programs::ProgramMarker;
 use self::roster::Roster;
 use self::store::Memory;
-use crate::core::budget::Budget;
-use crate::core::job::{Document, Located, Outcome};
-use crate::core::text::{Finding, Text, printable};
-use crate::inbox::{Inbox, Item, ReadError, RelPath};
 
 pub const PROBLEMS: &str = "problems";
 pub const CASES: &str = "cases";
@@ -72,72 +71,10 @@ pub fn is_assignment(holds: impl Fn(&str, bool) -> bool) -> bool {
     MARKERS.iter().all(|either| either.iter().any(|&(name, is_folder)| holds(name, is_folder)))
 }
 
-/// Why there are no marks.
-#[derive(Debug)]
-pub enum GradingError {
-    /// The grader must mend something. It holds a line for the log, and the whole message.
-    Stopped { summary: String, message: String },
-    /// A file is still changing, so the grading must be tried again later.
-    Unsettled(ReadError),
-}
-
-impl From<ReadError> for GradingError {
-    fn from(unsettled: ReadError) -> Self {
-        Self::Unsettled(unsettled)
-    }
-}
-
-impl GradingError {
-    fn not_a_problem(file: &RelPath, outcome: &Outcome, document: &Document) -> Self {
-        Self::Stopped { summary: format!("{file}: {}", outcome.headline(document)), message: outcome.report(document) }
-    }
-
-    fn stopped(file: &RelPath, why: &Finding, text: Option<&Text>) -> Self {
-        let summary = format!("{file}: {}", Located::new(why, text).brief());
-        Self::Stopped { summary, message: format!("{}\n{}", printable(&file.to_string()), why.render(text)) }
-    }
-
-    /// The error for a failed read of a file that the whole grading needs.
-    pub fn unread(file: &RelPath, unread: ReadError) -> Self {
-        match unread {
-            ReadError::Refused(why) => Self::stopped(file, &why, None),
-            unsettled => Self::Unsettled(unsettled),
-        }
-    }
-}
-
-/// An assignment's folder, as it was scanned.
-pub struct Folder<'f> {
-    pub inbox: &'f Inbox,
-    pub path: &'f RelPath,
-    /// The title, unless its settings give another.
-    pub name: &'f str,
-    pub items: &'f [Item],
-}
-
-impl Folder<'_> {
-    /// A file at the top, in any letter case.
-    pub fn file(&self, name: &str) -> Option<&Item> {
-        let is_it = |item: &&Item| {
-            item.path.name().eq_ignore_ascii_case(name.as_bytes()) && item.path.is_directly_in(self.path)
-        };
-        self.items.iter().filter(|item| !item.is_folder()).find(is_it)
-    }
-
-    /// A file of the grader's, decoded but not cleaned.
-    fn read(&self, name: &str) -> Result<Option<(RelPath, Vec<u8>)>, GradingError> {
-        let read = |item: &Item| {
-            item.read()
-                .map(|bytes| (item.path.clone(), bytes))
-                .map_err(|unread| GradingError::unread(&item.path, unread))
-        };
-        self.file(name).map(read).transpose()
-    }
-
-    /// The folder `name` and all that is in it.
-    pub fn below(&self, name: &str) -> impl Iterator<Item = &Item> {
-        let folder = self.path.join(name);
-        self.items.iter().filter(move |item| item.path.strip(&folder).is_some())
+fn not_a_problem(file: &RelPath, outcome: &Outcome, document: &Document) -> InputError {
+    InputError::Invalid {
+        summary: format!("{file}: {}", outcome.headline(document)),
+        message: outcome.report(document),
     }
 }
 
@@ -149,7 +86,7 @@ pub fn grade(
     store: Option<&dyn Store>,
     budget: &Budget,
     graded: &(dyn Fn(usize, usize) + Sync),
-) -> Result<Gradebook, GradingError> {
+) -> Result<Gradebook, InputError> {
     let roster = Roster::read(folder, &assignment)?;
     let deadlines = Deadlines::read(folder, &assignment)?;
     let handed_in = submissions::gather(folder, &assignment, roster.as_ref(), &deadlines, earlier, budget)?;

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Display, Formatter};
 
+use puzzledrop_core::job::pairing::stem;
+use puzzledrop_core::text::{Finding, excerpt, listed};
+use puzzledrop_core::toml_file::nearest;
+
 use super::assignment::TOTAL;
 use super::id::Id;
 use super::sheet::{self, Row, Sheet};
 use super::submissions::Submission;
-use super::{Column, Folder, GradingError, OVERRIDES, Points};
-use crate::core::job::pairing::stem;
-use crate::core::text::{Finding, excerpt, listed};
-use crate::core::toml_file::nearest;
+use super::{Column, Folder, InputError, OVERRIDES, Points};
 
 const EXCUSED: &str = "EX";
 
@@ -99,7 +100,7 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub fn read(folder: &Folder, columns: &[Column], students: &[Submission]) -> Result<Self, GradingError> {
+    pub fn read(folder: &Folder, columns: &[Column], students: &[Submission]) -> Result<Self, InputError> {
         let mut overrides = Self::default();
         let Some(item) = Sheet::find(folder, OVERRIDES)? else { return Ok(overrides) };
         let Some(sheet) = Sheet::read(item, &|row, _| missing_columns(row).is_empty(), &no_header)? else {
@@ -241,11 +242,11 @@ fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| text.starts_with(['=', '+', '-', '@', '\''])).unwrap_or(cell)
 }
 
-fn refusal(why: impl Into<String>, mend: impl Into<String>) -> Finding {
-    Finding::new("bad-sheet", why.into()).mend(mend.into())
+fn refusal(why: impl Into<String>, hint: impl Into<String>) -> Finding {
+    Finding::new("bad-sheet", why.into()).hint(hint.into())
 }
 
 fn unknown<'n>(what: &str, given: &str, known: impl Iterator<Item = &'n str>) -> Finding {
-    let mend = nearest(given, known).map_or("remove the row".to_owned(), |near| format!("did you mean `{near}`?"));
-    refusal(format!("there is no {what} `{}`", excerpt(given)), mend)
+    let hint = nearest(given, known).map_or("remove the row".to_owned(), |near| format!("did you mean `{near}`?"));
+    refusal(format!("there is no {what} `{}`", excerpt(given)), hint)
 }

@@ -2,10 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use puzzledrop_core::puzzle::Score;
 use serde::{Deserialize, Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
-
-use crate::core::puzzle::Score;
 
 const ONE: u64 = 1_000_000;
 const HUNDREDTH: u64 = ONE / 100;

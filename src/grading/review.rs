@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use puzzledrop_core::text::listed;
 use serde::{Deserialize, Serialize};
 
 use super::policy::PolicyDoubt;
 use super::programs::ProgramDoubt;
 use super::submissions::SubmissionDoubt;
-use crate::core::text::listed;
 
 const MOST_NAMED_FILES: usize = 4;
 

@@ -1,7 +1,8 @@
 //! `review.csv`: the grader's decisions so far, and a row to fill in for each open question.
 
+use puzzledrop_core::text::printable;
+
 use super::{Gradebook, OpenQuestion, OverrideRow, sheet};
-use crate::core::text::printable;
 
 const COLUMNS: [&str; 6] = ["id", "problem", "points", "comment", "file", "why"];
 

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use puzzledrop_core::job::suite::FamilyLabel;
+use puzzledrop_core::puzzle::Verdict;
+use puzzledrop_runner::results::Tally;
+
 use super::{Assignment, Gradebook, Mark, ProgramReport, ProgramTask, Student, StudentStatus, Task};
-use crate::core::job::suite::FamilyLabel;
-use crate::core::puzzle::Verdict;
-use crate::programs::results::Tally;
 
 const COMMONEST: usize = 4;
 

@@ -1,13 +1,11 @@
 //! What lets a regrade judge only the students whose work has changed, and keeps a class's pictures out of memory.
 
+use puzzledrop_files::{ContentId, Item, Key, ReadError, sha256};
 use serde::{Deserialize, Serialize};
 
 use super::policy::Policy;
 use super::submissions::Submission;
-use super::{Assignment, Folder, GradingError, SETTINGS_FILE, Student};
-use crate::hash::sha256;
-use crate::inbox::{Item, ReadError};
-use crate::key::{ContentId, ResultKey};
+use super::{Assignment, Folder, InputError, SETTINGS_FILE, Student};
 
 /// A place on disk that lasts from one grading to the next. It only saves time and memory, so it reports no errors.
 pub trait Store: Sync {
@@ -42,19 +40,21 @@ pub struct Memory<'m> {
     store: &'m dyn Store,
     assignment: &'m Assignment,
     /// Stands for all that the marks depend on, apart from each student's own. `None` where nothing is remembered.
-    terms: Option<ResultKey>,
+    terms: Option<Key>,
 }
 
 impl<'m> Memory<'m> {
     /// An assignment with programs is not remembered here, since their journals are finer.
     pub fn new(store: &'m dyn Store, folder: &Folder, assignment: &'m Assignment) -> Self {
         let files: Vec<Item> = folder.file(SETTINGS_FILE).into_iter().chain(&assignment.handouts).cloned().collect();
-        let terms =
-            assignment.programs.is_empty().then(|| ResultKey::of_assignment(folder.path, &files, &assignment.settings));
+        let terms = assignment
+            .programs
+            .is_empty()
+            .then(|| crate::key::of_assignment(folder.path, &files, &assignment.settings));
         Self { store, assignment, terms }
     }
 
-    pub fn student(&self, policy: &Policy, submission: &Submission) -> Result<Student, GradingError> {
+    pub fn student(&self, policy: &Policy, submission: &Submission) -> Result<Student, InputError> {
         let key = self.key(policy, submission);
         if let Some(student) = key.as_ref().and_then(|key| self.recall(key, submission)) {
             return Ok(student);

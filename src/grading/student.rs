@@ -2,6 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::{Located, Summary};
+use puzzledrop_files::platform::names;
+use puzzledrop_files::{Item, RelPath, sha256};
 use serde::{Deserialize, Serialize};
 
 use super::policy::OverrideRecord;
@@ -9,11 +13,6 @@ use super::review::{Review, ReviewReason};
 use super::sites::Label;
 use super::submissions::Submission;
 use super::{Points, ProgramReport};
-use crate::core::budget::Budget;
-use crate::core::job::{Located, Summary};
-use crate::hash::sha256;
-use crate::inbox::{Inbox, Item, RelPath};
-use crate::platform::names;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,7 +24,7 @@ pub enum StudentStatus {
     Excused,
 }
 
-crate::core::puzzle::display_as_serialized!(StudentStatus);
+puzzledrop_core::puzzle::display_as_serialized!(StudentStatus);
 
 /// Serialising it gives an entry of the cache, and not `grades.json`.
 #[derive(Default, Serialize, Deserialize)]
@@ -125,8 +124,8 @@ impl Student {
     }
 
     /// The student's files by their [`FileUse::path`]. Archives are opened again, since an open one takes memory.
-    pub fn open_files(&self, inbox: &Inbox, budget: &Budget) -> HashMap<String, Item> {
-        let unfolded = self.uploads.iter().flat_map(|item| inbox.unfold(item.clone(), budget).unwrap_or_default());
+    pub fn open_files(&self, budget: &Budget) -> HashMap<String, Item> {
+        let unfolded = self.uploads.iter().flat_map(|item| item.unfold(budget).unwrap_or_default());
         self.uploads.iter().cloned().chain(unfolded).map(|item| (item.path.to_string(), item)).collect()
     }
 

@@ -4,10 +4,11 @@
 use std::io::{Cursor, Write};
 
 use proptest::prelude::*;
+use puzzledrop_files::Inbox;
+use puzzledrop_testing::{Damage, damaged, damages, seeded};
 
 use super::*;
 use crate::config::Settings;
-use crate::testing::{Damage, damaged, damages, seeded};
 
 const PAINTED: &str = "1 1\n-1 -1\n";
 const FILES: [(&str, &str); 5] = [
@@ -39,9 +40,9 @@ fn zip_of(names: &[u8]) -> Vec<u8> {
 }
 
 /// Grades the sound assignment with one of its files replaced.
-fn grade_with(file: &str, content: &[u8]) -> Result<Gradebook, GradingError> {
+fn grade_with(file: &str, content: &[u8]) -> Result<Gradebook, InputError> {
     let (scratch, settings, budget) =
-        (tempfile::tempdir().unwrap(), Settings { jobs: 1, ..Settings::default() }, crate::clock::budget());
+        (tempfile::tempdir().unwrap(), Settings { jobs: 1, ..Settings::default() }, puzzledrop_files::clock::budget());
     std::fs::create_dir(scratch.path().join(PROBLEMS)).unwrap();
     let zip = zip_of(NAMES.as_bytes());
     for (name, bytes) in FILES
@@ -51,8 +52,8 @@ fn grade_with(file: &str, content: &[u8]) -> Result<Gradebook, GradingError> {
     {
         std::fs::write(scratch.path().join(name), bytes).unwrap();
     }
-    let (inbox, root) = (Inbox::new(scratch.path().to_owned(), &settings).unwrap(), RelPath::root());
-    let folder = Folder { inbox: &inbox, path: &root, name: "hw", items: &inbox.items(&inbox.scan(&root)) };
+    let (inbox, root) = (Inbox::new(scratch.path().to_owned(), settings.read_rules()), RelPath::root());
+    let folder = Folder { path: &root, name: "hw", items: &inbox.items(&inbox.scan(&root)) };
     let assignment = Assignment::read(&folder, &settings, &budget)?;
     grade(&folder, assignment, &PreviousGrades::default(), None, &budget, &|_, _| ())
 }
@@ -70,7 +71,7 @@ fn survives(file: &str, content: &[u8]) -> Result<(), TestCaseError> {
                 prop_assert!(!student.page().contains('/') && !student.remarks().contains("a fault in puzzledrop"));
             }
         }
-        Err(GradingError::Stopped { summary, message }) => {
+        Err(InputError::Invalid { summary, message }) => {
             // A damaged roster or zip can lose the student whom a row names, and damaged settings its problem or deadline.
             let blames = |name: &str| summary.starts_with(name);
             prop_assert!(blames(file) || blames(OVERRIDES) || blames(EXTENSIONS), "{summary}");

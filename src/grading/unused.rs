@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
+use puzzledrop_files::{Item, RelPath};
+
 use super::sheet::Sheet;
 use super::{
     EXTENSIONS, Folder, MENDED, OVERRIDES, PROBLEMS, ROSTER, SETTINGS_FILE, SUBMISSIONS, SUBMISSIONS_ZIP, Warning,
     sites,
 };
-use crate::inbox::{Item, RelPath};
 
 const FOLDERS: [&str; 3] = [PROBLEMS, SUBMISSIONS, MENDED];
 const SHEETS: [&str; 3] = [ROSTER, OVERRIDES, EXTENSIONS];
@@ -104,7 +105,7 @@ fn mistake(folder: &Folder, item: &Item) -> Option<Mistake> {
 
 /// Whether most names at the top of a folder or archive are those of a course site's download.
 fn holds_a_sites_names(folder: &Folder, item: &Item) -> bool {
-    let opened = if item.is_archive() { folder.inbox.open_archive(item).unwrap_or_default() } else { Vec::new() };
+    let opened = if item.is_archive() { item.open_archive().unwrap_or_default() } else { Vec::new() };
     let below: Vec<RelPath> =
         folder.items.iter().chain(&opened).filter_map(|entry| entry.path.strip(&item.path)).collect();
     let names: BTreeSet<Cow<str>> =

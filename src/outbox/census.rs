@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use puzzledrop_files::RelPath;
+use puzzledrop_files::platform::names::FOLDS_CASE;
 use walkdir::WalkDir;
 
 use super::Outbox;
-use crate::inbox::RelPath;
-use crate::platform::names::FOLDS_CASE;
 use crate::results::{FileResult, OutputFile, Results};
 
 pub struct Census<'o> {

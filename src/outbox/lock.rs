@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::platform;
+use puzzledrop_files::platform;
 
 const LOCK_FILE: &str = ".puzzledrop.lock";
 /// `status` holds the lock for an instant, and a new holder needs one to write its process id.

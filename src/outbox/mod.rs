@@ -15,6 +15,8 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
+use puzzledrop_files::platform::{self, Identity, shown};
+use puzzledrop_files::{RelPath, read_bounded};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
@@ -25,8 +27,6 @@ pub use self::names::{INDEX, LOG, OLD_LOG, clashing_input, mirror};
 use self::new_folders::NewFolders;
 pub use self::outputs::Outputs;
 pub use self::publish::Slot;
-use crate::inbox::{RelPath, read_bounded};
-use crate::platform::{self, Identity, shown};
 
 /// A temporary file's name begins and ends so. Inputs with such names are passed over, so no output has one.
 const TEMPORARY_PREFIX: &str = ".puzzledrop-";

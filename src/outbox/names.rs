@@ -1,8 +1,8 @@
 //! Where an input's outputs go.
 
-use crate::hash::sha256;
-use crate::inbox::RelPath;
-use crate::platform::names::{FOLDS_CASE, as_stem, can_stand};
+use puzzledrop_files::platform::names::{FOLDS_CASE, as_stem, can_stand};
+use puzzledrop_files::{RelPath, sha256};
+
 use crate::results::OutputFile;
 
 pub const INDEX: &str = "index.html";

@@ -3,8 +3,8 @@
 
 use std::collections::HashSet;
 
-use crate::inbox::RelPath;
-use crate::platform::names::folded;
+use puzzledrop_files::RelPath;
+use puzzledrop_files::platform::names::folded;
 
 #[derive(Default)]
 pub struct NewFolders {

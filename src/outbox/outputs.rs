@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::{Document, Located, Outcome, Summary};
+use puzzledrop_core::picture::{Scene, TooLarge};
+use puzzledrop_core::puzzle::{Judgement, Solution};
+
 use super::record::Record;
 use crate::config::Format;
-use crate::core::budget::Budget;
-use crate::core::job::{Document, Located, Outcome, Summary};
-use crate::core::picture::{Scene, TooLarge};
-use crate::core::puzzle::{Judgement, Solution};
 use crate::pages;
 use crate::results::OutputFile;
 

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use puzzledrop_core::job::crosscheck::{self, CrossCheck};
+use puzzledrop_core::puzzle::Role;
+use puzzledrop_files::RelPath;
+
 use super::names::{CROSSCHECKS, INDEX, mirror};
 use super::{Durability, Outbox, WriteError};
-use crate::core::job::crosscheck::{self, CrossCheck};
-use crate::core::puzzle::Role;
-use crate::inbox::RelPath;
 use crate::json::pretty;
 use crate::pages::{self, Index, STAMP_FILE};
 use crate::results::{FileResult, OutputFile, Results};

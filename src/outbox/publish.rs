@@ -4,14 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::ErrorKind;
 
 use parking_lot::{Condvar, Mutex};
+use puzzledrop_core::job::Summary;
+use puzzledrop_files::platform::names::folded;
+use puzzledrop_files::{Key, RelPath, sha256};
 
 use super::record::{Record, StoredResult};
 use super::{Durability, Outbox, Outputs, WriteError, names};
-use crate::core::job::Summary;
-use crate::hash::sha256;
-use crate::inbox::RelPath;
-use crate::key::ResultKey;
-use crate::platform::names::folded;
 use crate::results::OutputFile;
 
 /// Where an input's results are or will be, and the record that is there.
@@ -72,7 +70,7 @@ impl Outbox {
     }
 
     /// The slot's result, if it has the key that `key_for` gives for it and none of its outputs is damaged.
-    pub fn current<'s>(&self, slot: &'s Slot, key_for: impl FnOnce(&Summary) -> ResultKey) -> Option<&'s StoredResult> {
+    pub fn current<'s>(&self, slot: &'s Slot, key_for: impl FnOnce(&Summary) -> Key) -> Option<&'s StoredResult> {
         let stored = slot.stored.as_ref().filter(|stored| stored.key == key_for(&stored.summary))?;
         let is_intact = |(file, hash): (&OutputFile, &String)| {
             self.hash(&slot.place.with_ending(file.ending())).is_ok_and(|found| found == *hash)
@@ -92,7 +90,7 @@ impl Outbox {
         input: &RelPath,
         has_name_clash: bool,
         outputs: &Outputs,
-        key: &ResultKey,
+        key: &Key,
     ) -> Result<RelPath, WriteError> {
         let _lock = self.name_locks.take(folded(&outputs.summary.input));
         let place = self.slot(input, has_name_clash).place;
@@ -112,7 +110,7 @@ impl Outbox {
     }
 
     /// The old record goes first and the new one comes last, so a record always describes what lies beside it.
-    fn publish_at(&self, place: &RelPath, outputs: &Outputs, key: &ResultKey) -> Result<(), WriteError> {
+    fn publish_at(&self, place: &RelPath, outputs: &Outputs, key: &Key) -> Result<(), WriteError> {
         let (files, path) = (outputs.files(), |file: OutputFile| place.with_ending(file.ending()));
         let is_untouched = self.new_folders.lock().occupy(place);
         let remove = |file: OutputFile| if is_untouched { Ok(()) } else { self.remove(&path(file)) };

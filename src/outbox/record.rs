@@ -5,16 +5,15 @@
 
 use std::collections::BTreeMap;
 
+use puzzledrop_core::job::{Located, Source, Status, Summary};
+use puzzledrop_core::puzzle::{Convention, PartResult, Role, Score, Shape, Slip, Verdict};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::version::{SCHEMA, VERSION};
+use puzzledrop_files::{Key, sha256};
 use serde::{Deserialize, Serialize};
 
 use super::Outputs;
-use crate::core::job::{Located, Source, Status, Summary};
-use crate::core::puzzle::{Convention, PartResult, Role, Score, Shape, Slip, Verdict};
-use crate::core::puzzles::Kind;
-use crate::core::version::{SCHEMA, VERSION};
-use crate::hash::sha256;
 use crate::json::pretty;
-use crate::key::ResultKey;
 use crate::results::OutputFile;
 
 /// A record ends in a checksum of all that precedes it, so that damage shows even where it is valid JSON.
@@ -49,7 +48,7 @@ pub(super) struct Record {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Cache {
-    key: ResultKey,
+    key: Key,
     hashes: OutputHashes,
     #[serde(skip_serializing_if = "Option::is_none")]
     own_kind: Option<Kind>,
@@ -67,13 +66,13 @@ struct Cache {
 /// A result that is in the outbox. It may be out of date.
 pub struct StoredResult {
     pub summary: Summary,
-    pub(super) key: ResultKey,
+    pub(super) key: Key,
     pub(super) hashes: OutputHashes,
 }
 
 impl Record {
     /// `names` and `hashes` are those of the files that were written beside the record.
-    pub fn new(outputs: &Outputs, names: Vec<String>, hashes: OutputHashes, key: ResultKey) -> Self {
+    pub fn new(outputs: &Outputs, names: Vec<String>, hashes: OutputHashes, key: Key) -> Self {
         let summary = outputs.summary.clone();
         Self {
             schema: SCHEMA,

@@ -1,11 +1,11 @@
 //! One student's feedback, as a page and as plain text. It holds nothing of any other student.
 
 use askama::Template;
+use puzzledrop_core::puzzle::Convention;
+use puzzledrop_core::text::{listed, printable};
+use puzzledrop_core::version::VERSION;
 
 use super::{render, repeats_a_finding, tone};
-use crate::core::puzzle::Convention;
-use crate::core::text::{listed, printable};
-use crate::core::version::VERSION;
 use crate::grading::{Assignment, Column, JudgedAnswer, Mark, ProgramTask, Student, StudentStatus};
 
 /// What both forms say.

@@ -8,13 +8,11 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use askama::Template;
+use puzzledrop_core::text::printable;
+use puzzledrop_core::version::VERSION;
+use puzzledrop_files::{RelPath, platform, sha256};
 
 use super::{render, tone};
-use crate::core::text::printable;
-use crate::core::version::VERSION;
-use crate::hash::sha256;
-use crate::inbox::RelPath;
-use crate::platform;
 use crate::results::{FileResult, OutputFile, Results};
 
 /// A page on disk may load a script but not fetch a file, so this is how it learns that it is old.

@@ -1,57 +1,10 @@
-//! The HTML pages. Each is one file that opens from disk, and its templates escape all that users wrote.
+//! The pages about a whole inbox or class.
 
-mod check;
-mod crosscheck;
-#[cfg(not(target_family = "wasm"))]
 mod feedback;
-#[cfg(not(target_family = "wasm"))]
 mod index;
-#[cfg(not(target_family = "wasm"))]
 mod report;
-#[cfg(not(target_family = "wasm"))]
-mod stats;
 
-use askama::Template;
-pub use check::check;
-pub use crosscheck::crosscheck;
-#[cfg(not(target_family = "wasm"))]
-pub use {
-    feedback::{feedback, feedback_text},
-    index::{Index, STAMP_FILE},
-    report::{Copies, FileCopy, report},
-    stats::stats,
-};
-
-use crate::core::job::{Located, Status, Summary};
-use crate::core::puzzle::Verdict;
-use crate::core::version::VERSION;
-
-/// Our templates write to a string and call nothing that fails.
-fn render(page: &impl Template) -> String {
-    page.render().unwrap_or_default()
-}
-
-/// Whether a file is one of these pages, and not somebody's own.
-pub fn is_ours(page: &[u8]) -> bool {
-    page.starts_with(b"<!doctype html>") && memchr::memmem::rfind(page, b"<footer>puzzledrop ").is_some()
-}
-
-/// The class of a result's badge. Each has a sign of its own as well as a colour.
-pub fn tone(summary: &Summary) -> &'static str {
-    match (summary.status, summary.verdict) {
-        (status, _) if status.needs_a_person() => "act",
-        (Status::Unknown, _) => "mute",
-        (_, Some(Verdict::Wrong | Verdict::Unreadable)) => "bad",
-        (Status::Unsolvable, _) | (_, Some(Verdict::Convention)) => "other",
-        _ => "good",
-    }
-}
-
-/// Whether the headline says no more than the first finding does.
-fn repeats_a_finding(summary: &Summary, findings: &[Located]) -> bool {
-    findings.first().is_some_and(|first| first.message == summary.headline)
-}
-
-fn percent(part: u64, whole: u64) -> u64 {
-    (100 * u128::from(part) / u128::from(whole.max(1))) as u64
-}
+pub use feedback::{feedback, feedback_text};
+pub use index::{Index, STAMP_FILE};
+pub use puzzledrop_pages::*;
+pub use report::{Copies, FileCopy, report};

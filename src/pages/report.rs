@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use askama::Template;
+use puzzledrop_core::picture::{Axes, Chart};
+use puzzledrop_core::statistics::Measures;
+use puzzledrop_core::text::{counted, printable};
+use puzzledrop_core::version::VERSION;
+use puzzledrop_files::RelPath;
 
 use super::render;
-use crate::core::picture::{Axes, Chart};
-use crate::core::statistics::Measures;
-use crate::core::text::{counted, printable};
-use crate::core::version::VERSION;
 use crate::grading::statistics::{self, ProblemStatistics, ProgramStatistics};
 use crate::grading::{FileUse, Gradebook, Review, Student, StudentStatus};
-use crate::inbox::RelPath;
 
 /// So many of a student's files are in sight, and the rest are folded away.
 const FILES_IN_SIGHT: usize = 5;

@@ -287,8 +287,8 @@ fn every_family_of_cases_is_documented_and_no_other() {
 fn every_code_of_a_finding_is_documented_and_no_other() {
     let documented: Names = Page::all().iter().flat_map(|page| page.names_under("code")).collect();
     let mut real = Names::new();
-    for path in files_in("src", "rs") {
-        if path.strip_prefix(in_project("src")).unwrap().to_string_lossy().contains("tests") {
+    for path in [files_in("src", "rs"), files_in("crates", "rs")].concat() {
+        if path.strip_prefix(in_project("")).unwrap().to_string_lossy().contains("tests") {
             continue;
         }
         let file = read(&path);

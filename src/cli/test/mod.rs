@@ -9,6 +9,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::Effort;
+use puzzledrop_core::puzzle::{Convention, Sizes};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{counted, printable};
+use puzzledrop_core::version::{SCHEMA, VERSION};
+use puzzledrop_files::platform::shown;
+use puzzledrop_runner::case::Runner;
+use puzzledrop_runner::folder::WorkFolder;
+use puzzledrop_runner::process::{Direct, Limits};
+use puzzledrop_runner::results::Failure;
+use puzzledrop_runner::trial::Trial;
 use serde::Serialize;
 
 use self::saved::{Contents, Saved};
@@ -16,20 +28,8 @@ use super::generate::random_seed;
 use super::kinds::kind_parser;
 use super::suite::SuiteArgs;
 use super::{Exit, Options, print};
-use crate::core::budget::Budget;
-use crate::core::job::Effort;
-use crate::core::puzzle::{Convention, Sizes};
-use crate::core::puzzles::Kind;
-use crate::core::text::{counted, printable};
-use crate::core::version::{SCHEMA, VERSION};
 use crate::daemon::{Verbosity, progress_bar};
 use crate::json::pretty;
-use crate::platform::shown;
-use crate::programs::case::Runner;
-use crate::programs::folder::WorkFolder;
-use crate::programs::process::{Direct, Limits};
-use crate::programs::results::Failure;
-use crate::programs::trial::Trial;
 
 /// Only the first failure is shown, so a program that keeps hanging is not worth a longer wait.
 const MOST_TIME_OUTS: usize = 4;
@@ -132,9 +132,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
 
 /// Ctrl-C only cancels the work, so that processes and scratch folders are cleared away as on any other return.
 fn budget_until_ctrl_c() -> Result<Budget> {
-    let budget = crate::clock::budget();
+    let budget = puzzledrop_files::clock::budget();
     let to_cancel = budget.clone();
-    crate::platform::on_stop_signal(move || to_cancel.cancel()).context("cannot listen for Ctrl-C")?;
+    puzzledrop_files::platform::on_stop_signal(move || to_cancel.cancel()).context("cannot listen for Ctrl-C")?;
     Ok(budget)
 }
 
@@ -151,7 +151,7 @@ fn present(trial: &Trial, failure: Failure, has_passed_any: bool, args: &Args) -
     if !args.json {
         print(format!("\n{report}"))?;
     }
-    let svg = trial.picture(&failure, &crate::clock::budget());
+    let svg = trial.picture(&failure, &puzzledrop_files::clock::budget());
     let contents = Contents { problem: &failure.case.text, output: &failure.result.output, report: &report, svg };
     let Saved { problem, output, names } = saved::save(&args.output, &contents)?;
     if !args.json {

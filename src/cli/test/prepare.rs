@@ -5,16 +5,16 @@ use std::io::ErrorKind;
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, anyhow};
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::text::{Text, printable, to_string};
+use puzzledrop_files::read_bounded;
+use puzzledrop_runner::Program;
+use puzzledrop_runner::build::{build, copy_sources};
+use puzzledrop_runner::command::executable;
+use puzzledrop_runner::process::Direct;
+use puzzledrop_runner::settings::{ProgramSettings, SETTINGS_FILE};
 
 use crate::cli::{Options, Rendered};
-use crate::core::budget::Budget;
-use crate::core::text::{Text, printable, to_string};
-use crate::inbox::read_bounded;
-use crate::platform::command::executable;
-use crate::programs::Program;
-use crate::programs::build::{build, copy_sources};
-use crate::programs::process::Direct;
-use crate::programs::settings::{ProgramSettings, SETTINGS_FILE};
 
 const MAX_SETTINGS_BYTES: u64 = 1 << 20;
 

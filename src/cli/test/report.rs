@@ -1,11 +1,11 @@
 //! What `test` prints: a line for each family, and then the smallest failing case.
 
-use crate::core::job::suite::Suite;
-use crate::core::puzzle::{Convention, Verdict};
-use crate::core::text::{counted, printable};
-use crate::programs::case::Outcome;
-use crate::programs::excerpt::abridged;
-use crate::programs::results::{Failure, SuiteResult, Tally};
+use puzzledrop_core::job::suite::Suite;
+use puzzledrop_core::puzzle::{Convention, Verdict};
+use puzzledrop_core::text::{counted, printable};
+use puzzledrop_runner::case::Outcome;
+use puzzledrop_runner::excerpt::abridged;
+use puzzledrop_runner::results::{Failure, SuiteResult, Tally};
 
 const CALLED_WRONGLY: &str = "\
 No case passed, so the program may have been called wrongly. In program.toml, `run` gives its arguments,

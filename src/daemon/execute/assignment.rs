@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use puzzledrop_files::{Item, RelPath};
+
 use super::Batch;
 use crate::config::Settings;
 use crate::daemon::task::{TaskError, TaskResult};
-use crate::grading::{self, Assignment, Folder, Gradebook, GradingError, PROBLEMS, PreviousGrades, Warning};
-use crate::inbox::{Item, RelPath};
-use crate::key::ResultKey;
+use crate::grading::{self, Assignment, Folder, Gradebook, InputError, PROBLEMS, PreviousGrades, Warning};
 use crate::outbox::{GradingStore, Publication, mirror};
 use crate::results::{AssignmentResult, Results};
 
 /// The marks or why there are none, and how the assignment's problems are to be solved.
 struct Graded {
-    book: Result<Gradebook, GradingError>,
+    book: Result<Gradebook, InputError>,
     settings: Settings,
     /// The files that the assignment sets as problems.
     problems: HashSet<RelPath>,
@@ -30,8 +30,8 @@ impl Batch<'_> {
         is_unchanged: &dyn Fn() -> bool,
     ) -> TaskResult {
         let (outbox, place) = (&self.executor.outbox, mirror(path));
-        let folder = Folder { inbox: &self.executor.inbox, path, name, items };
-        let source = outbox.source_id(&path.on_disk(folder.inbox.root()));
+        let folder = Folder { path, name, items };
+        let source = outbox.source_id(&path.on_disk(self.executor.inbox.root()));
 
         let mut earlier = outbox.earlier_grading(&place);
         let mut store = outbox.grading_store(&place, true);
@@ -50,32 +50,25 @@ impl Batch<'_> {
         }
 
         outbox.withdraw_loose_results(path, &place)?;
-        let key = ResultKey::of_assignment(path, items, &self.executor.settings);
+        let key = crate::key::of_assignment(path, items, &self.executor.settings);
         let (published, summary, review, open_files) = match graded.book {
             Ok(mut book) => {
                 if is_another_class {
                     book.warnings.push(moved_aside(&outbox.set_grades_aside(&place)?));
                 }
-                let (inbox, earlier, store) = (folder.inbox, &earlier, &store);
-                let published = outbox.publish_grades(&Publication {
-                    place: &place,
-                    book: &book,
-                    earlier,
-                    store,
-                    inbox,
-                    key,
-                    source,
-                })?;
+                let (earlier, store) = (&earlier, &store);
+                let published =
+                    outbox.publish_grades(&Publication { place: &place, book: &book, earlier, store, key, source })?;
                 // Somebody who runs a command hears the warnings each time, but the daemon does not repeat itself.
                 if published.is_news || !self.executor.is_live {
                     book.warnings.iter().for_each(|warning| self.tell(name, warning));
                 }
                 (published, book.summary(), Some(book.needing_a_person()), book.open_files())
             }
-            Err(GradingError::Stopped { summary, message }) => {
+            Err(InputError::Invalid { summary, message }) => {
                 (outbox.publish_stop(&place, &message, &key)?, summary, None, Vec::new())
             }
-            Err(GradingError::Unsettled(unread)) => return Err(TaskError::of(&unread, path)),
+            Err(InputError::Unsettled(unread)) => return Err(TaskError::of(&unread, path)),
         };
         let result = AssignmentResult {
             path: path.clone(),
@@ -116,7 +109,7 @@ impl Batch<'_> {
         let is_inside = |item: &Item| item.path.strip(&problems).is_some_and(|below| !below.is_root());
         let mut files = Vec::new();
         for item in folder.items.iter().filter(|item| is_inside(item) && item.refusal().is_none()) {
-            let unfolded = folder.inbox.unfold(item.clone(), self.budget);
+            let unfolded = item.unfold(self.budget);
             files.extend(unfolded.map_err(|unread| TaskError::of(&unread, folder.path))?);
         }
         Ok(files)

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_files::platform::names;
+use puzzledrop_files::{Item, ReadError, RelPath, archive_stem};
+
 use super::{Executor, FileJob, Pairing};
 use crate::config::Settings;
-use crate::core::budget::Budget;
 use crate::daemon::task::{FIRST_TRY, FIRST_TRY_BYTES, TaskError, TaskResult};
 use crate::grading::is_assignment;
-use crate::inbox::{Inbox, Item, ReadError, RelPath, archive_stem};
 use crate::outbox::clashing_input;
-use crate::platform::names;
 use crate::results::{FileResult, Results, StaleAnswer, stale_answers};
 
 pub struct Batch<'b> {
@@ -73,21 +74,20 @@ pub fn partition(items: Vec<Item>) -> Partition {
 }
 
 /// Lists a zip's entries. Any other file is listed as itself.
-pub fn contents(inbox: &Inbox, item: &Item, budget: &Budget) -> Result<Partition, ReadError> {
+pub fn contents(item: &Item, budget: &Budget) -> Result<Partition, ReadError> {
     // An assignment's own zips stay closed, for the grading to open.
     let (assignments, rest) =
-        partition(item.is_archive().then(|| inbox.open_archive(item).ok()).flatten().unwrap_or_default());
+        partition(item.is_archive().then(|| item.open_archive().ok()).flatten().unwrap_or_default());
     let mut loose = Vec::new();
     for item in if assignments.is_empty() { vec![item.clone()] } else { rest } {
-        loose.extend(inbox.unfold(item, budget)?);
+        loose.extend(item.unfold(budget)?);
     }
     Ok((assignments, loose))
 }
 
 impl Batch<'_> {
     pub(super) fn archive(&self, zip: Item) -> TaskResult {
-        let (assignments, loose) =
-            contents(&self.executor.inbox, &zip, self.budget).map_err(|unread| TaskError::of(&unread, &zip.path))?;
+        let (assignments, loose) = contents(&zip, self.budget).map_err(|unread| TaskError::of(&unread, &zip.path))?;
         // A zip that could not be opened earlier got a record of its own, which must go once it opens.
         let is_opened = loose.first().is_none_or(|item| item.path != zip.path);
         for path in folders(&loose).into_iter().chain(is_opened.then(|| zip.path.clone())).filter(RelPath::is_archive) {

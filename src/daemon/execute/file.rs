@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::{self, Document, JobOptions, Outcome, ProblemFile, Source, Status, Summary};
+use puzzledrop_core::puzzle::{Role, Terms, Verdict};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_files::{ContentId, Item, Key, ReadError, RelPath};
+
 use super::Executor;
 use crate::config::Settings;
-use crate::core::budget::Budget;
-use crate::core::job::{self, Document, JobOptions, Outcome, ProblemFile, Source, Status, Summary};
-use crate::core::puzzle::{Role, Terms, Verdict};
-use crate::core::puzzles::Kind;
 use crate::daemon::task::{FIRST_TRY_BYTES, TaskError};
-use crate::inbox::{Item, ReadError, RelPath};
-use crate::key::{ContentId, FileInputs, ResultKey};
+use crate::key::FileInputs;
 use crate::outbox::{Outputs, Slot};
 use crate::results::FileResult;
 
@@ -34,13 +35,13 @@ pub enum Pairing<'p> {
 }
 
 impl FileJob<'_> {
-    fn key(&self, content: &ContentId, kind: Option<Kind>, problem: Option<&Source>) -> ResultKey {
+    fn key(&self, content: &ContentId, kind: Option<Kind>, problem: Option<&Source>) -> Key {
         let inputs = FileInputs { content, problem, is_given_as_problem: self.is_given_as_problem };
-        ResultKey::of_file(&inputs, kind, self.settings)
+        crate::key::of_file(&inputs, kind, self.settings)
     }
 
     /// The key that a stored result must have. Until the file is paired, its stored problem is trusted.
-    fn expected_key(&self, content: &ContentId, stored: &Summary) -> ResultKey {
+    fn expected_key(&self, content: &ContentId, stored: &Summary) -> Key {
         let problem = match self.pairing {
             Pairing::NotYet => stored.problem.clone(),
             Pairing::Alone => None,
@@ -192,9 +193,8 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::daemon::Verbosity;
     use crate::daemon::logger::Logger;
-    use crate::daemon::once;
+    use crate::daemon::{Verbosity, once};
 
     /// No input is known to cause a panic, so these faults are put in by hand.
     #[test]
@@ -205,7 +205,7 @@ mod tests {
         let input = settings.inbox.join("a.txt");
         fs::create_dir(&settings.inbox).and_then(|()| fs::write(&input, "1 2\n3\n")).unwrap();
         let (executor, _lock) = once::open(settings, Arc::new(Logger::new(Verbosity::Quiet)), false).unwrap();
-        let (item, budget) = (&executor.inbox.items(&executor.inbox.scan_top())[0], crate::clock::budget());
+        let (item, budget) = (&executor.inbox.items(&executor.inbox.scan_top())[0], puzzledrop_files::clock::budget());
         let file_job = FileJob {
             item,
             settings: &executor.settings,

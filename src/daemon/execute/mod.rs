@@ -8,14 +8,14 @@ mod request;
 use std::sync::Arc;
 
 pub use batch::{Batch, contents, partition};
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job;
+use puzzledrop_files::{Inbox, Item};
 
 use self::file::{FileJob, Pairing};
 use super::logger::Logger;
 use super::task::{FIRST_TRY, Partner, Task, TaskError, TaskResult, Work};
 use crate::config::Settings;
-use crate::core::budget::Budget;
-use crate::core::job;
-use crate::inbox::{Inbox, Item};
 use crate::outbox::Outbox;
 use crate::results::Results;
 

@@ -1,13 +1,13 @@
 //! Answering a request file.
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::request::{Generate, Request, Stats};
+use puzzledrop_core::job::{self, Document, Outcome, Status, Summary};
+use puzzledrop_core::puzzle::{Role, Stop};
+use puzzledrop_core::text::{Text, to_string};
 use serde_json::json;
 
 use super::Executor;
-use crate::core::budget::Budget;
-use crate::core::job::request::{Generate, Request, Stats};
-use crate::core::job::{self, Document, Outcome, Status, Summary};
-use crate::core::puzzle::{Role, Stop};
-use crate::core::text::{Text, to_string};
 use crate::outbox::{Outputs, Slot};
 use crate::pages;
 use crate::results::OutputFile;

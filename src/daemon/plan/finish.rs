@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use puzzledrop_files::RelPath;
+
 use super::snapshot::UnitKind;
 use super::{Action, Now, OVERVIEW_PAUSE, Planner, Rules, SHORTEST_RETRY, State};
 use crate::daemon::task::{Partner, TaskError, TaskResult};
-use crate::inbox::RelPath;
 
 impl Planner {
     pub(super) fn finish(&mut self, path: &RelPath, report: TaskResult, now: Now) {

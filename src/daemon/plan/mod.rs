@@ -16,11 +16,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use puzzledrop_core::job::crosscheck;
+use puzzledrop_files::{Listing, Node, RelPath};
+
 use self::pairs::Pairs;
 use self::snapshot::{Snapshot, UnitInfo, UnitKind};
 use super::task::{FIRST_TRY_BYTES, FileMode, Partner, Task, TaskError, TaskResult, Work};
-use crate::core::job::crosscheck;
-use crate::inbox::{Listing, Node, RelPath};
 use crate::results::{FileResult, Results};
 
 const SHORTEST_RETRY: Duration = Duration::from_millis(10);

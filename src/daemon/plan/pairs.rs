@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use puzzledrop_core::job::Summary;
+use puzzledrop_core::job::pairing::{Folder, Sets};
+use puzzledrop_core::puzzle::Role;
+use puzzledrop_files::RelPath;
+
 use super::{Now, Planner, State};
-use crate::core::job::Summary;
-use crate::core::job::pairing::{Folder, Sets};
-use crate::core::puzzle::Role;
 use crate::daemon::task::Partner;
-use crate::inbox::RelPath;
 
 #[derive(Default)]
 pub struct Pairs {

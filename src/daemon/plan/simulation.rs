@@ -2,17 +2,17 @@
 //! slow, writes fail and the daemon restarts. When the world calms down, every result must be current.
 
 use proptest::prelude::*;
+use puzzledrop_core::job::{Source, Status, Summary};
+use puzzledrop_core::puzzle::{Role, Shape};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_testing::{rng, seeded};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::tests::{RULES, at, file};
 use super::*;
-use crate::core::job::{Source, Status, Summary};
-use crate::core::puzzle::{Role, Shape};
-use crate::core::puzzles::Kind;
 use crate::results::AssignmentResult;
-use crate::testing::{rng, seeded};
 
 const PATHS: [&str; 11] = [
     "a.txt",

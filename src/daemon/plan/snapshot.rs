@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use puzzledrop_files::{Listing, Node, RelPath};
+
 use super::{Hint, Now};
 use crate::grading::{MARKERS, is_assignment};
-use crate::inbox::{Listing, Node, RelPath};
 use crate::outbox::clashing_input;
 use crate::results::OutputFile;
 

@@ -1,10 +1,11 @@
 //! The planner's rules, one at a time, on a made-up clock.
 
+use puzzledrop_core::job::{Source, Status, Summary};
+use puzzledrop_core::puzzle::{Role, Shape};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_files::Stamp;
+
 use super::*;
-use crate::core::job::{Source, Status, Summary};
-use crate::core::puzzle::{Role, Shape};
-use crate::core::puzzles::Kind;
-use crate::inbox::Stamp;
 use crate::results::FileResult;
 
 pub const RULES: Rules = Rules { settle: Duration::from_secs(1), rescan: Duration::from_secs(30), persists: true };

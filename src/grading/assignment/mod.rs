@@ -7,20 +7,21 @@ mod tasks;
 
 use std::collections::BTreeMap;
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::JobOptions;
+use puzzledrop_core::job::pairing::{Problems, natural_order};
+use puzzledrop_core::puzzle::{Convention, Score, Stop};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{Finding, Text, to_string};
+use puzzledrop_core::toml_file::parse_toml_with_options;
+use puzzledrop_files::{Item, ReadError};
+
 pub use self::programs::ProgramTask;
 pub use self::schedule::Schedule;
 use self::settings_file::AssignmentToml;
 pub use self::tasks::{Task, TaskSource};
-use super::{Folder, GradingError, PROBLEMS, Points, unused};
+use super::{Folder, InputError, PROBLEMS, Points, unused};
 use crate::config::Settings;
-use crate::core::budget::Budget;
-use crate::core::job::JobOptions;
-use crate::core::job::pairing::{Problems, natural_order};
-use crate::core::puzzle::{Convention, Score, Stop};
-use crate::core::puzzles::Kind;
-use crate::core::text::{Finding, Text, to_string};
-use crate::core::toml_file::parse_toml_with_options;
-use crate::inbox::{Item, ReadError};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 /// Stands for a student's total wherever a column's name may stand.
@@ -90,11 +91,13 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    pub fn read(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<Self, GradingError> {
-        let (path, bytes) =
-            folder.read(SETTINGS_FILE)?.unwrap_or_else(|| (folder.path.join(SETTINGS_FILE), Vec::new()));
+    pub fn read(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<Self, InputError> {
+        let item = folder.file(SETTINGS_FILE);
+        let path = item.map_or_else(|| folder.path.join(SETTINGS_FILE), |item| item.path.clone());
+        let bytes =
+            item.map(Item::read).transpose().map_err(|unread| InputError::unread(&path, unread))?.unwrap_or_default();
         let text = Text::verbatim(&to_string(bytes));
-        let stop = |why: Finding| GradingError::stopped(&path, &why, Some(&text));
+        let stop = |why: Finding| InputError::invalid(&path, &why, Some(&text));
         let mut settings = Settings { kind: None, ..settings.clone() };
         // Only the kinds that are marked part by part have options that change a mark.
         let kinds = Kind::all().filter(|kind| kind.about().parts.is_some());
@@ -111,8 +114,8 @@ impl Assignment {
         notes.extend(programs::add_teachers_cases(&mut programs, folder, &options, budget)?);
         if tasks.is_empty() && programs.is_empty() {
             let why = Finding::new("no-data", "the assignment has no problems")
-                .mend("put their files in problems/, set `own = true` on one, or add a table [programs.NAME]");
-            return Err(GradingError::stopped(&folder.path.join(PROBLEMS), &why, None));
+                .hint("put their files in problems/, set `own = true` on one, or add a table [programs.NAME]");
+            return Err(InputError::invalid(&folder.path.join(PROBLEMS), &why, None));
         }
         tasks.sort_by_key(|task| natural_order(&task.name));
         programs.sort_by_key(|program| natural_order(&program.name));

@@ -2,21 +2,20 @@
 
 use std::time::Duration;
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::suite::{Case, FamilyLabel, Suite, SuiteParams};
+use puzzledrop_core::job::{JobOptions, OtherFile, ProblemFile};
+use puzzledrop_core::puzzle::{Role, Sizes, Stop};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{Finding, Text, excerpt};
+use puzzledrop_core::toml_file::{Seconds, nearest, within};
+use puzzledrop_files::{Item, ReadError};
+use puzzledrop_runner::process::Limits;
+use puzzledrop_runner::settings::{CommandLine, InnerPath, ProgramSettings};
 use serde::Deserialize;
 
-use crate::config::{Seconds, within};
-use crate::core::budget::Budget;
-use crate::core::job::suite::{Case, FamilyLabel, Suite, SuiteParams};
-use crate::core::job::{JobOptions, OtherFile, ProblemFile};
-use crate::core::puzzle::{Role, Sizes, Stop};
-use crate::core::puzzles::Kind;
-use crate::core::text::{Finding, Text, excerpt};
-use crate::core::toml_file::nearest;
 use crate::grading::id::Id;
-use crate::grading::{CASES, Folder, GradingError, Points};
-use crate::inbox::{Item, ReadError};
-use crate::programs::process::Limits;
-use crate::programs::settings::{CommandLine, InnerPath, ProgramSettings};
+use crate::grading::{CASES, Folder, InputError, Points};
 
 const TEACHERS_CASES: FamilyLabel = FamilyLabel { name: "course", aim: "The course's own cases." };
 const DEFAULT_SEED: u64 = 1;
@@ -91,21 +90,21 @@ pub fn add_teachers_cases(
     folder: &Folder,
     options: &JobOptions,
     budget: &Budget,
-) -> Result<Vec<String>, GradingError> {
+) -> Result<Vec<String>, InputError> {
     // Where no program is asked for, a folder of this name is a handout like any other.
     if programs.is_empty() {
         return Ok(Vec::new());
     }
     let (top, mut notes) = (folder.path.join(CASES), Vec::new());
     for packed in folder.below(CASES) {
-        let items = folder.inbox.unfold(packed.clone(), budget).map_err(GradingError::Unsettled)?;
+        let items = packed.unfold(budget).map_err(InputError::Unsettled)?;
         for item in items.iter().filter(|item| !item.is_folder()) {
             let below = item.path.strip(&top).unwrap_or_default().to_string();
-            let owner = crate::inbox::archive_stem(below.split('/').next().unwrap_or_default());
+            let owner = puzzledrop_files::archive_stem(below.split('/').next().unwrap_or_default());
             let Some(program) = programs.iter_mut().find(|program| Id::new(&program.name) == Id::new(owner)) else {
                 let name = nearest(owner, programs.iter().map(|program| program.name.as_str())).unwrap_or("NAME");
                 let why = Finding::new("bad-setting", format!("there is no program `{}`", excerpt(owner)));
-                return Err(GradingError::stopped(&item.path, &why.mend(format!("move it to {CASES}/{name}/")), None));
+                return Err(InputError::invalid(&item.path, &why.hint(format!("move it to {CASES}/{name}/")), None));
             };
             match read_case(item, program.kind, options, budget)? {
                 Some(case) => program.add_case(case),
@@ -116,7 +115,7 @@ pub fn add_teachers_cases(
     match programs.iter().find(|program| program.suite.cases.is_empty()) {
         Some(ProgramTask { name, .. }) => {
             let why = Finding::new("no-data", format!("program `{}` has no cases", excerpt(name)));
-            Err(GradingError::stopped(&top, &why.mend(format!("put some in {CASES}/{name}/, or raise `cases`")), None))
+            Err(InputError::invalid(&top, &why.hint(format!("put some in {CASES}/{name}/, or raise `cases`")), None))
         }
         None => Ok(notes),
     }
@@ -131,13 +130,13 @@ impl ProgramTask {
 }
 
 /// The case as clean text, however it was saved. `None` for what lies beside cases: model answers and notes.
-fn read_case(item: &Item, kind: Kind, options: &JobOptions, budget: &Budget) -> Result<Option<Case>, GradingError> {
+fn read_case(item: &Item, kind: Kind, options: &JobOptions, budget: &Budget) -> Result<Option<Case>, InputError> {
     let name = item.path.to_string();
     if item.refusal().is_none() && OtherFile::never_a_puzzle(&name).is_some() {
         return Ok(None);
     }
     let options = options.with_kind(Some(kind));
-    let document = item.document(name, &options, budget).map_err(|unread| GradingError::unread(&item.path, unread))?;
+    let document = item.document(name, &options, budget).map_err(|unread| InputError::unread(&item.path, unread))?;
     let is_model_answer =
         document.role == Some(Role::Answer) || [".ans", ".out"].iter().any(|end| document.input.ends_with(end));
     if is_model_answer {
@@ -148,8 +147,8 @@ fn read_case(item: &Item, kind: Kind, options: &JobOptions, budget: &Budget) -> 
             let text = document.text().map_or("", Text::body).trim_matches('\n');
             Ok(Some(Case::new(TEACHERS_CASES, format!("{text}\n"))))
         }
-        Err(_) if budget.was_interrupted() => Err(GradingError::Unsettled(ReadError::Interrupted)),
+        Err(_) if budget.was_interrupted() => Err(InputError::Unsettled(ReadError::Interrupted)),
         Err(_) if document.is_prose() => Ok(None),
-        Err(outcome) => Err(GradingError::not_a_problem(&item.path, &outcome, &document)),
+        Err(outcome) => Err(crate::grading::not_a_problem(&item.path, &outcome, &document)),
     }
 }

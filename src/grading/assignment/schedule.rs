@@ -1,11 +1,11 @@
 //! When work is due, and what lateness costs.
 
 use jiff::civil::DateTime;
+use puzzledrop_core::text::Finding;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::settings_file::span_of;
-use crate::core::text::Finding;
 use crate::grading::Points;
 use crate::grading::times::readings;
 
@@ -63,7 +63,7 @@ impl Schedule {
 }
 
 fn penalty(written: &Spanned<f64>, has_due_date: bool) -> Result<Option<Points>, Finding> {
-    let refuse = |why: &str, mend: &str| Err(Finding::new("bad-setting", why).mend(mend).at(span_of(written)));
+    let refuse = |why: &str, hint: &str| Err(Finding::new("bad-setting", why).hint(hint).at(span_of(written)));
     match Points::try_from(*written.get_ref()).ok().filter(|&percent| percent <= Points::HUNDRED) {
         None => refuse("`late_per_day` is not a percentage from 0 to 100", "write 10 for a tenth of the points"),
         Some(Points::ZERO) => Ok(None),

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::puzzle::{Choice, Convention, MAX_PART_RESULTS, Score, Stop};
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{Finding, Span, excerpt, listed};
+use puzzledrop_core::toml_file::nearest;
+use puzzledrop_files::Glob;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::programs::{ProgramTable, ProgramTask};
 use super::schedule::WrittenTime;
 use super::{ManualPart, TOTAL, Task, TaskSource};
-use crate::config::Glob;
-use crate::core::budget::Budget;
-use crate::core::puzzle::{Choice, Convention, MAX_PART_RESULTS, Score, Stop};
-use crate::core::puzzles::Kind;
-use crate::core::text::{Finding, Span, excerpt, listed};
-use crate::core::toml_file::nearest;
 use crate::grading::Points;
 use crate::grading::id::Id;
 
@@ -103,7 +103,7 @@ impl AssignmentToml {
             // The name is also that of a folder in cases/, and of an exported package.
             if taken.contains(&Id::new(&name)) || name.contains(['/', '\\']) || name.starts_with('.') {
                 let why = Finding::new("bad-setting", format!("program `{}` needs another name", excerpt(&name)));
-                return Err(why.mend("use a word that no problem or other program has").at(span).into());
+                return Err(why.hint("use a word that no problem or other program has").at(span).into());
             }
             taken.push(Id::new(&name));
             programs.push(Stop::split(table.into_task(name, budget))?.map_err(|why| why.at(span))?);
@@ -116,13 +116,13 @@ impl AssignmentToml {
         let mut credit = BTreeMap::new();
         for (key, &share) in &self.credit {
             let code = key.get_ref();
-            let refuse = |why: String, mend: String| Finding::new("bad-setting", why).mend(mend).at(span_of(key));
+            let refuse = |why: String, hint: String| Finding::new("bad-setting", why).hint(hint).at(span_of(key));
             // The codes of other puzzles are allowed, so that one table can serve a whole course.
             if !Kind::all().any(|kind| kind.about().faults.contains(&code.as_str())) {
                 let codes = tasks.iter().flat_map(|task| task.kind.about().faults).copied();
-                let mend =
+                let hint =
                     nearest(code, codes).map_or("remove it".to_owned(), |near| format!("did you mean `{near}`?"));
-                return Err(refuse(format!("no wrong answer has the finding `{}`", excerpt(code)), mend));
+                return Err(refuse(format!("no wrong answer has the finding `{}`", excerpt(code)), hint));
             }
             let Some(share) = Points::try_from(share).ok().filter(|&share| share <= Points::ONE) else {
                 let why = format!("the credit for `{code}` is not a share from 0 to 1");
@@ -140,7 +140,7 @@ impl ProblemTable {
     }
 
     fn matcher(&self) -> Option<globset::GlobMatcher> {
-        self.file.as_ref().map(|glob| glob.0.compile_matcher())
+        self.file.as_ref().map(|glob| glob.0.clone())
     }
 
     fn describes_own_boards(&self) -> bool {
@@ -148,7 +148,7 @@ impl ProblemTable {
     }
 
     fn apply_to(&self, task: &mut Task) -> Result<(), Finding> {
-        let refuse = |why: &str, mend: &str| Err(refusal(&task.name, why, mend));
+        let refuse = |why: &str, hint: &str| Err(refusal(&task.name, why, hint));
         if self.own {
             return refuse("has a file, so students cannot bring their own", "remove the file, or `own`");
         }
@@ -194,8 +194,8 @@ impl ProblemTable {
     }
 }
 
-fn refusal(problem: &str, why: &str, mend: &str) -> Finding {
-    Finding::new("bad-setting", format!("problem `{}` {why}", excerpt(problem))).mend(mend)
+fn refusal(problem: &str, why: &str, hint: &str) -> Finding {
+    Finding::new("bad-setting", format!("problem `{}` {why}", excerpt(problem))).hint(hint)
 }
 
 fn unknown_problem(name: &str, tasks: &[Task]) -> Finding {

@@ -2,15 +2,16 @@
 
 use std::sync::OnceLock;
 
-use crate::core::budget::Budget;
-use crate::core::job::pairing::{Problems, could_answer, stem};
-use crate::core::job::{JobOptions, OtherFile, ProblemFile};
-use crate::core::puzzle::Role;
-use crate::core::puzzles::Kind;
-use crate::core::text::Finding;
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::pairing::{Problems, could_answer, stem};
+use puzzledrop_core::job::{JobOptions, OtherFile, ProblemFile};
+use puzzledrop_core::puzzle::Role;
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::Finding;
+use puzzledrop_files::{Item, RelPath};
+
 use crate::grading::id::Id;
-use crate::grading::{Folder, GradingError, PROBLEMS, Points, matching};
-use crate::inbox::{Item, RelPath};
+use crate::grading::{Folder, InputError, PROBLEMS, Points, matching};
 
 /// A longer solution is left out of the feedback.
 const MOST_EXPECTED_BYTES: usize = 100_000;
@@ -69,25 +70,24 @@ pub fn read_tasks(
     folder: &Folder,
     options: &JobOptions,
     budget: &Budget,
-) -> Result<(Vec<Task>, Vec<String>), GradingError> {
+) -> Result<(Vec<Task>, Vec<String>), InputError> {
     let (mut documents, mut notes) = (Vec::new(), Vec::new());
-    let unfolded =
-        folder.below(PROBLEMS).map(|item| folder.inbox.unfold(item.clone(), budget).map_err(GradingError::Unsettled));
+    let unfolded = folder.below(PROBLEMS).map(|item| item.unfold(budget).map_err(InputError::Unsettled));
     for item in unfolded.collect::<Result<Vec<Vec<Item>>, _>>()?.into_iter().flatten().filter(|item| !item.is_folder())
     {
         let input = item.path.to_string();
         match OtherFile::never_a_puzzle(&input) {
             Some(OtherFile::Archive) => {
-                return Err(GradingError::stopped(
+                return Err(InputError::invalid(
                     &item.path,
-                    &Finding::new("bad-archive", "this kind of archive cannot be opened").mend("unpack it"),
+                    &Finding::new("bad-archive", "this kind of archive cannot be opened").hint("unpack it"),
                     None,
                 ));
             }
             Some(other_file) => notes.push(format!("{input} is no problem: it is {}.", other_file.noun())),
             None => documents.push((
                 item.path.clone(),
-                item.document(input, options, budget).map_err(|unread| GradingError::unread(&item.path, unread))?,
+                item.document(input, options, budget).map_err(|unread| InputError::unread(&item.path, unread))?,
             )),
         }
     }
@@ -107,7 +107,7 @@ pub fn read_tasks(
             continue;
         }
         let problem_file = ProblemFile::read(&document, options, &budget.within(options.time_limit))
-            .map_err(|outcome| GradingError::not_a_problem(&path, &outcome, &document))?;
+            .map_err(|outcome| crate::grading::not_a_problem(&path, &outcome, &document))?;
         names.push(&name, problem_file.kind, None);
         let (kind, content_hash) = (problem_file.kind, document.text().map(matching::content_hash).unwrap_or_default());
         let set = SetProblem { problem_file, path, content_hash, expected: OnceLock::new() };
@@ -118,15 +118,15 @@ pub fn read_tasks(
 }
 
 /// A sync tool's copy of a problem would raise the maximum, and no answer could say which of the two it is for.
-fn refuse_repeat(tasks: &[Task], name: &str, new: &SetProblem) -> Result<(), GradingError> {
+fn refuse_repeat(tasks: &[Task], name: &str, new: &SetProblem) -> Result<(), InputError> {
     let is_same =
         |set: &&SetProblem| set.problem_file.kind == new.problem_file.kind && set.content_hash == new.content_hash;
     let why = if let Some(first) = tasks.iter().filter_map(Task::set).find(is_same) {
-        Finding::new("bad-setting", format!("this is the same problem as {}", first.path)).mend("remove one of the two")
+        Finding::new("bad-setting", format!("this is the same problem as {}", first.path)).hint("remove one of the two")
     } else if tasks.iter().any(|task| Id::new(&task.name) == Id::new(name)) {
-        Finding::new("bad-setting", format!("two problems are named `{name}`")).mend("rename one")
+        Finding::new("bad-setting", format!("two problems are named `{name}`")).hint("rename one")
     } else {
         return Ok(());
     };
-    Err(GradingError::stopped(&new.path, &why, None))
+    Err(InputError::invalid(&new.path, &why, None))
 }

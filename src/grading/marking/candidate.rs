@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use puzzledrop_core::job::Document;
+use puzzledrop_core::text::Finding;
+use puzzledrop_files::{Item, ReadError, sha256};
+
 use super::Marker;
-use crate::core::job::Document;
-use crate::core::text::Finding;
 use crate::grading::matching::Tie;
 use crate::grading::review::ReviewReason;
 use crate::grading::submissions::Origin;
-use crate::hash::sha256;
-use crate::inbox::{Item, ReadError};
 
 pub struct Candidate {
     /// The name of the file that it is, or stands in.
@@ -26,7 +26,7 @@ pub struct Candidate {
     pub chosen: Vec<usize>,
     /// The problems that it holds an attempt at among other text.
     pub attempted: Vec<usize>,
-    /// See [`Answer::portions`](crate::core::puzzle::Answer::portions).
+    /// See [`Answer::portions`](puzzledrop_core::puzzle::Answer::portions).
     pub portions: Vec<String>,
     pub content_hash: String,
     pub kept: Option<Arc<Document>>,

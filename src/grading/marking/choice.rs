@@ -4,13 +4,14 @@
 
 use std::collections::HashSet;
 
+use puzzledrop_files::ReadError;
+
 use super::Marker;
 use super::candidate::{Candidate, Standing, distinct, file_names};
 use super::scoring::quote;
 use crate::grading::Mark;
 use crate::grading::matching::{self, Tie};
 use crate::grading::review::ReviewReason;
-use crate::inbox::ReadError;
 
 /// More different answers to one problem than this go to a person unchecked.
 const MOST_COMPARED: usize = 16;

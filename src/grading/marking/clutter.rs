@@ -1,6 +1,6 @@
 //! Telling what compilers and editors leave in a submission from what may be an answer.
 
-use crate::core::text::Text;
+use puzzledrop_core::text::Text;
 
 /// Only tools write in these folders.
 const TOOL_FOLDERS: [&str; 14] = [

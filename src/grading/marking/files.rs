@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use puzzledrop_core::budget::OutOfTime;
+use puzzledrop_core::job::{self, Document, OtherFile};
+use puzzledrop_core::puzzle::Role;
+use puzzledrop_files::{Item, ReadError};
+
 use super::candidate::{Candidate, Source, Standing};
 use super::handouts::opaque_hash;
 use super::{Marker, clutter};
-use crate::core::budget::OutOfTime;
-use crate::core::job::{self, Document, OtherFile};
-use crate::core::puzzle::Role;
 use crate::grading::matching::{self, Match};
 use crate::grading::review::ReviewReason;
 use crate::grading::submissions::{Content, Origin, SubmittedFile};
-use crate::inbox::{Item, ReadError};
 
 /// So much of a student's text stays in memory between matching and judging. The rest is read again.
 const KEPT_BYTES: usize = 512 << 10;

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::core::budget::Budget;
-use crate::core::job::OtherFile;
-use crate::core::job::pairing::stem;
-use crate::core::text::Text;
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::OtherFile;
+use puzzledrop_core::job::pairing::stem;
+use puzzledrop_core::text::Text;
+use puzzledrop_files::{Item, ReadError, sha256};
+
 use crate::grading::id::Id;
 use crate::grading::{Assignment, Folder, PROBLEMS, SUBMISSIONS, matching};
-use crate::hash::sha256;
-use crate::inbox::{Item, ReadError};
 
 /// The paths in the assignment's folder, by content hash.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Handouts {
         let path_of = |item: &Item| item.path.strip(folder.path).unwrap_or_default().to_string();
         let mut handouts = Self::default();
         for handout in assignment.handouts.iter().filter(|item| !is_graders_own(&path_of(item), assignment)) {
-            for item in folder.inbox.unfold(handout.clone(), budget)? {
+            for item in handout.unfold(budget)? {
                 budget.check()?;
                 match content_hash(&item) {
                     Ok(hash) => handouts.0.entry(hash).or_default().push(path_of(&item)),

@@ -13,6 +13,11 @@ mod swaps;
 
 use std::sync::Arc;
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::pairing::only;
+use puzzledrop_core::text::listed;
+use puzzledrop_files::{Item, ReadError, sha256};
+
 use self::candidate::{Candidate, Source, Standing, file_names};
 use self::choice::JOINED_BY;
 use self::files::{Examiner, File, OwnProblems};
@@ -23,11 +28,6 @@ use super::parallel::{Room, Share};
 use super::review::ReviewReason;
 use super::submissions::{Origin, Submission, SubmittedFile};
 use super::{Assignment, FileUse, Folder, Mark, PROBLEMS, Points, Task};
-use crate::core::budget::Budget;
-use crate::core::job::pairing::only;
-use crate::core::text::listed;
-use crate::hash::sha256;
-use crate::inbox::{Inbox, Item, ReadError};
 
 /// An answer is read if it is no larger than this, or than so many times the largest problem. More is runaway output.
 const USUAL_ANSWER_BYTES: u64 = 64 << 20;
@@ -35,7 +35,6 @@ const ANSWER_FOR_PROBLEM: u64 = 100;
 
 #[derive(Clone)]
 pub struct Marker<'m> {
-    inbox: &'m Inbox,
     assignment: &'m Assignment,
     handouts: Arc<Handouts>,
     budget: Budget,
@@ -115,7 +114,6 @@ impl<'m> Marker<'m> {
         let largest_problem = folder.below(PROBLEMS).map(|item| item.size).max().unwrap_or(0);
         let most_answer_bytes = largest_problem.saturating_mul(ANSWER_FOR_PROBLEM).max(USUAL_ANSWER_BYTES);
         Ok(Self {
-            inbox: folder.inbox,
             assignment,
             handouts: Arc::new(Handouts::read(folder, assignment, budget)?),
             budget: budget.clone(),
@@ -140,7 +138,7 @@ impl<'m> Marker<'m> {
         let (began, unfolding) = (self.budget.now(), self.budget.within(time_limit));
         let mut items = Vec::new();
         for submitted in &submission.files {
-            let unfolded = match self.inbox.unfold(submitted.item.clone(), &unfolding) {
+            let unfolded = match submitted.item.unfold(&unfolding) {
                 Err(ReadError::Interrupted) if !unfolding.was_interrupted() => vec![submitted.item.clone()],
                 unfolded => unfolded?,
             };

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::{self, Document, Located, Outcome, Summary};
+use puzzledrop_core::puzzle::{Convention, Judgement, Quota, Score, Terms, Verdict};
+use puzzledrop_core::text::{Line, Span, listed};
+use puzzledrop_files::ReadError;
+
 use super::Marker;
 use super::candidate::Candidate;
-use crate::core::budget::Budget;
-use crate::core::job::{self, Document, Located, Outcome, Summary};
-use crate::core::puzzle::{Convention, Judgement, Quota, Score, Terms, Verdict};
-use crate::core::text::{Line, Span, listed};
 use crate::grading::assignment::TaskSource;
 use crate::grading::review::ReviewReason;
 use crate::grading::{Assignment, JudgedAnswer, Mark, Points, Task};
-use crate::inbox::ReadError;
 
 /// A larger picture is left out of the feedback.
 const MOST_PICTURE_BYTES: usize = 400_000;

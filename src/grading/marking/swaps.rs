@@ -1,10 +1,11 @@
 //! Answers under each other's names, where an answer shows nothing of its problem but whether it is right.
 
+use puzzledrop_core::job::pairing::only;
+use puzzledrop_files::ReadError;
+
 use super::Marker;
 use super::candidate::{Candidate, Standing};
-use crate::core::job::pairing::only;
 use crate::grading::matching::Tie;
-use crate::inbox::ReadError;
 
 /// With more such answers than this for each problem, most are a student's tests and are not worth checking twice.
 const MOST_ANSWERS_PER_TASK: usize = 4;

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use jiff::civil::DateTime;
+use puzzledrop_core::text::{Finding, counted, excerpt};
 
-use crate::core::text::{Finding, counted, excerpt};
 use crate::grading::assignment::Schedule;
 use crate::grading::id::Id;
 use crate::grading::overrides::find_student;
 use crate::grading::sheet::{self, Row, Sheet};
 use crate::grading::submissions::{Submission, SubmissionTime};
 use crate::grading::times::{readings, shown};
-use crate::grading::{Assignment, EXTENSIONS, Folder, GradingError, Points, Warning};
+use crate::grading::{Assignment, EXTENSIONS, Folder, InputError, Points, Warning};
 
 const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
 
@@ -56,7 +56,7 @@ impl Lateness {
 }
 
 impl Deadlines {
-    pub fn read(folder: &Folder, assignment: &Assignment) -> Result<Self, GradingError> {
+    pub fn read(folder: &Folder, assignment: &Assignment) -> Result<Self, InputError> {
         let mut deadlines = Self { schedule: assignment.schedule, ..Self::default() };
         let Some(item) = Sheet::find(folder, EXTENSIONS)? else { return Ok(deadlines) };
         let Some(sheet) = Sheet::read(item, &|row, _| row.has("id") && row.has("due"), &no_header)? else {
@@ -70,7 +70,7 @@ impl Deadlines {
     }
 
     fn extend(&mut self, student: &str, written: &str) -> Result<(), Finding> {
-        let refuse = |why: String, mend: &str| Err(Finding::new("bad-sheet", why).mend(mend));
+        let refuse = |why: String, hint: &str| Err(Finding::new("bad-sheet", why).hint(hint));
         let Some(usual) = self.schedule.due.or(self.schedule.closes) else {
             return refuse("there is no deadline to extend".to_owned(), "set `due` in assignment.toml");
         };
@@ -87,7 +87,7 @@ impl Deadlines {
     }
 
     /// An extension under a misspelt id would leave its student with a penalty.
-    pub fn refuse_unknown_students(&self, students: &[Submission]) -> Result<(), GradingError> {
+    pub fn refuse_unknown_students(&self, students: &[Submission]) -> Result<(), InputError> {
         let Some(sheet) = &self.sheet else { return Ok(()) };
         for entry in entries(sheet) {
             let (row, id, _) = entry?;
@@ -127,7 +127,7 @@ impl Deadlines {
 }
 
 /// Each row that gives a date, with its id and that date as written.
-fn entries(sheet: &Sheet) -> impl Iterator<Item = Result<(&Row, &str, &str), GradingError>> {
+fn entries(sheet: &Sheet) -> impl Iterator<Item = Result<(&Row, &str, &str), InputError>> {
     let [id, due] = ["id", "due"].map(|name| sheet.column(name).unwrap_or(0));
     let dated = sheet.body().filter(move |row| !row.cell(due).is_empty());
     dated.map(move |row| Ok((row, sheet::id_in(sheet, row, id)?, row.cell(due))))
@@ -135,7 +135,7 @@ fn entries(sheet: &Sheet) -> impl Iterator<Item = Result<(&Row, &str, &str), Gra
 
 fn no_header(likeliest: &Row) -> Finding {
     let missing = if likeliest.has("id") { "due" } else { "id" };
-    Finding::new("bad-sheet", format!("the extensions have no `{missing}` column")).mend("begin with the row id,due")
+    Finding::new("bad-sheet", format!("the extensions have no `{missing}` column")).hint("begin with the row id,due")
 }
 
 #[cfg(test)]

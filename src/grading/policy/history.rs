@@ -1,9 +1,9 @@
 //! Noticing that an override was made for other work than is handed in now.
 
+use puzzledrop_files::{ReadError, sha256};
+
 use crate::grading::overrides::Override;
 use crate::grading::submissions::{Content, Origin, Submission};
-use crate::hash::sha256;
-use crate::inbox::ReadError;
 
 /// How much of a fingerprint a review quotes.
 const VERSION_DIGITS: usize = 8;

@@ -6,6 +6,7 @@ mod total;
 
 use std::fmt::Debug;
 
+use puzzledrop_files::ReadError;
 use serde::{Deserialize, Serialize};
 
 pub use self::deadlines::Deadlines;
@@ -17,8 +18,7 @@ use super::overrides::{Decision, Override, Overrides, Rulings};
 use super::programs::ProgramMarker;
 use super::review::{Review, ReviewReason};
 use super::submissions::{Submission, SubmissionDoubt};
-use super::{Column, GradingError, Mark, Points, PreviousGrades, Student, StudentStatus};
-use crate::inbox::ReadError;
+use super::{Column, InputError, Mark, Points, PreviousGrades, Student, StudentStatus};
 
 /// Why the course's rules give no mark without a person.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
@@ -71,9 +71,9 @@ impl Policy<'_> {
 
     /// A file that is left open holds up the class for a while, since a whole folder may be arriving. After that it
     /// holds up only its student.
-    pub fn student(&self, submission: &Submission) -> Result<Student, GradingError> {
+    pub fn student(&self, submission: &Submission) -> Result<Student, InputError> {
         let marked = self.mark(submission);
-        let Err(GradingError::Unsettled(ReadError::BeingWritten(path))) = &marked else { return marked };
+        let Err(InputError::Unsettled(ReadError::BeingWritten(path))) = &marked else { return marked };
         let Some(open) =
             submission.files.iter().find(|file| file.item.path == *path && self.marker.is_abandoned(&file.item))
         else {
@@ -84,7 +84,7 @@ impl Policy<'_> {
         Ok(Student { open_file: Some(path.clone()), is_provisional: true, ..student })
     }
 
-    fn mark(&self, submission: &Submission) -> Result<Student, GradingError> {
+    fn mark(&self, submission: &Submission) -> Result<Student, InputError> {
         let no_rulings = Rulings::default();
         let rulings = self.overrides.of(&submission.key).unwrap_or(&no_rulings);
         let (marker, examined, share) = self.marker.examine_all(submission)?;
@@ -130,7 +130,7 @@ impl Policy<'_> {
     }
 
     /// The mark before any override.
-    fn own_mark(&self, case: &Case, column: &Column) -> Result<Mark, GradingError> {
+    fn own_mark(&self, case: &Case, column: &Column) -> Result<Mark, InputError> {
         Ok(match (column.source, case.submission.doubts.first()) {
             (MarkSource::Answer(_) | MarkSource::Program(_), Some(doubt)) => {
                 Mark::for_review(ReviewReason::Submission(doubt.clone()))

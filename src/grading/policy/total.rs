@@ -1,5 +1,7 @@
 //! From a student's marks to the total, with a sentence for each step.
 
+use puzzledrop_files::ReadError;
+
 use super::history::fingerprint_of_all;
 use super::{Case, Policy, PolicyDoubt, about_student};
 use crate::grading::assignment::TOTAL;
@@ -8,7 +10,6 @@ use crate::grading::review::ReviewReason;
 use crate::grading::submissions::SubmissionTime;
 use crate::grading::times::shown;
 use crate::grading::{Column, Points, Student, StudentStatus};
-use crate::inbox::ReadError;
 
 impl Policy<'_> {
     /// The grader's word on the whole student comes first, then the course site's excuse, and then lateness.

@@ -1,21 +1,22 @@
 //! Building and running one program, as far as its journal does not tell the result already.
 
+use puzzledrop_core::job::Effort;
+use puzzledrop_core::text::listed;
+use puzzledrop_files::ReadError;
+use puzzledrop_files::platform::shown;
+use puzzledrop_runner::Program;
+use puzzledrop_runner::build::{BuildError, TOOLS, build};
+use puzzledrop_runner::case::{CaseError, Outcome, Runner};
+use puzzledrop_runner::excerpt::shortened;
+use puzzledrop_runner::folder::WorkFolder;
+use puzzledrop_runner::results::{CaseMark, Failure, SuiteResult};
+use puzzledrop_runner::trial::{Halt, Trial, is_skipped};
+
 use super::journal::{Entry, Journal, Known};
 use super::project::Project;
 use super::report::{FailingCase, ProgramReport};
 use super::{ProgramDoubt, ProgramMarker, Setback};
-use crate::core::job::Effort;
-use crate::core::text::listed;
 use crate::grading::ProgramTask;
-use crate::inbox::ReadError;
-use crate::platform::shown;
-use crate::programs::Program;
-use crate::programs::build::{BuildError, TOOLS, build};
-use crate::programs::case::{CaseError, Outcome, Runner};
-use crate::programs::excerpt::shortened;
-use crate::programs::folder::WorkFolder;
-use crate::programs::results::{CaseMark, Failure, SuiteResult};
-use crate::programs::trial::{Halt, Trial, is_skipped};
 
 /// Shrinking is bounded by a count, and not by the clock, so that feedback does not depend on the machine.
 const SHRINKING: Effort = Effort { batch: 1, tries: 100 };

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use puzzledrop_runner::results::CaseMark;
 use serde::{Deserialize, Serialize};
 
 use super::FailingCase;
 use crate::grading::Store;
-use crate::programs::results::CaseMark;
 
 /// A line of a journal. Cases go by the hash of their text.
 #[derive(Serialize, Deserialize)]

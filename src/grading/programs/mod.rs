@@ -8,6 +8,14 @@ mod journal;
 mod project;
 mod report;
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job;
+use puzzledrop_core::text::{Finding, counted};
+use puzzledrop_core::version::VERSION;
+use puzzledrop_files::{ReadError, sha256};
+use puzzledrop_runner::build::{MOST_BYTES, MOST_FILES};
+use puzzledrop_runner::results::{CaseMark, SuiteResult};
+use puzzledrop_runner::sandbox::Sandbox;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -18,16 +26,7 @@ use self::report::FailingCase;
 pub use self::report::{FamilyResult, ProgramReport};
 use super::review::ReviewReason;
 use super::submissions::Submission;
-use super::{Assignment, Folder, GradingError, Mark, Points, ProgramTask, SETTINGS_FILE, Store};
-use crate::core::budget::Budget;
-use crate::core::job;
-use crate::core::text::{Finding, counted};
-use crate::core::version::VERSION;
-use crate::hash::sha256;
-use crate::inbox::ReadError;
-use crate::programs::build::{MOST_BYTES, MOST_FILES};
-use crate::programs::results::{CaseMark, SuiteResult};
-use crate::programs::sandbox::Sandbox;
+use super::{Assignment, Folder, InputError, Mark, Points, ProgramTask, SETTINGS_FILE, Store};
 
 /// Why a program gets no mark without a person.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
@@ -104,13 +103,17 @@ impl<'m> ProgramMarker<'m> {
         store: Option<&'m dyn Store>,
         students: usize,
         budget: &'m Budget,
-    ) -> Result<Option<Self>, GradingError> {
+    ) -> Result<Option<Self>, InputError> {
         if assignment.programs.is_empty() {
             return Ok(None);
         }
-        let sandbox = Sandbox::open(&assignment.settings, budget);
+        let sandbox = Sandbox::open(
+            &assignment.settings.programs,
+            &[&assignment.settings.inbox, &assignment.settings.outbox],
+            budget,
+        );
         budget.check().map_err(ReadError::from)?;
-        let sandbox = sandbox.map_err(|why| GradingError::stopped(&folder.path.join(SETTINGS_FILE), &why, None))?;
+        let sandbox = sandbox.map_err(|why| InputError::invalid(&folder.path.join(SETTINGS_FILE), &why, None))?;
         let hashes = |task: &ProgramTask| task.suite.cases.iter().map(|case| sha256(case.text.as_bytes())).collect();
         Ok(Some(Self {
             folder,
@@ -125,11 +128,11 @@ impl<'m> ProgramMarker<'m> {
     }
 
     /// The mark for the program at `index`, before any override or penalty.
-    pub fn mark(&self, index: usize, submission: &Submission) -> Result<Mark, GradingError> {
+    pub fn mark(&self, index: usize, submission: &Submission) -> Result<Mark, InputError> {
         if submission.files.is_empty() {
             return Ok(Mark::nothing_handed_in());
         }
-        let mut work = Work::gather(&submission.files, self.folder.inbox, self.budget)?;
+        let mut work = Work::gather(&submission.files, self.budget)?;
         let mark = self.mark_work(index, &work)?;
         if work.mended.is_empty() || mark.points.is_none() || mark.is_right() {
             return Ok(mark);
@@ -142,7 +145,7 @@ impl<'m> ProgramMarker<'m> {
         })
     }
 
-    fn mark_work(&self, index: usize, work: &Work) -> Result<Mark, GradingError> {
+    fn mark_work(&self, index: usize, work: &Work) -> Result<Mark, InputError> {
         let (task, mut files) = (&self.assignment.programs[index], Vec::new());
         let tried = job::contained(|| {
             let project = Project::find(work, task, self.assignment)?;
@@ -161,8 +164,8 @@ impl<'m> ProgramMarker<'m> {
             Err(Setback::Unsettled(unread)) => return Err(unread.into()),
             Err(Setback::MissingTool(tool)) => {
                 let why = Finding::new("missing-tool", format!("a program needs `{tool}`, which is not installed"))
-                    .mend("install it, or add its folder to `programs.paths` in config.toml");
-                return Err(GradingError::stopped(&self.folder.path.join(SETTINGS_FILE), &why, None));
+                    .hint("install it, or add its folder to `programs.paths` in config.toml");
+                return Err(InputError::invalid(&self.folder.path.join(SETTINGS_FILE), &why, None));
             }
         };
         Ok(Mark { program: Some(Box::new(ProgramReport { files, ..report })), ..mark })

@@ -4,20 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::OtherFile;
+use puzzledrop_core::job::pairing::{only, stem};
+use puzzledrop_core::text::{Text, to_string};
+use puzzledrop_files::platform::users;
+use puzzledrop_files::{Item, ReadError, RelPath, archive_stem, sha256};
+use puzzledrop_runner::build::{MOST_BYTES, MOST_FILES, is_source, is_tool_folder};
+use puzzledrop_runner::settings::{ProgramSettings, SETTINGS_FILE};
+
 use super::{ProgramDoubt, Setback};
-use crate::core::budget::Budget;
-use crate::core::job::OtherFile;
-use crate::core::job::pairing::{only, stem};
-use crate::core::text::{Text, to_string};
 use crate::grading::id::Id;
 use crate::grading::review::ReviewReason;
 use crate::grading::submissions::{Content, Origin, SubmittedFile};
 use crate::grading::{Assignment, ProgramTask};
-use crate::hash::sha256;
-use crate::inbox::{Inbox, Item, ReadError, RelPath, archive_stem};
-use crate::platform::users;
-use crate::programs::build::{MOST_BYTES, MOST_FILES, is_source, is_tool_folder};
-use crate::programs::settings::{ProgramSettings, SETTINGS_FILE};
 
 #[derive(Clone)]
 pub struct ProjectFile {
@@ -45,7 +45,7 @@ pub struct Work {
 
 impl Work {
     /// Where uploads add up, a later file replaces an earlier one of its name.
-    pub fn gather(submitted: &[SubmittedFile], inbox: &Inbox, budget: &Budget) -> Result<Self, ReadError> {
+    pub fn gather(submitted: &[SubmittedFile], budget: &Budget) -> Result<Self, ReadError> {
         let mut counting: Vec<&SubmittedFile> = submitted
             .iter()
             .filter(|file| file.content == Content::File && file.origin != Origin::EarlierAttempt)
@@ -57,7 +57,7 @@ impl Work {
             let has_stem = !file.matched_name.is_empty() && !file.matched_name.starts_with('.');
             let top = RelPath::from(if has_stem { &*file.matched_name } else { &*file.name });
             let is_mended = file.origin == Origin::Mended;
-            for item in inbox.unfold(file.item.clone(), budget)?.into_iter().filter(|item| !item.is_folder()) {
+            for item in file.item.unfold(budget)?.into_iter().filter(|item| !item.is_folder()) {
                 let inside = item.path.strip(&file.item.path).unwrap_or_default();
                 let (path, name) = (top.join(inside.as_bytes()), RelPath::from(&*file.name).join(inside.as_bytes()));
                 if !path.parent().names().any(|folder| is_tool_folder(&String::from_utf8_lossy(folder))) {

@@ -1,13 +1,12 @@
 //! From a program's results to its score, and to what its author is shown.
 
+use puzzledrop_core::job::Located;
+use puzzledrop_core::job::suite::{FamilyLabel, Suite};
+use puzzledrop_core::puzzle::{Convention, Score};
+use puzzledrop_core::text::printable;
+use puzzledrop_runner::excerpt::abridged;
+use puzzledrop_runner::results::{Failure, SuiteResult, Tally};
 use serde::{Deserialize, Serialize};
-
-use crate::core::job::Located;
-use crate::core::job::suite::{FamilyLabel, Suite};
-use crate::core::puzzle::{Convention, Score};
-use crate::core::text::printable;
-use crate::programs::excerpt::abridged;
-use crate::programs::results::{Failure, SuiteResult, Tally};
 
 #[derive(Default)]
 pub struct ProgramReport {

@@ -5,13 +5,13 @@ mod join;
 use std::collections::BTreeMap;
 
 use jiff::civil::DateTime;
+use puzzledrop_core::text::Finding;
 
 pub use self::join::{Resolved, name_words};
 use super::id::Id;
 use super::sheet::{Row, Sheet};
 use super::sites::{self, Entries, Results, Site, Target, Upload, plain};
-use super::{Assignment, Folder, GradingError, ROSTER, Student};
-use crate::core::text::Finding;
+use super::{Assignment, Folder, InputError, ROSTER, Student};
 
 #[derive(Debug, Default)]
 pub struct Member {
@@ -44,16 +44,16 @@ pub struct Roster {
 
 impl Roster {
     /// `None` if the assignment's folder has no roster.
-    pub fn read(folder: &Folder, assignment: &Assignment) -> Result<Option<Self>, GradingError> {
+    pub fn read(folder: &Folder, assignment: &Assignment) -> Result<Option<Self>, InputError> {
         let Some(item) = Sheet::find(folder, ROSTER)? else { return Ok(None) };
         let is_header = |row: &Row, below: &[Row]| plain::is_header(row) || sites::with_header(row, below).is_some();
         let no_header = |_: &Row| {
             Finding::new("bad-sheet", "this sheet has no ID column")
-                .mend("name the column of the students' ids `id`, or use the course site's grade sheet as it came")
+                .hint("name the column of the students' ids `id`, or use the course site's grade sheet as it came")
         };
-        let no_students = Finding::new("bad-sheet", "the roster has no students").mend("add them, or remove the file");
+        let no_students = Finding::new("bad-sheet", "the roster has no students").hint("add them, or remove the file");
         let Some(sheet) = Sheet::read(item, &is_header, &no_header)? else {
-            return Err(GradingError::stopped(&item.path, &no_students, None));
+            return Err(InputError::invalid(&item.path, &no_students, None));
         };
 
         let (header, target) = (&sheet.rows[sheet.header], Target::of(assignment));
@@ -77,7 +77,7 @@ impl Roster {
     }
 
     /// The site's sheet with the totals filled in. A plain list gives no file.
-    pub fn upload(&self, students: &[Student]) -> Result<Upload, GradingError> {
+    pub fn upload(&self, students: &[Student]) -> Result<Upload, InputError> {
         let Some(site) = self.site else { return Ok(Upload::default()) };
         let by_id: BTreeMap<Id, &Student> = students.iter().map(|student| (Id::new(&student.id), student)).collect();
         let students = self.ids_by_line.iter().filter_map(|(&line, id)| Some((line, *by_id.get(id)?))).collect();
@@ -86,10 +86,10 @@ impl Roster {
 }
 
 /// A student may be listed twice, as for two sections, but the rows must agree.
-fn by_id(sheet: &Sheet, entries: Entries) -> Result<BTreeMap<Id, Member>, GradingError> {
+fn by_id(sheet: &Sheet, entries: Entries) -> Result<BTreeMap<Id, Member>, InputError> {
     let mut members: BTreeMap<Id, (usize, Member)> = BTreeMap::new();
     for (row, member) in entries {
-        let refuse = |why: String, mend: &str| Err(sheet.stop(row, Finding::new("bad-sheet", why).mend(mend)));
+        let refuse = |why: String, hint: &str| Err(sheet.stop(row, Finding::new("bad-sheet", why).hint(hint)));
         match members.get(&Id::new(&member.id)) {
             _ if member.id.is_empty() => {
                 return refuse("this row has no id".to_owned(), "give it one, or remove the row");

@@ -1,10 +1,11 @@
 //! What the sites' sheets have in common: finding columns, and reading a student's row.
 
-use crate::core::text::{Finding, listed};
+use puzzledrop_core::text::{Finding, listed};
+
 use crate::grading::id::Id;
 use crate::grading::roster::{Member, name_words};
 use crate::grading::sheet::{self, Row, Sheet};
-use crate::grading::{Assignment, GradingError, Points, Warning};
+use crate::grading::{Assignment, InputError, Points, Warning};
 
 const FULL_NAME: &[&str] = &["name", "full name", "student", "student name"];
 const FIRST_NAME: &[&str] = &["first name", "given name", "Vorname", "voornaam", "prénom", "nombre", "nome"];
@@ -82,7 +83,7 @@ impl Target {
     }
 
     /// The one column that bears the assignment's name. Letter case and punctuation count only to tell two apart.
-    pub fn find(&self, sheet: &Sheet, columns: &[GradeColumn]) -> Result<Option<usize>, GradingError> {
+    pub fn find(&self, sheet: &Sheet, columns: &[GradeColumn]) -> Result<Option<usize>, InputError> {
         let those = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
             let is_named = |column: &&GradeColumn| is_it(column.title) || is_it(header(sheet).cell(column.index));
             columns.iter().filter(is_named).map(|column| column.index).collect()
@@ -98,8 +99,8 @@ impl Target {
             [first, ..] => {
                 let why = Finding::new("bad-sheet", "more than one column bears this assignment's title");
                 let example = header(sheet).cell(first);
-                let mend = format!("in assignment.toml, give the right one's whole header, as in column = {example:?}");
-                Err(sheet.stop(header(sheet), why.mend(mend)))
+                let hint = format!("in assignment.toml, give the right one's whole header, as in column = {example:?}");
+                Err(sheet.stop(header(sheet), why.hint(hint)))
             }
         }
     }
@@ -172,7 +173,7 @@ impl Identity {
         Self { id, name, username: named(header, USERNAME), group: named(header, GROUP), submitted_at: None }
     }
 
-    pub fn member(&self, sheet: &Sheet, row: &Row) -> Result<Member, GradingError> {
+    pub fn member(&self, sheet: &Sheet, row: &Row) -> Result<Member, InputError> {
         let name: Vec<&str> =
             self.name.iter().map(|&column| row.cell(column)).filter(|part| !part.is_empty()).collect();
         let group = Some(cell(row, self.group)).filter(|group| !NO_GROUP.contains(&sheet::plain(group).as_str()));
@@ -188,7 +189,7 @@ impl Identity {
         })
     }
 
-    pub fn entries<'s>(&self, sheet: &'s Sheet) -> Result<Entries<'s>, GradingError> {
+    pub fn entries<'s>(&self, sheet: &'s Sheet) -> Result<Entries<'s>, InputError> {
         sheet.body().map(|row| Ok((row, self.member(sheet, row)?))).collect()
     }
 }

@@ -26,7 +26,7 @@ pub use self::upload::{Results, Upload};
 use super::id::Id;
 use super::roster::Roster;
 use super::sheet::{Row, Sheet};
-use super::{GradingError, Student};
+use super::{InputError, Student};
 
 /// Sites whose names and sheets are the hardest to mistake come first.
 const SITES: [&dyn Site; 5] =
@@ -62,10 +62,10 @@ pub trait Site: Debug + Sync {
     fn is_header(&self, row: &Row, below: &[Row]) -> bool;
 
     /// The students on that sheet.
-    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError>;
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError>;
 
     /// That sheet with the grades filled in, made so that importing it changes nothing else.
-    fn upload(&self, _results: &Results) -> Result<Upload, GradingError> {
+    fn upload(&self, _results: &Results) -> Result<Upload, InputError> {
         Ok(Upload::default())
     }
 

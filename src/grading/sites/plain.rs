@@ -1,7 +1,7 @@
 //! A roster that comes from no site: a column of ids, and perhaps names and groups.
 
 use super::columns::{Entries, Identity, header, named};
-use crate::grading::GradingError;
+use crate::grading::InputError;
 use crate::grading::sheet::{Row, Sheet};
 
 const ID: &[&str] = &["id", "student id"];
@@ -10,6 +10,6 @@ pub fn is_header(row: &Row) -> bool {
     named(row, ID).is_some()
 }
 
-pub fn entries(sheet: &Sheet) -> Result<Entries<'_>, GradingError> {
+pub fn entries(sheet: &Sheet) -> Result<Entries<'_>, InputError> {
     Identity::with_id(header(sheet), named(header(sheet), ID).unwrap_or_default()).entries(sheet)
 }

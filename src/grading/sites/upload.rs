@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use puzzledrop_core::text::{listed, printable};
+
 use super::columns::{Target, says_excused};
-use crate::core::text::{listed, printable};
 use crate::grading::sheet::{self, Row, Sheet};
 use crate::grading::{Mark, Points, Student, StudentStatus, Warning};
 

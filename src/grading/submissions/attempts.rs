@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use jiff::civil::DateTime;
+use puzzledrop_core::text::counted;
 
 use super::upload::Upload;
 use super::{Origin, SubmissionDoubt, SubmissionTime, SubmittedFile};
-use crate::core::text::counted;
 use crate::grading::sites::{Label, Time};
 
 /// What one student or group handed in before the assignment closed.

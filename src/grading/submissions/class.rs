@@ -4,17 +4,18 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
 use jiff::civil::DateTime;
+use puzzledrop_core::job::pairing::only;
+use puzzledrop_core::text::is_number;
+use puzzledrop_files::ReadError;
 
 use super::attempts::Work;
 use super::groups::Group;
 use super::upload::Upload;
 use super::{Context, Submission, SubmissionDoubt, SubmissionTime};
-use crate::core::job::pairing::only;
-use crate::grading::id::{Id, is_number};
+use crate::grading::id::Id;
 use crate::grading::policy::Deadlines;
 use crate::grading::roster::{Member, Resolved, Roster};
 use crate::grading::sites::Owner;
-use crate::inbox::ReadError;
 
 pub struct Class<'c> {
     context: Context<'c>,

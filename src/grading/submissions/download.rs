@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
+use puzzledrop_core::job::OtherFile;
+use puzzledrop_core::text::Finding;
+use puzzledrop_files::{Item, ReadError, archive_stem};
+
 use super::tree::{self, Entry};
 use super::upload::{self, Upload};
 use super::{Context, plain};
-use crate::core::job::OtherFile;
-use crate::core::text::Finding;
 use crate::grading::id::Id;
 use crate::grading::sites::{self, Label};
-use crate::grading::{GradingError, PreviousGrades, SUBMISSIONS, SUBMISSIONS_ZIP};
-use crate::inbox::{Item, ReadError, archive_stem};
+use crate::grading::{InputError, PreviousGrades, SUBMISSIONS, SUBMISSIONS_ZIP};
 
 /// The list of its own contents that a course site may add to a download.
 const INDEX: &str = "index.html";
@@ -37,13 +38,13 @@ struct Finder<'f> {
 }
 
 /// Every upload, and notes on the files that are nobody's.
-pub fn find_uploads(context: Context, earlier: &PreviousGrades) -> Result<(Vec<Upload>, Vec<String>), GradingError> {
+pub fn find_uploads(context: Context, earlier: &PreviousGrades) -> Result<(Vec<Upload>, Vec<String>), InputError> {
     let members = context.roster.into_iter().flat_map(|roster| &roster.members);
     let known = members.flat_map(|(id, member)| member.username.iter().chain([id])).cloned().collect();
     let mut finder = Finder { context, earlier, known, uploads: vec![], undecided: vec![], notes: vec![] };
     let folder = context.folder;
     if let Some(zip) = folder.file(SUBMISSIONS_ZIP) {
-        let items = folder.inbox.open_archive(zip).map_err(|unread| GradingError::unread(&zip.path, unread))?;
+        let items = zip.open_archive().map_err(|unread| InputError::unread(&zip.path, unread))?;
         finder.sort(SUBMISSIONS, &tree::entries(&zip.path, items), Place::Archive)?;
     }
     finder.sort(SUBMISSIONS, &tree::entries_of_folder(folder, SUBMISSIONS)?, Place::Top)?;
@@ -53,8 +54,8 @@ pub fn find_uploads(context: Context, earlier: &PreviousGrades) -> Result<(Vec<U
 
 impl Finder<'_> {
     /// Sorts the entries of the folder or archive called `around`.
-    fn sort(&mut self, around: &str, entries: &[Entry], place: Place) -> Result<(), GradingError> {
-        self.context.budget.check().map_err(|late| GradingError::Unsettled(late.into()))?;
+    fn sort(&mut self, around: &str, entries: &[Entry], place: Place) -> Result<(), InputError> {
+        self.context.budget.check().map_err(|late| InputError::Unsettled(late.into()))?;
         self.learn_ids_from_receipts(around, entries);
         let labels = self.labels(around, entries);
         let has_site_names = labels.iter().any(Option::is_some);
@@ -124,7 +125,7 @@ impl Finder<'_> {
     }
 
     /// Sorts a file with a plain name, which is one student's or a bulk download.
-    fn sort_file(&mut self, name: &str, item: &Item, may_be_everything: bool) -> Result<(), GradingError> {
+    fn sort_file(&mut self, name: &str, item: &Item, may_be_everything: bool) -> Result<(), InputError> {
         let known = plain::known_prefix(name, &self.known);
         if known.is_none()
             && let Some(entries) = self.open_download(name, item, may_be_everything)?
@@ -144,11 +145,11 @@ impl Finder<'_> {
         name: &str,
         item: &Item,
         may_be_everything: bool,
-    ) -> Result<Option<Vec<Entry>>, GradingError> {
+    ) -> Result<Option<Vec<Entry>>, InputError> {
         let opened = if item.is_archive() {
-            self.context.folder.inbox.open_archive(item)
+            item.open_archive()
         } else if OtherFile::of(name) == Some(OtherFile::Archive) {
-            let why = Finding::new("bad-archive", "archives of this kind cannot be opened").mend("make it a zip");
+            let why = Finding::new("bad-archive", "archives of this kind cannot be opened").hint("make it a zip");
             Err(ReadError::Refused(why))
         } else {
             return Ok(None);
@@ -166,10 +167,10 @@ impl Finder<'_> {
             Err(ReadError::Refused(why)) if may_be_everything && (is_named_so || self.is_nobodys(name)) => {
                 let message =
                     format!("{}. It is named for no known student, so it may be the whole class's", why.message);
-                Err(GradingError::stopped(&item.path, &Finding { message, ..why }, None))
+                Err(InputError::invalid(&item.path, &Finding { message, ..why }, None))
             }
             Err(ReadError::Refused(_)) => Ok(None),
-            Err(unsettled) => Err(GradingError::Unsettled(unsettled)),
+            Err(unsettled) => Err(InputError::Unsettled(unsettled)),
         }
     }
 

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 
 use jiff::civil::DateTime;
+use puzzledrop_files::{ReadError, sha256};
 
 use super::attempts::Work;
 use super::upload::Upload;
 use super::{Content, Context, SubmissionDoubt};
-use crate::hash::sha256;
-use crate::inbox::ReadError;
 
 pub struct Group<'g> {
     pub name: &'g str,
@@ -72,7 +71,7 @@ fn contents(work: &Work, context: Context) -> Result<BTreeSet<String>, ReadError
             hashes.insert(sha256(text.as_bytes()));
             continue;
         }
-        let items = context.folder.inbox.unfold(file.item.clone(), context.budget)?;
+        let items = file.item.unfold(context.budget)?;
         for item in items.iter().filter(|item| !item.is_folder()) {
             context.budget.check()?;
             hashes.insert(match item.read() {

@@ -1,22 +1,23 @@
 //! The files that the grader lays over a student's submission, in `mended/ID/`.
 
+use puzzledrop_core::text::{Finding, excerpt};
+use puzzledrop_core::toml_file::nearest;
+
 use super::tree::{self, Entry};
 use super::{Context, Origin, Submission, SubmissionDoubt, SubmittedFile};
-use crate::core::text::{Finding, excerpt};
-use crate::core::toml_file::nearest;
 use crate::grading::id::Id;
-use crate::grading::{GradingError, MENDED};
+use crate::grading::{InputError, MENDED};
 
 /// A folder is named for a student, or else for a group.
-pub fn lay_over(context: Context, submissions: &mut [Submission]) -> Result<(), GradingError> {
+pub fn lay_over(context: Context, submissions: &mut [Submission]) -> Result<(), InputError> {
     for entry in tree::entries_of_folder(context.folder, MENDED)? {
         let files = files_in(&entry)?;
         let key = Id::new(&entry.name);
         if let Some(submission) = submissions.iter_mut().find(|submission| submission.key == key) {
-            submission.mend(&files);
+            submission.add_mended(&files);
         } else if let Some(group) = context.group_named(&entry.name) {
             let members = submissions.iter_mut().filter(|submission| submission.group.as_deref() == Some(group));
-            members.for_each(|member| member.mend(&files));
+            members.for_each(|member| member.add_mended(&files));
         } else {
             return Err(unknown_student(&entry, submissions));
         }
@@ -25,16 +26,16 @@ pub fn lay_over(context: Context, submissions: &mut [Submission]) -> Result<(), 
 }
 
 /// These are the grader's own files, so one that cannot be opened stops the grading.
-fn files_in(entry: &Entry) -> Result<Vec<SubmittedFile>, GradingError> {
+fn files_in(entry: &Entry) -> Result<Vec<SubmittedFile>, InputError> {
     let mut files = Vec::new();
     for (name, item) in entry.files() {
         if let Some(why) = item.refusal() {
-            return Err(GradingError::stopped(&item.path, why, None));
+            return Err(InputError::invalid(&item.path, why, None));
         }
         if name.is_empty() {
             let why = Finding::new("bad-mended", "this file lies in no student's folder")
-                .mend(format!("move it to {MENDED}/ID/, where ID is the student's id in grades.csv"));
-            return Err(GradingError::stopped(&item.path, &why, None));
+                .hint(format!("move it to {MENDED}/ID/, where ID is the student's id in grades.csv"));
+            return Err(InputError::invalid(&item.path, &why, None));
         }
         let file = SubmittedFile::new(item, name.clone(), name).under(MENDED);
         files.push(SubmittedFile { origin: Origin::Mended, ..file });
@@ -42,17 +43,17 @@ fn files_in(entry: &Entry) -> Result<Vec<SubmittedFile>, GradingError> {
     Ok(files)
 }
 
-fn unknown_student(entry: &Entry, submissions: &[Submission]) -> GradingError {
-    let mend = match nearest(&entry.name, submissions.iter().map(|submission| submission.id.as_str())) {
+fn unknown_student(entry: &Entry, submissions: &[Submission]) -> InputError {
+    let hint = match nearest(&entry.name, submissions.iter().map(|submission| submission.id.as_str())) {
         Some(near) => format!("did you mean `{near}`?"),
         None => "name the folder by the student's id in grades.csv".to_owned(),
     };
     let why = Finding::new("bad-mended", format!("there is no student `{}`", excerpt(&entry.name)));
-    GradingError::stopped(&entry.path, &why.mend(mend), None)
+    InputError::invalid(&entry.path, &why.hint(hint), None)
 }
 
 impl Submission {
-    fn mend(&mut self, files: &[SubmittedFile]) {
+    fn add_mended(&mut self, files: &[SubmittedFile]) {
         if files.is_empty() {
             return;
         }

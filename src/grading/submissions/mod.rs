@@ -14,6 +14,9 @@ mod tree;
 mod upload;
 
 use jiff::civil::DateTime;
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::pairing::only;
+use puzzledrop_files::Item;
 
 use self::class::Class;
 pub use self::doubt::SubmissionDoubt;
@@ -21,10 +24,7 @@ use super::id::Id;
 use super::policy::Deadlines;
 use super::roster::Roster;
 use super::sites::Label;
-use super::{Assignment, Folder, GradingError, PreviousGrades};
-use crate::core::budget::Budget;
-use crate::core::job::pairing::only;
-use crate::inbox::Item;
+use super::{Assignment, Folder, InputError, PreviousGrades};
 
 pub struct Submissions {
     /// Sorted by id, with everybody on the roster.
@@ -116,10 +116,10 @@ pub fn gather(
     deadlines: &Deadlines,
     earlier: &PreviousGrades,
     budget: &Budget,
-) -> Result<Submissions, GradingError> {
+) -> Result<Submissions, InputError> {
     let context = Context { folder, assignment, roster, budget };
     let (uploads, notes) = download::find_uploads(context, earlier)?;
-    let mut submissions = Class::new(context, &uploads).submissions(deadlines).map_err(GradingError::Unsettled)?;
+    let mut submissions = Class::new(context, &uploads).submissions(deadlines).map_err(InputError::Unsettled)?;
     mended::lay_over(context, &mut submissions)?;
     Ok(Submissions { submissions, notes })
 }

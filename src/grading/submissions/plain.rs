@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::core::job::pairing::stem;
+use puzzledrop_core::job::pairing::stem;
+use puzzledrop_core::text::is_number;
+use puzzledrop_files::archive_stem;
+
 use crate::grading::Assignment;
-use crate::grading::id::{Id, is_number};
-use crate::inbox::archive_stem;
+use crate::grading::id::Id;
 
 /// The name itself and each beginning of it that `_` or `.` follows, the longest first.
 pub fn prefixes(name: &str) -> impl Iterator<Item = &str> {

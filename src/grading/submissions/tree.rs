@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::grading::{Folder, GradingError};
-use crate::inbox::{Item, RelPath};
+use puzzledrop_files::{Item, RelPath};
+
+use crate::grading::{Folder, InputError};
 
 /// A file or a folder, with all that is in it.
 pub struct Entry {
@@ -26,10 +27,10 @@ pub fn entries(root: &RelPath, items: impl IntoIterator<Item = Item>) -> Vec<Ent
 }
 
 /// What lies directly in one of the assignment's own folders. The grading stops if that cannot be listed.
-pub fn entries_of_folder(folder: &Folder, name: &str) -> Result<Vec<Entry>, GradingError> {
+pub fn entries_of_folder(folder: &Folder, name: &str) -> Result<Vec<Entry>, InputError> {
     let root = folder.path.join(name);
     match folder.below(name).filter(|item| item.path == root).find_map(Item::refusal) {
-        Some(why) => Err(GradingError::stopped(&root, why, None)),
+        Some(why) => Err(InputError::invalid(&root, why, None)),
         None => Ok(entries(&root, folder.below(name).cloned())),
     }
 }

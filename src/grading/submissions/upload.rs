@@ -1,11 +1,12 @@
 //! One file or folder of one sender, before it is known whether it counts.
 
+use puzzledrop_core::text::to_string;
+use puzzledrop_files::Item;
+
 use super::tree::Entry;
 use super::{Content, Origin, SubmittedFile};
-use crate::core::text::to_string;
 use crate::grading::Assignment;
 use crate::grading::sites::{Label, Role, Time};
-use crate::inbox::Item;
 
 pub struct Upload {
     /// The sender, as the file's name spells them. It may be a group.

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 
+use puzzledrop_files::platform::names;
+use puzzledrop_files::{Item, ReadError, RelPath, sha256};
+
 use super::REVIEW;
 use super::edits::{Replacer, split_extension};
 use crate::grading::{FileUse, Gradebook, Student, StudentStatus};
-use crate::hash::sha256;
-use crate::inbox::{Inbox, Item, ReadError, RelPath};
 use crate::outbox::{Durability, Outbox, WriteError};
 use crate::pages::{Copies, FileCopy};
-use crate::platform::names;
 
 /// A small archive can unpack to a great deal, which must not fill the grader's disk.
 const MOST_FILES_OF_A_STUDENT: usize = 100;
@@ -42,15 +42,14 @@ pub(super) fn publish<'b>(
     replacer: &Replacer,
     place: &RelPath,
     book: &'b Gradebook,
-    inbox: &Inbox,
     earlier: &Hashes,
 ) -> Result<(Copies<'b>, Hashes), WriteError> {
     let (folder, written, bytes_left) = (place.join(REVIEW), Hashes::new(), MOST_BYTES_OF_A_CLASS);
     let mut copier = Copier { outbox: replacer.outbox, replacer, folder, earlier, written, bytes_left };
     let mut copies = Copies::new();
     for student in book.students.iter().filter(|student| student.status == StudentStatus::Review) {
-        let budget = crate::clock::budget().within(book.assignment.settings.time_limit());
-        copies.insert(&student.id, copier.copy_files_of(student, &student.open_files(inbox, &budget))?);
+        let budget = puzzledrop_files::clock::budget().within(book.assignment.settings.time_limit());
+        copies.insert(&student.id, copier.copy_files_of(student, &student.open_files(&budget))?);
     }
     copier.remove_stale()?;
     Ok((copies, copier.written))

@@ -3,10 +3,9 @@
 use std::fs::OpenOptions;
 use std::io::Write;
 
-use crate::hash::sha256;
-use crate::inbox::RelPath;
+use puzzledrop_files::{RelPath, platform, sha256};
+
 use crate::outbox::{Durability, Outbox, WriteError};
-use crate::platform;
 
 pub const EDITED: &str = ".edited-";
 const LEDGER: &str = ".puzzledrop-unfinished";

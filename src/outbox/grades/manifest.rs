@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use puzzledrop_files::RelPath;
 use serde::{Deserialize, Serialize};
 
-use crate::inbox::RelPath;
 use crate::json::pretty;
 use crate::outbox::{Durability, Outbox, WriteError};
 

@@ -8,6 +8,7 @@ mod other_class;
 mod publication;
 mod store;
 
+use puzzledrop_files::{Key, RelPath};
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
@@ -15,8 +16,6 @@ pub use self::publication::{Publication, Published};
 pub use self::store::GradingStore;
 use super::{Durability, Outbox, WriteError};
 use crate::grading::{PROBLEMS, PreviousGrades};
-use crate::inbox::RelPath;
-use crate::key::ResultKey;
 use crate::results::OutputFile;
 
 const GRADES: &str = "grades";
@@ -46,7 +45,7 @@ impl Outbox {
     }
 
     /// Leaves the earlier marks as they were.
-    pub fn publish_stop(&self, place: &RelPath, message: &str, key: &ResultKey) -> Result<Published, WriteError> {
+    pub fn publish_stop(&self, place: &RelPath, message: &str, key: &Key) -> Result<Published, WriteError> {
         self.make_folder(place)?;
         let message = format!(
             "{message}\nThe grading stopped, and any earlier marks are as they were.\nInputs: {}\n",

@@ -4,15 +4,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
+use puzzledrop_core::job::Source;
+use puzzledrop_files::{RelPath, sha256};
 use serde::Deserialize;
 
 use super::edits::EDITED;
 use super::manifest::MANIFEST;
 use super::{CHANGES, FEEDBACK, FEEDBACK_ZIP, GRADES_JSON, REPORT, REVIEW, SHEETS};
-use crate::core::job::Source;
 use crate::grading::{Gradebook, PROBLEMS};
-use crate::hash::sha256;
-use crate::inbox::RelPath;
 use crate::outbox::{Outbox, WriteError};
 
 /// Among fewer students than this, a change of all the ids may be no more than a renaming.

@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use puzzledrop_core::text::to_string;
+use puzzledrop_files::{Key, RelPath, platform, sha256};
+
 use super::edits::Replacer;
 use super::manifest::Manifest;
 use super::{CHANGES, ERROR, FEEDBACK_ZIP, GRADES, GRADES_JSON, GradingStore, REPORT, REVIEW, UPLOAD, copies};
-use crate::core::text::to_string;
 use crate::grading::{self, Gradebook, PreviousGrades, Student, changes};
-use crate::hash::sha256;
-use crate::inbox::{Inbox, RelPath};
-use crate::key::ResultKey;
 use crate::outbox::{Durability, Outbox, WriteError};
-use crate::{pages, platform};
+use crate::pages;
 
 /// A finished grading.
 pub struct Publication<'p> {
@@ -19,8 +18,7 @@ pub struct Publication<'p> {
     pub book: &'p Gradebook,
     pub earlier: &'p PreviousGrades,
     pub store: &'p GradingStore<'p>,
-    pub inbox: &'p Inbox,
-    pub key: ResultKey,
+    pub key: Key,
     /// The graded folder's [`Outbox::source_id`].
     pub source: String,
 }
@@ -49,7 +47,7 @@ impl Outbox {
 
 impl Publisher<'_> {
     fn publish(mut self) -> Result<Published, WriteError> {
-        let (outbox, Publication { place, book, store, inbox, .. }) = (self.outbox, self.grading);
+        let (outbox, Publication { place, book, store, .. }) = (self.outbox, self.grading);
         let changed = self.changes();
         self.note(changed, place.join(CHANGES));
         let sheets = self.sheets();
@@ -57,7 +55,7 @@ impl Publisher<'_> {
 
         let mut manifest = outbox.manifest(place);
         self.feedback_zip(&mut manifest);
-        let copied = copies::publish(&self.replacer, place, book, inbox, &manifest.copies);
+        let copied = copies::publish(&self.replacer, place, book, &manifest.copies);
         let copies = self.pass_over(copied).map(|(copies, hashes)| {
             self.files.extend(hashes.keys().map(|below| place.join(REVIEW).join(below)));
             manifest.copies = hashes;
@@ -73,7 +71,7 @@ impl Publisher<'_> {
         let was_stopped = outbox.grading_error(place).is_some();
         self.pass_over(outbox.remove(&place.join(ERROR)));
         // Without its key, a gradebook counts as still to be done.
-        let key = if self.first_error.is_none() { self.grading.key.clone() } else { ResultKey::default() };
+        let key = if self.first_error.is_none() { self.grading.key.clone() } else { Key::default() };
         let written = outbox.update(&place.join(GRADES_JSON), Durability::Synced, book.json(sheets, key).as_bytes());
         let is_news = self.note(written, place.join(GRADES_JSON)) == Some(true) || was_stopped;
         match self.first_error {

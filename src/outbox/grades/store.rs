@@ -5,13 +5,13 @@ use std::fs::OpenOptions;
 use std::io::Write;
 
 use parking_lot::Mutex;
+use puzzledrop_files::{RelPath, platform};
 use tempfile::TempPath;
 
 use super::FEEDBACK;
 use crate::grading::{Assignment, Checksum, Store, Student};
-use crate::inbox::RelPath;
 use crate::outbox::{Durability, Outbox, WriteError};
-use crate::{pages, platform};
+use crate::pages;
 
 const CACHE: &str = ".puzzledrop-cache";
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use puzzledrop_core::text::is_number;
+
 use super::Blackboard;
-use crate::grading::id::is_number;
 use crate::grading::sites::{Label, Listing, Owner, Role, Time};
 
 const STAMP: &str = "2026-03-01-23-59-07";

@@ -1,8 +1,9 @@
 //! The Grade Center's offline sheet, and the upload made from it.
 
+use puzzledrop_core::text::is_number;
+
 use super::Blackboard;
-use crate::grading::GradingError;
-use crate::grading::id::is_number;
+use crate::grading::InputError;
 use crate::grading::sheet::{Row, Sheet};
 use crate::grading::sites::Site;
 use crate::grading::sites::columns::{
@@ -44,7 +45,7 @@ fn identity(header: &Row) -> Identity {
     identity
 }
 
-pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> {
+pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
     let grades = target.find(sheet, &grade_columns(header(sheet)))?;
     let mut entries = identity(header(sheet)).entries(sheet)?;
     for (row, member) in &mut entries {
@@ -65,7 +66,7 @@ fn feedback_columns(header: &Row, grades: usize) -> Vec<usize> {
     }
 }
 
-pub fn upload(results: &Results) -> Result<Upload, GradingError> {
+pub fn upload(results: &Results) -> Result<Upload, InputError> {
     let (sheet, header) = (results.sheet, header(results.sheet));
     let all_grades = grade_columns(header);
     // The import matches a column by its number, so it cannot be told to add one.

@@ -4,7 +4,7 @@ mod download;
 mod grade_center;
 
 use super::{Entries, Label, Listing, Results, Site, Target, Upload};
-use crate::grading::GradingError;
+use crate::grading::InputError;
 use crate::grading::sheet::{Row, Sheet};
 
 #[derive(Debug)]
@@ -31,11 +31,11 @@ impl Site for Blackboard {
         grade_center::is_header(row)
     }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> {
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
         grade_center::entries(sheet, target)
     }
 
-    fn upload(&self, results: &Results) -> Result<Upload, GradingError> {
+    fn upload(&self, results: &Results) -> Result<Upload, InputError> {
         grade_center::upload(results)
     }
 }

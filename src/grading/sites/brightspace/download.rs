@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use puzzledrop_core::text::is_number;
+
 use super::Brightspace;
-use crate::grading::id::is_number;
 use crate::grading::sites::{Label, Listing, Owner, Time};
 
 const SEPARATOR: &str = " - ";

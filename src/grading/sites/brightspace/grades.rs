@@ -1,7 +1,7 @@
 //! The export of the grades, and the upload made from it.
 
 use super::Brightspace;
-use crate::grading::GradingError;
+use crate::grading::InputError;
 use crate::grading::id::Id;
 use crate::grading::sheet::{self, Row, Sheet};
 use crate::grading::sites::Site;
@@ -52,7 +52,7 @@ fn grade_columns<'s>(header: &'s Row, target: &Target) -> Vec<GradeColumn<'s>> {
     (0..header.cells.len()).filter_map(column).collect()
 }
 
-pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> {
+pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
     let (header, keys) = (header(sheet), key_columns(sheet));
     let grades = target.find(sheet, &grade_columns(header, target))?;
     let username = named(header, USERNAME).or(keys.last().copied());
@@ -74,7 +74,7 @@ pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, Gra
     Ok(entries)
 }
 
-pub fn upload(results: &Results) -> Result<Upload, GradingError> {
+pub fn upload(results: &Results) -> Result<Upload, InputError> {
     let (sheet, header) = (results.sheet, header(results.sheet));
     let all_grades = grade_columns(header, results.target);
     let Some(grades) = results.target.find(sheet, &all_grades)? else {

@@ -1,7 +1,8 @@
 //! Names such as `doejane_LATE_1234_98765_maze1-2.txt`, `anon_aB3xZ_98765_maze1.txt` and `doejane_1234_text.html`.
 
+use puzzledrop_core::text::is_number;
+
 use super::Canvas;
-use crate::grading::id::is_number;
 use crate::grading::sites::{Label, Listing, Owner, Role};
 
 const ANONYMOUS: &str = "anon";

@@ -1,10 +1,11 @@
 //! The gradebook's export, and the upload made from it.
 
-use crate::grading::id::is_number;
+use puzzledrop_core::text::is_number;
+
 use crate::grading::sheet::{self, Row, Sheet};
 use crate::grading::sites::columns::{self, Entries, GradeColumn, Identity, Target, cell, header, says_excused};
 use crate::grading::sites::upload::{Results, Upload, cells_of};
-use crate::grading::{GradingError, Points, StudentStatus};
+use crate::grading::{InputError, Points, StudentStatus};
 
 const ID: &str = "ID";
 const SECTION: &str = "Section";
@@ -60,7 +61,7 @@ fn preamble(sheet: &Sheet) -> Vec<&Row> {
     sheet.body().take_while(|row| row.cell(id).is_empty()).collect()
 }
 
-pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> {
+pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
     let grades = target.find(sheet, &other_columns(header(sheet)))?;
     let mut entries = identity(sheet).entries(sheet)?.split_off(preamble(sheet).len());
     for (row, member) in &mut entries {
@@ -70,7 +71,7 @@ pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, Gra
 }
 
 /// The import takes every cell that differs as a change, so other assignments' columns are left out.
-pub fn upload(results: &Results) -> Result<Upload, GradingError> {
+pub fn upload(results: &Results) -> Result<Upload, InputError> {
     let Results { sheet, target, .. } = results;
     let mut others = other_columns(header(sheet));
     let grades = target.find(sheet, &others)?;

@@ -5,7 +5,7 @@ mod gradebook;
 
 use super::{Entries, FeedbackEntry, Label, Listing, Results, Site, Target, Upload};
 use crate::grading::sheet::{Row, Sheet};
-use crate::grading::{GradingError, Student};
+use crate::grading::{InputError, Student};
 
 #[derive(Debug)]
 pub struct Canvas;
@@ -27,11 +27,11 @@ impl Site for Canvas {
         gradebook::is_header(row, below)
     }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, GradingError> {
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
         gradebook::entries(sheet, target)
     }
 
-    fn upload(&self, results: &Results) -> Result<Upload, GradingError> {
+    fn upload(&self, results: &Results) -> Result<Upload, InputError> {
         gradebook::upload(results)
     }
 

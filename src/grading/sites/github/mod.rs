@@ -4,7 +4,7 @@ mod download;
 mod roster;
 
 use super::{Entries, Label, Listing, Site, Target};
-use crate::grading::GradingError;
+use crate::grading::InputError;
 use crate::grading::sheet::{Row, Sheet};
 
 #[derive(Debug)]
@@ -23,7 +23,7 @@ impl Site for GitHub {
         roster::is_header(row)
     }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, GradingError> {
+    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, InputError> {
         roster::entries(sheet)
     }
 }

@@ -1,6 +1,6 @@
 //! `classroom_roster.csv`, and the sheet of an assignment's grades, which also has groups and times.
 
-use crate::grading::GradingError;
+use crate::grading::InputError;
 use crate::grading::sheet::{Row, Sheet};
 use crate::grading::sites::columns::{Entries, Identity, cell, header, named};
 
@@ -11,7 +11,7 @@ pub fn is_header(row: &Row) -> bool {
     row.has(USERNAME) && named(row, IDENTIFIER).is_some()
 }
 
-pub fn entries(sheet: &Sheet) -> Result<Entries<'_>, GradingError> {
+pub fn entries(sheet: &Sheet) -> Result<Entries<'_>, InputError> {
     let identity = Identity {
         username: sheet.column(USERNAME),
         submitted_at: sheet.column("submission_timestamp"),

@@ -1,8 +1,10 @@
 //! Names such as `Jane Doe_4567_assignsubmission_file_maze1.txt` and `Team A_12_assignsubmission_file`.
 
+use puzzledrop_core::text::is_number;
+
 use super::Moodle;
 use crate::grading::Student;
-use crate::grading::id::{Id, is_number};
+use crate::grading::id::Id;
 use crate::grading::roster::{Roster, name_words};
 use crate::grading::sites::{Label, Owner, Role};
 

@@ -7,7 +7,7 @@ mod worksheet;
 
 use super::{Entries, FeedbackEntry, Label, Listing, Results, Site, Target, Upload};
 use crate::grading::sheet::{Row, Sheet};
-use crate::grading::{GradingError, Student};
+use crate::grading::{InputError, Student};
 
 #[derive(Debug)]
 pub struct Moodle;
@@ -25,11 +25,11 @@ impl Site for Moodle {
         worksheet::is_header(row, below)
     }
 
-    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, GradingError> {
+    fn entries<'s>(&self, sheet: &'s Sheet, _target: &Target) -> Result<Entries<'s>, InputError> {
         worksheet::entries(sheet)
     }
 
-    fn upload(&self, results: &Results) -> Result<Upload, GradingError> {
+    fn upload(&self, results: &Results) -> Result<Upload, InputError> {
         worksheet::upload(results)
     }
 

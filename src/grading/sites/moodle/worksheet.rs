@@ -1,13 +1,14 @@
 //! The grading worksheet, and the upload made from it.
 
+use puzzledrop_core::text::Finding;
+
 use super::columns::{Columns, identifier_parts, points};
 use super::{Moodle, status};
-use crate::core::text::Finding;
 use crate::grading::sheet::{Row, Sheet};
 use crate::grading::sites::Site;
 use crate::grading::sites::columns::{Entries, Identity, cell, header};
 use crate::grading::sites::upload::{Results, Upload, cells_of, notice};
-use crate::grading::{GradingError, Points};
+use crate::grading::{InputError, Points};
 
 const PARTICIPANT: [&str; 5] = ["Participant", "Participante", "Partecipante", "Teilnehmer/in", "Deelnemer"];
 const FEWEST_COLUMNS: usize = 5;
@@ -30,17 +31,17 @@ pub fn is_header(row: &Row, below: &[Row]) -> bool {
     (lists_participants && row.cells.len() >= FEWEST_COLUMNS) || Columns::find(row, &body).is_some()
 }
 
-fn columns(sheet: &Sheet) -> Result<Columns, GradingError> {
+fn columns(sheet: &Sheet) -> Result<Columns, InputError> {
     Columns::find(header(sheet), &sheet.body().collect::<Vec<_>>()).ok_or_else(|| {
         let why = Finding::new(
             "bad-sheet",
             "this is Moodle's worksheet, but its columns were moved or its maximum grades or dates edited",
         );
-        sheet.stop(header(sheet), why.mend("export the sheet again"))
+        sheet.stop(header(sheet), why.hint("export the sheet again"))
     })
 }
 
-pub fn entries(sheet: &Sheet) -> Result<Entries<'_>, GradingError> {
+pub fn entries(sheet: &Sheet) -> Result<Entries<'_>, InputError> {
     let columns = columns(sheet)?;
     let identity = Identity {
         name: columns.name.into_iter().collect(),
@@ -64,7 +65,7 @@ pub fn entries(sheet: &Sheet) -> Result<Entries<'_>, GradingError> {
     Ok(entries)
 }
 
-fn scale<'s>(sheet: &Sheet, row: &'s Row, columns: &Columns) -> Result<Scale<'s>, GradingError> {
+fn scale<'s>(sheet: &Sheet, row: &'s Row, columns: &Columns) -> Result<Scale<'s>, InputError> {
     let Some(column) = columns.maximum else { return Ok(Scale::UpTo(None)) };
     let items: Vec<&str> = row.cell(column).lines().map(str::trim).filter(|item| !item.is_empty()).collect();
     if items.len() > 1 || sheet.column("Scale") == Some(column) {
@@ -72,12 +73,12 @@ fn scale<'s>(sheet: &Sheet, row: &'s Row, columns: &Columns) -> Result<Scale<'s>
         return Ok(numbers.map_or(Scale::Words, Scale::Numbers));
     }
     points(row.cell(column)).map(|maximum| Scale::UpTo(Some(maximum))).ok_or_else(|| {
-        sheet.stop(row, Finding::new("bad-sheet", "the maximum grade is not a number").mend("export the sheet again"))
+        sheet.stop(row, Finding::new("bad-sheet", "the maximum grade is not a number").hint("export the sheet again"))
     })
 }
 
 /// The import finds its columns by their translated headers, so the sheet goes back whole.
-pub fn upload(results: &Results) -> Result<Upload, GradingError> {
+pub fn upload(results: &Results) -> Result<Upload, InputError> {
     let sheet = results.sheet;
     let (columns, spell) = (columns(sheet)?, results.speller());
     let all: Vec<usize> = (0..header(sheet).cells.len()).collect();

@@ -1,0 +1,177 @@
+//! A suite of test cases for a student's program. It depends only on its seed and its settings.
+
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Document, JobOptions, ProblemFile};
+use crate::budget::{Budget, OutOfTime};
+use crate::puzzle::{Family, Sizes, Stop, fingerprint, past_limit};
+use crate::puzzles::{Kind, Puzzles};
+use crate::text::{Finding, excerpt, listed};
+
+const MOST_CASES: usize = 1000;
+/// A family has few cases at a small size, so after this many repeats it is taken to have no more.
+const MOST_REPEATS: usize = 10;
+
+#[derive(Debug, Clone)]
+pub struct SuiteParams {
+    pub kind: Kind,
+    pub seed: u64,
+    /// `None` for as many as each family has by default.
+    pub cases: Option<usize>,
+    /// `None` for all.
+    pub families: Option<Vec<String>>,
+    pub sizes: Sizes,
+}
+
+pub struct Case {
+    pub family: FamilyLabel,
+    pub text: String,
+    /// Read once, however many programs are tried on it.
+    problem: OnceLock<ProblemFile>,
+}
+
+/// How a family of cases is shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FamilyLabel {
+    pub name: &'static str,
+    pub aim: &'static str,
+}
+
+impl Case {
+    pub fn new(family: FamilyLabel, text: String) -> Self {
+        Self { family, text, problem: OnceLock::new() }
+    }
+
+    /// The copy has yet to be read.
+    #[must_use]
+    pub fn copy(&self) -> Self {
+        Self::new(self.family, self.text.clone())
+    }
+
+    /// `None` if it is no problem of the kind that `options` name, or if time ran out.
+    pub fn problem(&self, options: &JobOptions, budget: &Budget) -> Option<&ProblemFile> {
+        if self.problem.get().is_none() {
+            let document = Document::new("the case".to_owned(), None, self.text.clone().into(), options, budget);
+            _ = self.problem.set(ProblemFile::read(&document, options, budget).ok()?);
+        }
+        self.problem.get()
+    }
+}
+
+pub struct Suite {
+    /// The shortest first, so that the first failure is already a small one.
+    pub cases: Vec<Case>,
+}
+
+/// One family's supply of cases. Each has its own random numbers, so leaving one out changes no other.
+struct Source {
+    family: &'static Family,
+    sizes: Vec<usize>,
+    rng: ChaCha8Rng,
+}
+
+impl Source {
+    fn new(family: &'static Family, params: &SuiteParams) -> Self {
+        let mut sizes = params.sizes.0.clone().unwrap_or_else(|| family.sizes.to_vec());
+        sizes.retain(|size| family.possible_sizes.contains(size));
+        sizes.sort_unstable();
+        let mut rng = ChaCha8Rng::seed_from_u64(params.seed);
+        rng.set_stream(fingerprint(family.name.bytes().map(u64::from)).into());
+        Self { family, sizes, rng }
+    }
+
+    /// The size of case `index` of `count`, which are spread from the smallest size to the largest.
+    fn size(&self, index: usize, count: usize) -> usize {
+        let last = self.sizes.len() - 1;
+        self.sizes[if count > 1 { index * last / (count - 1) } else { last / 2 }]
+    }
+
+    fn new_case(
+        &mut self,
+        size: usize,
+        seen: &mut HashSet<String>,
+        budget: &Budget,
+    ) -> Result<Option<Case>, OutOfTime> {
+        for _ in 0..MOST_REPEATS {
+            let text = (self.family.make)(size, &mut self.rng, budget)?;
+            if seen.insert(text.clone()) {
+                return Ok(Some(Case::new(FamilyLabel { name: self.family.name, aim: self.family.aim }, text)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Suite {
+    /// The families, in the order in which they first come.
+    pub fn families(&self) -> Vec<FamilyLabel> {
+        let mut seen = HashSet::new();
+        self.cases.iter().map(|case| case.family).filter(|family| seen.insert(family.name)).collect()
+    }
+
+    /// `01-FAMILY` and so on, so that the names sort as the cases do.
+    pub fn named_cases(&self) -> impl Iterator<Item = (String, &Case)> {
+        let digits = self.cases.len().to_string().len().max(2);
+        (1..).zip(&self.cases).map(move |(number, case)| (format!("{number:0digits$}-{}", case.family.name), case))
+    }
+
+    pub fn new(params: &SuiteParams, budget: &Budget) -> Result<Self, Stop> {
+        let mut sources = sources(params)?;
+        let (mut cases, mut seen, families) = (Vec::new(), HashSet::new(), sources.len());
+        for (place, source) in sources.iter_mut().enumerate() {
+            let share = |total: usize| total / families + usize::from(place < total % families);
+            let count = params.cases.map_or(source.family.sizes.len(), share);
+            for index in 0..count {
+                cases.extend(source.new_case(source.size(index, count), &mut seen, budget)?);
+            }
+        }
+        // Families that ran out of cases leave their share to the others.
+        let wanted = params.cases.unwrap_or(0);
+        while cases.len() < wanted && !sources.is_empty() {
+            let mut source = sources.remove(0);
+            if let Some(case) = source.new_case(source.size(1, 2), &mut seen, budget)? {
+                cases.push(case);
+                sources.push(source);
+            }
+        }
+        cases.sort_by_key(|case| case.text.len());
+        Ok(Self { cases })
+    }
+}
+
+fn sources(params: &SuiteParams) -> Result<Vec<Source>, Finding> {
+    let (kind, refusal) = (params.kind, |message: String| Finding::new("bad-setting", message));
+    let all = Puzzles::default().get(kind).families();
+    match params.cases {
+        Some(0) => return Err(refusal("`cases` must be 1 or more".to_owned())),
+        Some(cases) if cases > MOST_CASES => {
+            return Err(past_limit(format!("`cases` is past the limit of {MOST_CASES}")));
+        }
+        _ => {}
+    }
+    let mut asked = params.families.iter().flatten();
+    if let Some(unknown) = asked.find(|&name| all.iter().all(|family| family.name != name)) {
+        let names = listed(all.iter().map(|family| family.name));
+        return Err(refusal(format!("{kind} has no family `{}`; it has {names}", excerpt(unknown))));
+    }
+    let is_asked =
+        |family: &&Family| params.families.as_ref().is_none_or(|names| names.iter().any(|name| name == family.name));
+    let families: Vec<&Family> = all.iter().filter(is_asked).collect();
+    let fits = |size: &usize| families.iter().any(|family| family.possible_sizes.contains(size));
+    if let Some(size) = params.sizes.0.iter().flatten().find(|size| !fits(size)) {
+        let least = families.iter().map(|family| *family.possible_sizes.start()).min().unwrap_or(0);
+        let most = families.iter().map(|family| *family.possible_sizes.end()).max().unwrap_or(0);
+        return Err(refusal(format!(
+            "there is no case of size {size}; these families of {kind} go from {least} to {most}"
+        )));
+    }
+    Ok(families
+        .into_iter()
+        .map(|family| Source::new(family, params))
+        .filter(|source| !source.sizes.is_empty())
+        .collect())
+}

@@ -1,0 +1,236 @@
+//! Judging a Solution-File: which values are right, under which reading, and why the others are not.
+
+mod compare;
+mod diagnose;
+mod explain;
+mod findings;
+mod matching;
+mod model;
+mod quota;
+mod score;
+mod slip;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+pub use explain::label_set;
+use serde_json::json;
+pub use slip::SLIPS;
+
+use self::compare::{Answered, Comparer, Evaluated, sum};
+use self::findings::Cause;
+use self::matching::Matched;
+use self::model::CountingRule;
+use self::score::Scored;
+use self::slip::Slip;
+use super::Fifteen;
+use super::board::{Board, Boards, Direction};
+use super::quantity::{Family, Quantity, Section};
+use super::solution_file::SolutionFile;
+use super::value::{Expression, Value, abbreviated};
+use super::write::LONGEST_PARTIAL;
+use crate::budget::OutOfTime;
+use crate::puzzle::{Answer, Conflict, Judgement, MAX_PART_RESULTS, PartResult, Score, Terms};
+use crate::text::{Finding, Span, Text, counted, excerpt, listed};
+
+/// Judges an answer against the boards of a 15-File, or with none against its own.
+pub fn judge(
+    problem: Option<&[Boards]>,
+    answer: &SolutionFile,
+    text: &Text,
+    options: Fifteen,
+    terms: &Terms,
+) -> Result<Judgement, OutOfTime> {
+    if let Some(why) = &answer.refusal {
+        return Ok(Judgement::unreadable(why.clone()));
+    }
+    if !answer.is_attempt() {
+        let why = Finding::new("no-data", "no board with counts under it was found");
+        return Ok(Judgement::unreadable(why.hint("write each board, then lines such as `row = 3233260800`")));
+    }
+    let usual = if options.full_lines_only { CountingRule::FullLines } else { CountingRule::AllLines };
+    let comparer = Comparer::new(text, usual, terms.budget);
+    let mut marking =
+        Marking { text, options, terms, comparer, judgement: Judgement::new(), score: Score { right: 0, of: 0 } };
+    let matched = match (problem, terms.quota) {
+        (Some(boards), _) => marking.match_boards(boards, answer)?,
+        (None, Some(quota)) => marking.boards_for_quota(answer, quota)?,
+        (None, None) => marking.own_boards(answer)?,
+    };
+    let is_other = |&rule: &CountingRule| rule != usual && terms.allow(rule.convention());
+    let others: Vec<_> = CountingRule::ALL.into_iter().filter(is_other).collect();
+    let mut scored = marking.comparer.score(&matched.asked, usual, options)?;
+    let rule = marking.comparer.counting_rule(&matched.asked, scored.counts, &others)?;
+    if rule != usual {
+        scored = marking.comparer.score(&matched.asked, rule, options)?;
+    }
+    marking.add_boards(&matched.asked, &scored, rule)?;
+    marking.explain(&matched.asked, &scored, rule)?;
+    marking.find_glued_value(&scored.faulty, rule)?;
+    marking.find_two_answers(&matched, rule)?;
+    marking.note_unscored_partials(&matched.asked, rule)?;
+    marking.note_extra_boards(&matched.extra, rule)?;
+    Ok(marking.conclude(rule, &matched))
+}
+
+/// A judgement while it is being made.
+struct Marking<'t> {
+    text: &'t Text,
+    options: Fifteen,
+    terms: &'t Terms<'t>,
+    comparer: Comparer<'t>,
+    judgement: Judgement,
+    score: Score,
+}
+
+/// The values that count towards the score on a board of that side.
+fn scored_quantities(options: Fifteen, side: usize) -> impl Iterator<Item = Quantity> {
+    let longest = if options.partials { side.min(LONGEST_PARTIAL) } else { 0 };
+    let partials = [Section::Here, Section::OverTurns]
+        .into_iter()
+        .flat_map(move |section| (2..=longest).map(move |k| Quantity::Partial(section, k)));
+    Direction::ALL.into_iter().map(Quantity::Count).chain(partials)
+}
+
+fn is_scored(options: Fifteen, board: Board, quantity: Quantity) -> bool {
+    match quantity {
+        Quantity::Count(_) => true,
+        Quantity::Partial(_, k) => options.partials && (2..=board.side.min(LONGEST_PARTIAL)).contains(&k),
+    }
+}
+
+impl Marking<'_> {
+    fn lose_boards(&mut self, count: u64, side: usize, why: impl FnOnce() -> Finding) {
+        self.score.of += count * scored_quantities(self.options, side).count() as u64;
+        self.judgement.find(why);
+    }
+
+    /// Adds the boards to the score, and the first of them to the parts.
+    fn add_boards(&mut self, asked: &[Answered], scored: &Scored, rule: CountingRule) -> Result<(), OutOfTime> {
+        self.score = sum(self.score, scored.score);
+        for &answered in asked.iter().take(MAX_PART_RESULTS) {
+            let board = self.comparer.evaluate(answered, |quantity| quantity.family() == Family::Counts)?;
+            let part = self.part_result(&board, rule);
+            self.judgement.parts.push(part);
+        }
+        let note = "Rounded values were taken as right where they show six digits or more that agree.";
+        self.judgement.notes.extend(scored.has_rounded.then(|| note.to_owned()));
+        Ok(())
+    }
+
+    /// Names the slips in each scored family of values, and words the findings.
+    fn explain(&mut self, asked: &[Answered], scored: &Scored, rule: CountingRule) -> Result<(), OutOfTime> {
+        let mut causes = Vec::new();
+        for family in Family::ALL.into_iter().filter(|family| scored.wrong_families.contains(family)) {
+            causes.push(Cause {
+                family,
+                slips: self.comparer.slips(asked, family, rule)?,
+                places: Vec::new(),
+                boards: 0,
+            });
+        }
+        let slips: BTreeSet<Slip> = causes.iter().flat_map(|cause| cause.slips).copied().collect();
+        self.judgement.slips = slips.into_iter().map(Slip::described).collect();
+        self.find_faults(&scored.faulty, &mut causes, rule)
+    }
+
+    /// In `191600640012ms`, a timing may be glued to a right value. Only a person can tell.
+    fn find_glued_value(&mut self, faulty: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
+        let (options, text, mut glued) = (self.options, self.text, None);
+        let has_letters = |(_, span): (Quantity, Span)| text.slice(span).bytes().any(|byte| byte > b'9');
+        for &answered in faulty.iter().filter(|answered| answered.printed.values().any(has_letters)) {
+            let board = self.comparer.evaluate(answered, |quantity| is_scored(options, answered.board(), quantity))?;
+            self.comparer.for_each_value(&board, rule, &[], |given, expected| {
+                let written = text.slice(given.span);
+                let runs_into_letters = Expression::read(written)
+                    .is_some_and(|(_, rest)| rest.trim_start().starts_with(char::is_alphabetic));
+                if glued.is_none()
+                    && runs_into_letters
+                    && !given.value.is(expected)
+                    && written.starts_with(&expected.to_string())
+                {
+                    glued.get_or_insert(given.span);
+                }
+            });
+        }
+        if let Some(span) = glued {
+            let message = "this value begins with the right digits, but runs into other output";
+            let doubt = Finding::new("unread-data", message).at(span).hint("end the line after each value");
+            self.judgement.conflicts.push(Conflict::Possible(doubt));
+        }
+        Ok(())
+    }
+
+    /// A board's four counts, for comparing answers with each other.
+    fn part_result(&mut self, board: &Evaluated, rule: CountingRule) -> PartResult {
+        let (mut is_right, mut given, mut expected) = (true, Vec::new(), Vec::new());
+        for quantity in Direction::ALL.map(Quantity::Count) {
+            let usual = self.comparer.usual;
+            let [by_rule, by_settings] =
+                [rule, usual].map(|rule| board.model.value(quantity, rule, &[], &mut self.comparer.factorials));
+            let found = board.values.iter().find(|given| given.quantity == quantity);
+            is_right &= found.is_some_and(|found| found.value.is(&by_rule));
+            given.push(match found.map(|found| (&found.value, found.span)) {
+                Some((value, _)) if value.is(&by_rule) => abbreviated(&by_rule),
+                Some((Value::Exact(value), _)) => abbreviated(value),
+                Some((_, span)) => excerpt(self.text.slice(span)),
+                None => "nothing".to_owned(),
+            });
+            expected.push(abbreviated(&by_settings));
+        }
+        let joined = |values: Vec<String>| {
+            if values.iter().all(|value| *value == values[0]) { values[0].clone() } else { values.join(" / ") }
+        };
+        let board = board.model.board;
+        PartResult {
+            size: board.side,
+            key: label_set(board),
+            is_right,
+            given: joined(given),
+            expected: joined(expected),
+        }
+    }
+
+    fn note_unscored_partials(&mut self, asked: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
+        let options = self.options;
+        if asked.iter().all(|answered| answered.printed.partials().next().is_none()) {
+            return Ok(());
+        }
+        let partials = self.comparer.tally(asked, rule, |board, quantity| !is_scored(options, board, quantity))?;
+        if partials.of == 0 {
+            return Ok(());
+        }
+        let mut slips = BTreeSet::new();
+        if !partials.is_full() {
+            for section in [Section::Here, Section::OverTurns] {
+                slips.extend(self.comparer.slips(asked, Family::Partials(section), rule)?);
+            }
+        }
+        let names = listed(slips.iter().copied().map(Slip::described));
+        let cause = if slips.is_empty() { String::new() } else { format!("; they show {names}") };
+        self.judgement.notes.push(format!("Not scored: {partials} partials that were not asked for are right{cause}."));
+        Ok(())
+    }
+
+    fn note_extra_boards(&mut self, extra: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
+        if !extra.is_empty() {
+            let (values, boards) = (self.comparer.tally(extra, rule, |_, _| true)?, counted(extra.len(), "board"));
+            let note = format!("Not scored: on {boards} that the 15-File does not have, {values} values are right.");
+            self.judgement.notes.push(note);
+        }
+        Ok(())
+    }
+
+    fn conclude(mut self, rule: CountingRule, matched: &Matched) -> Judgement {
+        let Self { score, options, .. } = self;
+        let mut summary = format!("{score} {} right", if options.partials { "values" } else { "counts" });
+        if rule != self.comparer.usual {
+            self.judgement.add_convention(rule.convention());
+            summary += &format!(", if {}", rule.convention().condition);
+        }
+        let (boards, extra_boards) = (matched.asked.len(), matched.extra.len());
+        let details = json!({ "right": score.right, "of": score.of, "boards": boards, "extra_boards": extra_boards });
+        Judgement { score: Some(score), summary, details, ..self.judgement }
+    }
+}

@@ -1,0 +1,167 @@
+//! A board solved as a player would: by simple rules, then by trying a colour, and by a choice only where several
+//! solutions remain.
+
+mod desk;
+mod telling;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+
+pub use self::desk::Desk;
+use super::board::{Board, Painting};
+use super::conflict::{self, Conflict};
+use super::search::Rivals;
+use super::{draw, words};
+use crate::budget::{Budget, OutOfTime};
+use crate::grid::Point;
+use crate::puzzle::{Explanation, MAX_STEPS, Step};
+
+/// Trials are followed this far, and further only if none fails, so that the simplest is told.
+const TRIAL_DEPTHS: [usize; 3] = [1, 3, 40];
+
+/// What one step paints, and the cell that it reasons from.
+pub struct Stroke {
+    pub cells: Vec<Point>,
+    pub is_blue: bool,
+    pub subject: Option<Point>,
+}
+
+pub fn towards_solution(board: &Board, solution: &Painting, budget: &Budget) -> Explanation {
+    let mut player = Player::new(board, budget);
+    let finished = player.solve(solution);
+    player.into_explanation(finished)
+}
+
+/// It reasons from the cells in conflict alone.
+pub fn towards_breach(board: &Board, conflict: &Conflict, budget: &Budget) -> Explanation {
+    let reduced = conflict::reduced(board, &conflict.cells);
+    let mut player = Player::new(&reduced, budget);
+    let sets_aside = reduced != *board && conflict.cells.len() > 1;
+    let aside = if sets_aside { " To see why, take every other cell to be empty." } else { "" };
+    player.remark("conflict", conflict.sentences(board) + aside, None);
+    let finished = if conflict.cells.len() > 1 { player.refute() } else { Ok(()) };
+    player.into_explanation(finished)
+}
+
+struct Player<'b> {
+    board: &'b Board,
+    desk: Desk<'b>,
+    budget: &'b Budget,
+    steps: Vec<(Step, Stroke)>,
+}
+
+impl<'b> Player<'b> {
+    fn new(board: &'b Board, budget: &'b Budget) -> Self {
+        Self { board, desk: Desk::new(board), budget, steps: Vec::new() }
+    }
+
+    fn into_explanation(self, finished: Result<(), OutOfTime>) -> Explanation {
+        let ((steps, strokes), board): ((Vec<_>, Vec<_>), _) = (self.steps.into_iter().unzip(), self.board.clone());
+        let explanation = steps.into_iter().collect::<Explanation>().cut_short_if(finished.is_err());
+        explanation.with_pictures(move |done| draw::part_way(&board, &strokes[..done]))
+    }
+
+    /// The steps end where time or room runs out.
+    fn may_go_on(&self) -> Result<(), OutOfTime> {
+        if self.steps.len() > MAX_STEPS { Err(OutOfTime) } else { self.budget.check() }
+    }
+
+    fn record(&mut self, rule: &'static str, message: String, stroke: Stroke) {
+        let colour = (!stroke.cells.is_empty()).then(|| words::colour(stroke.is_blue));
+        let step = Step::new(rule, message).with("colour", colour).with("cells", words::coordinates(&stroke.cells));
+        self.steps.push((step, stroke));
+    }
+
+    fn remark(&mut self, rule: &'static str, message: String, subject: Option<Point>) {
+        self.record(rule, message, Stroke { cells: Vec::new(), is_blue: false, subject });
+    }
+
+    fn paint(&mut self, rule: &'static str, message: String, at: Point, is_blue: bool, subject: Option<Point>) {
+        self.desk.paint(at, is_blue);
+        self.record(rule, message, Stroke { cells: vec![at], is_blue, subject });
+    }
+
+    fn empty_cells(&self) -> Vec<Point> {
+        self.board.points().filter(|&at| self.desk.is_empty(at)).collect()
+    }
+
+    /// Follows the simple rules as far as they go. False if they end in a breach.
+    fn deduce(&mut self) -> Result<bool, OutOfTime> {
+        loop {
+            self.may_go_on()?;
+            match self.desk.deduce() {
+                Ok(Some(found)) => {
+                    let (rule, message) = telling::deduction(self.board, &found);
+                    let stroke = Stroke { cells: found.cells, is_blue: found.is_blue, subject: Some(found.subject) };
+                    self.record(rule, message, stroke);
+                }
+                Ok(None) => return Ok(true),
+                Err((at, breach)) => {
+                    let message = format!("Now {}, so there is no solution.", telling::breach(self.board, at, breach));
+                    self.remark("contradiction", message, Some(at));
+                    return Ok(false);
+                }
+            }
+        }
+    }
+
+    /// Paints one cell on which the tried colour leads to a breach. False if there is none among `trials`.
+    fn try_colours(&mut self, trials: &[(Point, bool)]) -> Result<bool, OutOfTime> {
+        for (depth, &(at, tried)) in TRIAL_DEPTHS.into_iter().flat_map(|depth| std::iter::repeat(depth).zip(trials)) {
+            self.may_go_on()?;
+            if let Some((chain, subject, breach)) = self.desk.try_colour(at, tried, depth) {
+                let message = telling::trial(at, tried, &chain, &telling::breach(self.board, subject, breach));
+                self.paint("trial", message, at, !tried, Some(subject));
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn refute(&mut self) -> Result<(), OutOfTime> {
+        while self.deduce()? {
+            let trials: Vec<_> = self.empty_cells().into_iter().flat_map(|at| [(at, true), (at, false)]).collect();
+            if !self.try_colours(&trials)? {
+                let message = "A search through every way to paint the rest finds that each breaks one of these cells.";
+                self.remark("contradiction", message.to_owned(), None);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn solve(&mut self, solution: &Painting) -> Result<(), OutOfTime> {
+        let mut rivals = Rivals::new(self.board, solution, self.budget)?;
+        // For a cell that is known to be free, the cells that change with it. It is free while all of those are empty.
+        let mut changes: HashMap<Point, Vec<Point>> = HashMap::new();
+        'deduce: while self.deduce()? {
+            let empty = self.empty_cells();
+            let Some(&first) = empty.first() else { break };
+            changes.retain(|_, cells| cells.iter().all(|&at| self.desk.is_empty(at)));
+            let doubtful = empty.iter().filter(|at| !changes.contains_key(at));
+            let trials: Vec<(Point, bool)> = doubtful.map(|&at| (at, !solution[at])).collect();
+            if self.try_colours(&trials)? {
+                continue;
+            }
+            for (at, tried) in trials {
+                self.may_go_on()?;
+                let Some(cells) = rivals.differing_at(at)? else {
+                    let [tried_colour, colour] = [tried, !tried].map(words::colour);
+                    let message = format!(
+                        "No short argument is left. A search finds no solution with {tried_colour} in {}, so the cell is {colour}.",
+                        at.place()
+                    );
+                    self.paint("search", message, at, !tried, None);
+                    continue 'deduce;
+                };
+                changes.insert(at, cells);
+            }
+            let (place, colour) = (first.place(), words::colour(solution[first]));
+            let message = format!("Every cell that is left could have either colour. Choose {colour} in {place}.");
+            self.paint("choice", message, first, solution[first], None);
+            rivals.settle(first);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,16 @@
+//! Building students' programs, running them on cases, and judging what they answer.
+
+pub mod build;
+pub mod case;
+mod child;
+pub mod command;
+pub mod excerpt;
+pub mod folder;
+pub mod process;
+mod program;
+pub mod results;
+pub mod sandbox;
+pub mod settings;
+pub mod trial;
+
+pub use program::Program;
