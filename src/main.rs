@@ -6,14 +6,17 @@
 mod allocator;
 mod cli;
 mod config;
+mod course;
 mod daemon;
+mod execute;
 mod export;
-mod grading;
 mod json;
 mod key;
+mod log;
 mod outbox;
 mod pages;
 mod results;
+mod sheets;
 
 fn main() -> std::process::ExitCode {
     cli::main()

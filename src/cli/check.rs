@@ -11,7 +11,7 @@ use puzzledrop_core::text::printable;
 
 use super::picture::PictureFile;
 use super::{Exit, Options, Rendered, files, print, tell};
-use crate::daemon::Verbosity;
+use crate::log::Verbosity;
 use crate::outbox::Outputs;
 
 /// A smaller file is read in less time than it takes to start threads.

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use puzzledrop_core::text::printable;
 use puzzledrop_files::platform::{shown, users};
-use puzzledrop_files::{Inbox, RelPath};
+use puzzledrop_files::{Folder, Inbox, InputError, RelPath};
+use puzzledrop_grading::{History, NoCache};
 use zip::write::SimpleFileOptions;
 
 use super::{Exit, Options, Rendered, files, tell};
 use crate::config::Settings;
+use crate::course::{Course, Setup};
 use crate::export::{Package, gradescope, kattis};
-use crate::grading::{self, Assignment, Folder, InputError, PreviousGrades};
 use crate::json::pretty;
 
 /// Pack an assignment for Gradescope, or for Kattis or DOMjudge
@@ -53,9 +54,9 @@ pub struct AutogradeArgs {
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let binary = linux_binary(args.binary.as_deref())?;
-    let package = with_assignment(&args.dir, &options.folder_settings()?, |folder, assignment| match args.to {
-        System::Gradescope => gradescope::package(folder, &assignment, &binary).map_err(stopped),
-        System::Kattis => kattis::packages(&assignment, &binary, &puzzledrop_files::clock::budget()),
+    let package = with_assignment(&args.dir, &options.folder_settings()?, |folder, setup| match args.to {
+        System::Gradescope => gradescope::package(folder, &setup, &binary).map_err(stopped),
+        System::Kattis => kattis::packages(&setup.assignment, &binary, &puzzledrop_files::clock::budget()),
     })?;
     match args.to {
         System::Gradescope => write_zip(&package, &args.output)?,
@@ -67,26 +68,24 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
 }
 
 pub fn autograde(args: &AutogradeArgs, options: &Options) -> Result<Exit> {
-    let book = with_assignment(&args.dir, &options.settings()?, |folder, mut assignment| {
-        assignment.manual.clear();
-        let (earlier, budget) = (PreviousGrades::default(), puzzledrop_files::clock::budget());
-        grading::grade(folder, assignment, &earlier, None, &budget, &|_, _| ()).map_err(stopped)
+    let book = with_assignment(&args.dir, &options.settings()?, |folder, mut setup| {
+        setup.assignment.parts.drop_those_by_hand();
+        let (history, budget) = (History::default(), puzzledrop_files::clock::budget());
+        Course::read(folder, setup, &history, &budget)
+            .and_then(|course| course.grade(&history, &NoCache, &[], &budget, &|_, _| ()))
+            .map_err(stopped)
     })?;
     let [student] = &book.students[..] else { bail!("expected one submission, and found {}", book.students.len()) };
     files::write_text(Some(&args.results), &pretty(&gradescope::results(&book, student)))?;
     Ok(Exit::Yes)
 }
 
-fn with_assignment<T>(
-    dir: &Path,
-    settings: &Settings,
-    work: impl FnOnce(&Folder, Assignment) -> Result<T>,
-) -> Result<T> {
+fn with_assignment<T>(dir: &Path, settings: &Settings, work: impl FnOnce(&Folder, Setup) -> Result<T>) -> Result<T> {
     let whole = dir.canonicalize().with_context(|| format!("cannot open {}", shown(dir)))?;
     let (inbox, root) = (Inbox::new(whole.clone(), settings.read_rules()), RelPath::root());
     let (name, items) = (whole.file_name().unwrap_or_default().to_string_lossy(), inbox.items(&inbox.scan(&root)));
     let folder = Folder { path: &root, name: &name, items: &items };
-    work(&folder, Assignment::read(&folder, settings, &puzzledrop_files::clock::budget()).map_err(stopped)?)
+    work(&folder, Setup::read(&folder, settings, &puzzledrop_files::clock::budget()).map_err(stopped)?)
 }
 
 fn stopped(error: InputError) -> anyhow::Error {

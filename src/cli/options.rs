@@ -12,7 +12,7 @@ use puzzledrop_files::read_bounded;
 use super::kinds::{PuzzleFlags, kind_parser};
 use super::{Rendered, tell};
 use crate::config::{self, MAX_JOBS, Settings};
-use crate::daemon::Verbosity;
+use crate::log::Verbosity;
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 

@@ -13,8 +13,8 @@ use puzzledrop_core::version::{SCHEMA, VERSION};
 use super::generate::random_seed;
 use super::{Exit, Options, Rendered, files, print};
 use crate::config::Settings;
-use crate::daemon::progress_bar;
 use crate::json::pretty;
+use crate::log::progress_bar;
 use crate::pages;
 
 #[derive(clap::Args)]

@@ -4,9 +4,9 @@ use anyhow::Result;
 use puzzledrop_core::text::printable;
 
 use super::{Exit, Options, print};
-use crate::daemon::Verbosity;
 use crate::daemon::status::{self, Line};
 use crate::json::pretty;
+use crate::log::Verbosity;
 
 /// A longer list is cut, unless `-v`.
 const MOST_LINES: usize = 30;

@@ -3,10 +3,7 @@
 //! One thread runs the loop: it scans, tells the pure planner what it saw and what the workers report,
 //! and does what the planner says.
 
-mod console;
-mod execute;
-mod logger;
-mod once;
+mod perform;
 mod plan;
 mod reload;
 pub mod status;
@@ -20,22 +17,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-pub use console::{Verbosity, progress_bar};
 use crossbeam_channel::{Receiver, Sender};
-pub use once::grade;
 pub use plan::Unfinished;
 use puzzledrop_core::budget::Budget;
 use puzzledrop_files::platform::{self, shown};
 use puzzledrop_files::{Node, RelPath};
 pub use reload::SettingsFile;
 
-use self::execute::Executor;
-use self::logger::Logger;
 use self::plan::{Action, Event, Hint, Now, Planner, Rules};
 use self::task::TaskResult;
 use self::watch::{Notice, Root};
 use self::workers::Workers;
 use crate::config::Settings;
+use crate::execute::Executor;
+use crate::log::{Logger, Verbosity};
 use crate::outbox::{INDEX, Lock};
 use crate::results::Results;
 
@@ -86,7 +81,7 @@ struct Daemon<'d> {
 /// Works through the inbox, and then, if it `keeps_watching`, goes on until a signal comes.
 pub fn run(mut settings_file: SettingsFile, verbosity: Verbosity, keeps_watching: bool) -> Result<RunSummary> {
     let (logger, messages) = (Arc::new(Logger::new(verbosity)), crossbeam_channel::unbounded());
-    let mut opened = once::open(settings_file.read()?, Arc::clone(&logger), keeps_watching)?;
+    let mut opened = Executor::open(settings_file.read()?, Arc::clone(&logger), keeps_watching)?;
     let (sender, mut signals) = (messages.0.clone(), 0);
     let stop = move || {
         signals += 1;
@@ -105,9 +100,9 @@ pub fn run(mut settings_file: SettingsFile, verbosity: Verbosity, keeps_watching
             daemon.lock = None;
             settings_file = daemon.settings_file;
             logger.note("the settings have changed; taking them up");
-            opened = once::open(new.clone(), Arc::clone(&logger), true).or_else(|why| {
+            opened = Executor::open(new.clone(), Arc::clone(&logger), true).or_else(|why| {
                 logger.warn(&format!("the settings stay as they were: {why:#}"));
-                once::open(old, Arc::clone(&logger), true)
+                Executor::open(old, Arc::clone(&logger), true)
             })?;
         } else {
             let ending = daemon.finish();

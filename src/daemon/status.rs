@@ -10,9 +10,8 @@ use puzzledrop_files::platform::shown;
 use puzzledrop_files::{Inbox, Item, Key, RelPath};
 use serde::Serialize;
 
-use super::execute::{contents, partition};
 use crate::config::Settings;
-use crate::grading::PreviousGrades;
+use crate::execute::{contents, partition};
 use crate::key::FileInputs;
 use crate::outbox::{Lock, Outbox, mirror};
 use crate::results::{AssignmentResult, FileResult, stale_answers};
@@ -131,12 +130,12 @@ impl StatusReport {
 
     fn add_assignment(&mut self, outbox: &Outbox, path: &RelPath, key: &Key) {
         let place = mirror(path);
-        let PreviousGrades { cache, has_sheet } = outbox.earlier_grading(&place);
+        let cache = outbox.grades_cache(&place);
         let (summary, review) = match outbox.grading_error(&place) {
             Some(message) if message.contains(key.as_str()) => {
                 (message.lines().take(2).collect::<Vec<_>>().join(": "), None)
             }
-            None if cache.inputs == *key && has_sheet => (cache.summary, Some(cache.review)),
+            None if cache.inputs == *key && outbox.has_grades_sheet(&place) => (cache.summary, Some(cache.review)),
             _ => return self.waiting.push(path.to_string()),
         };
         let result = AssignmentResult { path: path.clone(), place, summary, review, ..AssignmentResult::default() };

@@ -7,9 +7,9 @@ use anyhow::Result;
 use puzzledrop_core::budget::Budget;
 use puzzledrop_files::RelPath;
 
+use super::Daemon;
 use super::plan::Event;
 use super::watch::Root;
-use super::{Daemon, once};
 use crate::config::Settings;
 use crate::outbox::{Lock, LockError};
 use crate::results::Results;
@@ -33,7 +33,7 @@ impl Daemon<'_> {
         let executor = Arc::clone(&self.executor);
         let held = self.lock.take();
         let was_locked = held.is_some();
-        let taken = once::refuse_nesting(executor.inbox.root(), executor.outbox.root()).and_then(|()| {
+        let taken = crate::execute::refuse_nesting(executor.inbox.root(), executor.outbox.root()).and_then(|()| {
             let held = held.filter(Lock::is_in_place);
             let is_new = held.is_none() || !executor.logger.is_log_in_place();
             Ok((held.map_or_else(|| Lock::take(executor.outbox.root()), Ok)?, is_new))
@@ -65,7 +65,7 @@ impl Daemon<'_> {
     /// Settings that differ from those in use, and that can be used.
     pub(super) fn new_settings(&mut self) -> Option<Settings> {
         let changed = self.settings_file.changed().filter(|_| self.executor.is_live)?;
-        match changed.and_then(|settings| once::check_folders(&settings).map(|()| settings)) {
+        match changed.and_then(|settings| crate::execute::check_folders(&settings).map(|()| settings)) {
             Ok(settings) => Some(settings).filter(|settings| *settings != self.executor.settings),
             Err(why) => {
                 let why = format!("{why:#}");

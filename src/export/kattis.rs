@@ -4,10 +4,10 @@ use anyhow::{Context, Result, bail};
 use puzzledrop_core::budget::Budget;
 use puzzledrop_core::job::suite::Case;
 use puzzledrop_core::puzzle::Convention;
+use puzzledrop_grading::{Assignment, Part, ProgramTask};
 use serde_json::{Value, json};
 
 use super::Package;
-use crate::grading::{Assignment, ProgramTask};
 
 const ANSWERS: &str = include_str!("files/answers.c");
 const ANSWERS_PLACEHOLDER: &str = "    {0, \"CASES\"},\n";
@@ -16,32 +16,27 @@ const USUAL_CODE_KIB: usize = 128;
 
 /// A folder for each program.
 pub fn packages<'p>(assignment: &Assignment, binary: &'p [u8], budget: &Budget) -> Result<Package<'p>> {
-    if assignment.programs.is_empty() {
+    if assignment.parts.programs().next().is_none() {
         bail!("Kattis and DOMjudge run programs, and assignment.toml has no table [programs.NAME]");
     }
     let mut all = Package::default();
-    for program in &assignment.programs {
-        let mut package = package(program, assignment, binary, budget)?;
-        let folder = short_name(&program.name);
+    for (Part { name, .. }, program) in assignment.parts.programs() {
+        let mut package = package(name, program, assignment, binary, budget)?;
+        let folder = short_name(name);
         if all.files.iter().any(|file| file.path.starts_with(&format!("{folder}/"))) || folder.is_empty() {
-            bail!(
-                "a judge knows a program only by the letters a to z and the digits in its name; rename `{}`",
-                program.name
-            );
+            bail!("a judge knows a program only by the letters a to z and the digits in its name; rename `{}`", name);
         }
         package.files.iter_mut().for_each(|file| file.path = format!("{folder}/{}", file.path));
         all.files.append(&mut package.files);
         if program.defaults.has_own_calling_convention() {
-            all.warnings.push(format!(
-                "a judge gives `{}` its problem on standard input, whatever `run` or `type` say",
-                program.name
-            ));
+            all.warnings
+                .push(format!("a judge gives `{}` its problem on standard input, whatever `run` or `type` say", name));
         }
     }
-    if assignment.conventions != Convention::credited() {
+    if assignment.scoring.conventions != Convention::credited() {
         all.warnings.push("the validator accepts the default conventions, and not the assignment's".to_owned());
     }
-    if !assignment.tasks.is_empty() {
+    if !assignment.parts.problems().is_empty() {
         all.warnings.push("the problems that students answer with files are left out".to_owned());
     }
     Ok(all)
@@ -52,22 +47,23 @@ fn short_name(name: &str) -> String {
 }
 
 fn package<'p>(
+    name: &str,
     program: &ProgramTask,
     assignment: &Assignment,
     binary: &'p [u8],
     budget: &Budget,
 ) -> Result<Package<'p>> {
-    let (mut package, mut lookup) = (Package::default(), String::new());
-    for (index, (name, case)) in program.suite.named_cases().enumerate() {
+    let (mut package, mut lookup, suite) = (Package::default(), String::new(), program.suite(budget)?);
+    for (index, (name, case)) in suite.named_cases().enumerate() {
         let answer =
             solve(case, program, assignment, budget).with_context(|| format!("cannot solve the case {name}"))?;
-        let group = if index == 0 && program.suite.cases.len() > 1 { "sample" } else { "secret" };
+        let group = if index == 0 && suite.cases.len() > 1 { "sample" } else { "secret" };
         lookup += &format!("    {{{}u, {}}},\n", input_hash(&case.text), c_string(&answer));
         package.add(format!("data/{group}/{name}.in"), &*case.text);
         package.add(format!("data/{group}/{name}.ans"), answer);
     }
     let (accepted, flags) = (ANSWERS.replace(ANSWERS_PLACEHOLDER, &lookup), flags(program, assignment));
-    let (name, seconds) = (json!(program.name), program.limits.cpu.as_secs_f64());
+    let (title, seconds) = (json!(name), program.limits.cpu.as_secs_f64());
     let limits = json!({
         "memory": program.limits.memory_bytes >> 20,
         "output": program.limits.output_bytes.div_ceil(1 << 20),
@@ -76,12 +72,12 @@ fn package<'p>(
     // JSON values are YAML too.
     package.add(
         "problem.yaml",
-        format!("name: {name}\nvalidation: custom\nvalidator_flags: {}\nlimits: {limits}\n", json!(flags)),
+        format!("name: {title}\nvalidation: custom\nvalidator_flags: {}\nlimits: {limits}\n", json!(flags)),
     );
     package.add("data/testdata.yaml", format!("input_validator_flags: {}\n", json!(flags)));
     package.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
     package.add(".timelimit", format!("{seconds}\n"));
-    package.add("problem_statement/problem.en.tex", statement(program));
+    package.add("problem_statement/problem.en.tex", statement(name, program));
     package.add("submissions/accepted/answers.c", accepted);
     for (folder, run) in [
         ("input_validators", include_str!("files/validate_input")),
@@ -95,7 +91,7 @@ fn package<'p>(
 }
 
 fn solve(case: &Case, program: &ProgramTask, assignment: &Assignment, budget: &Budget) -> Result<Vec<u8>> {
-    let options = assignment.settings.job_options().with_kind(Some(program.kind));
+    let options = assignment.options.with_kind(Some(program.kind()));
     let (budget, mut answer) = (budget.within(options.time_limit), Vec::new());
     let problem = case.problem(&options, &budget).context("it cannot be read")?.problem.clone();
     problem.solve(&budget)?.write_repeatable(&mut answer)?;
@@ -104,22 +100,26 @@ fn solve(case: &Case, program: &ProgramTask, assignment: &Assignment, budget: &B
 
 /// The kind and its options, as our command line takes them.
 fn flags(program: &ProgramTask, assignment: &Assignment) -> String {
-    let options = assignment.settings.puzzles.options(program.kind).unwrap_or_default();
+    let options = assignment.options.puzzles.options(program.kind()).unwrap_or_default();
     let flag = |(key, value): (&String, &Value)| match value {
         Value::Bool(true) => Some(format!(" --{}", key.replace('_', "-"))),
         Value::String(value) => Some(format!(" --{}={value}", key.replace('_', "-"))),
         _ => None,
     };
-    format!("--kind={}{}", program.kind, options.as_object().into_iter().flatten().filter_map(flag).collect::<String>())
+    format!(
+        "--kind={}{}",
+        program.kind(),
+        options.as_object().into_iter().flatten().filter_map(flag).collect::<String>()
+    )
 }
 
-fn statement(program: &ProgramTask) -> String {
-    let title: String = program.name.chars().map(|c| if c.is_alphanumeric() { c } else { ' ' }).collect();
+fn statement(name: &str, program: &ProgramTask) -> String {
+    let title: String = name.chars().map(|c| if c.is_alphanumeric() { c } else { ' ' }).collect();
     format!(
         "\\problemname{{{title}}}\n\nSolve {}, by the rules of the assignment.\n\n\
          \\section*{{Input}}\nOne problem, on standard input, in the form of the sample.\n\n\
          \\section*{{Output}}\nAny right answer, on standard output.\n",
-        program.kind.about().noun
+        program.kind().about().noun
     )
 }
 

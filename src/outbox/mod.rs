@@ -21,7 +21,7 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
-pub use self::grades::{GradingStore, Publication};
+pub use self::grades::{Publication, Published};
 pub use self::lock::{Lock, LockError};
 pub use self::names::{INDEX, LOG, OLD_LOG, clashing_input, mirror};
 use self::new_folders::NewFolders;

@@ -1,17 +1,23 @@
 //! One student's feedback, as a page and as plain text. It holds nothing of any other student.
 
+use std::cell::Cell;
+
 use askama::Template;
 use puzzledrop_core::puzzle::Convention;
 use puzzledrop_core::text::{listed, printable};
 use puzzledrop_core::version::VERSION;
+use puzzledrop_files::platform::names;
+use puzzledrop_files::{Key, sha256};
+use puzzledrop_grading::{Assignment, Cache, JudgedAnswer, Mark, NoCache, Part, Picture, Student, StudentStatus};
 
 use super::{render, repeats_a_finding, tone};
-use crate::grading::{Assignment, Column, JudgedAnswer, Mark, ProgramTask, Student, StudentStatus};
 
 /// What both forms say.
 struct Feedback<'f> {
     assignment: &'f Assignment,
     student: &'f Student,
+    cache: &'f dyn Cache,
+    lacks_a_picture: Cell<bool>,
 }
 
 #[derive(Template)]
@@ -26,16 +32,45 @@ struct FeedbackText<'f> {
     feedback: &'f Feedback<'f>,
 }
 
-pub fn feedback(assignment: &Assignment, student: &Student) -> String {
-    render(&FeedbackPage { feedback: &Feedback { assignment, student } })
+/// The page, and whether the cache still had all its pictures.
+pub fn feedback(assignment: &Assignment, student: &Student, cache: &dyn Cache) -> (String, bool) {
+    let feedback = &Feedback { assignment, student, cache, lacks_a_picture: Cell::default() };
+    (render(&FeedbackPage { feedback }), !feedback.lacks_a_picture.get())
+}
+
+/// Stands for all that a page depends on, apart from its student.
+pub fn feedback_terms(assignment: &Assignment) -> Key {
+    let parts: Vec<_> = assignment.parts.iter().map(|part| (&part.name, part.points)).collect();
+    Key::of(&(&assignment.title, parts, settings(assignment)))
+}
+
+/// The name of the feedback page: the id, with a hash where it has what no file name should.
+pub fn feedback_name(student: &Student) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || "-_.@ ".contains(c);
+    let safe: String = student.id.chars().map(|c| if is_safe(c) { c } else { '_' }).take(50).collect();
+    let safe = safe.trim_start_matches('.');
+    if safe == student.id && names::can_stand(safe.as_bytes()) {
+        format!("{safe}.html")
+    } else {
+        format!("{}~{}.html", names::as_stem(safe), &sha256(student.id.as_bytes())[..12])
+    }
 }
 
 /// For a course site that shows the feedback under the name of the student's own text file.
 pub fn feedback_text(assignment: &Assignment, student: &Student) -> String {
-    render(&FeedbackText { feedback: &Feedback { assignment, student } })
+    render(&FeedbackText {
+        feedback: &Feedback { assignment, student, cache: &NoCache, lacks_a_picture: Cell::default() },
+    })
 }
 
 impl Feedback<'_> {
+    fn svg(&self, picture: &Picture) -> String {
+        picture.svg(self.cache).unwrap_or_else(|| {
+            self.lacks_a_picture.set(true);
+            String::new()
+        })
+    }
+
     fn addressee(&self) -> String {
         let Student { id, name, group, .. } = self.student;
         let person = if name.is_empty() { id.clone() } else { format!("{name} ({id})") };
@@ -53,38 +88,38 @@ impl Feedback<'_> {
         }
     }
 
-    fn marks(&self) -> Vec<(Column<'_>, &Mark)> {
-        self.assignment.columns().into_iter().zip(&self.student.marks).collect()
+    fn marks(&self) -> Vec<(&Part, &Mark)> {
+        self.assignment.parts.iter().zip(&self.student.marks).collect()
     }
 
     /// The marks that have something to show, and are right or are not.
-    fn explained(&self, is_right: bool) -> Vec<(Column<'_>, &Mark)> {
+    fn explained(&self, is_right: bool) -> Vec<(&Part, &Mark)> {
         let has_details =
             |mark: &Mark| mark.answer.is_some() || mark.program.as_ref().is_some_and(|program| !program.is_empty());
         self.marks().into_iter().filter(|(_, mark)| has_details(mark) && mark.has_full_score == is_right).collect()
     }
 
-    fn faulty(&self) -> Vec<(Column<'_>, &Mark)> {
+    fn faulty(&self) -> Vec<(&Part, &Mark)> {
         self.explained(false)
     }
 
-    fn right(&self) -> Vec<(Column<'_>, &Mark)> {
+    fn right(&self) -> Vec<(&Part, &Mark)> {
         self.explained(true)
     }
 
     /// Whether the student must see which files were passed over, to understand a mark.
     fn lacks_an_answer(&self) -> bool {
-        self.marks().iter().any(|(column, mark)| column.task().is_some() && mark.answer.is_none())
+        self.marks().iter().any(|(part, mark)| part.problem().is_some() && mark.answer.is_none())
     }
 
     /// Each answer that was judged and its problem, by name.
     fn hashes(&self) -> Vec<(String, &str)> {
         let mut hashes = Vec::new();
-        for (column, mark) in self.marks() {
+        for (part, mark) in self.marks() {
             let Some(JudgedAnswer { summary, .. }) = &mark.answer else { continue };
             hashes.extend(summary.sha256.as_deref().map(|hash| (summary.input.clone(), hash)));
             let of_problem = summary.problem.as_ref().and_then(|problem| problem.sha256.as_deref());
-            hashes.extend(of_problem.map(|hash| (format!("the problem {}", column.name), hash)));
+            hashes.extend(of_problem.map(|hash| (format!("the problem {}", part.name), hash)));
         }
         hashes
     }
@@ -93,31 +128,29 @@ impl Feedback<'_> {
     fn no_points(&self) -> &'static str {
         if self.student.status == StudentStatus::Review { "?" } else { "–" }
     }
+}
 
-    /// The assignment's settings that bear on a mark, a sentence for each.
-    fn settings(&self) -> Vec<String> {
-        let assignment = self.assignment;
-        let credit = if assignment.partial_credit {
-            "Points are the share that is right times the problem's points, rounded half up to two decimals."
-        } else {
-            "Only a full score earns points."
-        };
-        let columns = assignment.columns();
-        let applies = |convention: &&Convention| {
-            columns.iter().filter_map(|column| column.kind).any(|kind| kind.about().conventions.contains(convention))
-        };
-        let credited: Vec<&Convention> = assignment.conventions.iter().filter(applies).collect();
-        let conventions = if credited.is_empty() {
-            "No other reading of the rules earns credit.".to_owned()
-        } else {
-            format!("Other readings that earn credit: {}.", listed(credited))
-        };
-        let limits = assignment.programs.iter().map(|ProgramTask { name, limits, .. }| {
-            let (seconds, mebibytes) = (limits.cpu.as_secs_f64(), limits.memory_bytes >> 20);
-            format!("For each case, {} gets {seconds} s of CPU time and {mebibytes} MiB of memory.", printable(name))
-        });
-        [credit.to_owned(), conventions].into_iter().chain(assignment.marking_rules()).chain(limits).collect()
-    }
+/// The assignment's settings that bear on a mark, a sentence for each.
+fn settings(assignment: &Assignment) -> Vec<String> {
+    let credit = if assignment.scoring.partial_credit {
+        "Points are the share that is right times the problem's points, rounded half up to two decimals."
+    } else {
+        "Only a full score earns points."
+    };
+    let applies = |convention: &&Convention| {
+        assignment.parts.iter().filter_map(Part::kind).any(|kind| kind.about().conventions.contains(convention))
+    };
+    let credited: Vec<&Convention> = assignment.scoring.conventions.iter().filter(applies).collect();
+    let conventions = if credited.is_empty() {
+        "No other reading of the rules earns credit.".to_owned()
+    } else {
+        format!("Other readings that earn credit: {}.", listed(credited))
+    };
+    let limits = assignment.parts.programs().map(|(Part { name, .. }, task)| {
+        let (seconds, mebibytes) = (task.limits.cpu.as_secs_f64(), task.limits.memory_bytes >> 20);
+        format!("For each case, {} gets {seconds} s of CPU time and {mebibytes} MiB of memory.", printable(name))
+    });
+    [credit.to_owned(), conventions].into_iter().chain(assignment.marking_rules()).chain(limits).collect()
 }
 
 fn comment_on(mark: &Mark) -> Option<String> {

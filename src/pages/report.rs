@@ -8,10 +8,11 @@ use puzzledrop_core::statistics::Measures;
 use puzzledrop_core::text::{counted, printable};
 use puzzledrop_core::version::VERSION;
 use puzzledrop_files::RelPath;
+use puzzledrop_grading::statistics::{self, ProblemStatistics, ProgramStatistics};
+use puzzledrop_grading::{FileUse, Gradebook, Review, Student, StudentStatus};
 
+use super::feedback::feedback_name;
 use super::render;
-use crate::grading::statistics::{self, ProblemStatistics, ProgramStatistics};
-use crate::grading::{FileUse, Gradebook, Review, Student, StudentStatus};
 
 /// So many of a student's files are in sight, and the rest are folded away.
 const FILES_IN_SIGHT: usize = 5;
@@ -27,12 +28,12 @@ pub struct FileCopy<'b> {
 pub type Copies<'b> = HashMap<&'b str, Vec<FileCopy<'b>>>;
 
 /// A student under review.
-struct Case<'p> {
+struct ReviewRow<'p> {
     student: &'p Student,
     files: &'p [FileCopy<'p>],
 }
 
-impl Case<'_> {
+impl ReviewRow<'_> {
     fn first_files(&self) -> &[FileCopy<'_>] {
         &self.files[..self.files.len().min(FILES_IN_SIGHT)]
     }
@@ -46,8 +47,9 @@ impl Case<'_> {
 #[template(path = "report.html")]
 struct ReportPage<'p> {
     book: &'p Gradebook,
+    has_upload: bool,
     has_feedback_zip: bool,
-    cases: Vec<Case<'p>>,
+    rows: Vec<ReviewRow<'p>>,
     results: Vec<ProblemStatistics<'p>>,
     programs: Vec<ProgramStatistics<'p>>,
     totals: Option<Measures>,
@@ -60,7 +62,7 @@ impl ReportPage<'_> {
     }
 
     fn feedback(student: &Student) -> String {
-        RelPath::from("feedback").join(student.page()).url()
+        RelPath::from("feedback").join(feedback_name(student)).url()
     }
 
     /// The lines behind a review that could not be read, with their numbers.
@@ -80,20 +82,21 @@ impl ReportPage<'_> {
     }
 }
 
-pub fn report(book: &Gradebook, copies: &Copies, has_feedback_zip: bool) -> String {
-    let mut cases: Vec<Case> = Vec::new();
+pub fn report(book: &Gradebook, copies: &Copies, has_upload: bool, has_feedback_zip: bool) -> String {
+    let mut rows: Vec<ReviewRow> = Vec::new();
     for student in book.students.iter().filter(|student| student.status == StudentStatus::Review) {
-        cases.push(Case { student, files: copies.get(student.id.as_str()).map_or(&[], Vec::as_slice) });
+        rows.push(ReviewRow { student, files: copies.get(student.id.as_str()).map_or(&[], Vec::as_slice) });
     }
     // A part marked by hand holds up the whole class, and must not bury the few students with other questions.
-    cases.sort_by_key(|case| std::cmp::Reverse(case.student.reviews.len()));
+    rows.sort_by_key(|row| std::cmp::Reverse(row.student.reviews.len()));
 
     let totals: Vec<f64> = book.students.iter().filter_map(Student::uploadable).map(f64::from).collect();
     let axes = Axes { measured: "Total points", counted: "Students" };
     render(&ReportPage {
         book,
+        has_upload,
         has_feedback_zip,
-        cases,
+        rows,
         results: statistics::results(book),
         programs: statistics::programs(book),
         totals: Measures::of(&totals),

@@ -307,6 +307,20 @@ fn every_code_of_a_finding_is_documented_and_no_other() {
     assert_same("codes", &documented, &real);
 }
 
+/// docs/architecture.md promises that adding a puzzle changes nothing outside the puzzles.
+#[test]
+fn no_kind_is_named_outside_the_puzzles() {
+    for path in [files_in("src", "rs"), files_in("crates", "rs")].concat() {
+        let name = path.strip_prefix(in_project("")).unwrap().to_string_lossy().replace('\\', "/");
+        let file = read(&path);
+        let code = file.split("#[cfg(test)]\nmod tests {").next().unwrap().to_lowercase();
+        let named = SAMPLES
+            .iter()
+            .find(|(kind, _)| code.contains(&format!(" kind::{kind}")) || code.contains(&format!("(kind::{kind}")));
+        assert!(named.is_none() || name.contains("/puzzles/") || name.contains("tests"), "{name} names {named:?}");
+    }
+}
+
 /// Whether the lines are as shown. A line `...` stands for any number of lines, and `...` at the end of a line for
 /// the rest of it.
 fn is_as_shown(shown: &[&str], printed: &[&str]) -> bool {

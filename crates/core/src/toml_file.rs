@@ -80,6 +80,10 @@ fn finding(error: &Error, more_names: &str) -> Finding {
     Finding { span, hint, ..Finding::new("bad-setting", message) }
 }
 
+pub fn span_of<T>(value: &Spanned<T>) -> Span {
+    Span::new(value.span().start, value.span().end)
+}
+
 /// The name most like `word`.
 pub fn nearest<'n>(word: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     let word = word.to_lowercase();

@@ -16,6 +16,10 @@ impl Key {
         Self(sha256(&serde_json::to_vec(&(SCHEMA, VERSION, inputs)).unwrap_or_default()))
     }
 
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(sha256(bytes))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -1,1 +1,77 @@
+//! Grading a class: [`grade`] turns a [`Class`], its graders' [`Decision`]s and the [`History`] into a [`Gradebook`].
+//!
+//! This crate knows no sheet, page or course site. Whoever builds the class has already parsed every name and date,
+//! and has turned what is uncertain into a [`SubmissionDoubt`]. Each student's work then flows one way:
+//!
+//! 1. `judge` finds the work for each part and marks it, through `answers` and `programs`. Only this step is cached.
+//! 2. `decide` lays people's decisions over those marks.
+//! 3. `rules` applies lateness and excuses, and gives the total.
+//!
+//! Whatever is unclear goes to a person, and trouble of ours stops the grading. Neither ever becomes a zero.
 
+mod answers;
+mod assignment;
+mod cache;
+mod class;
+mod content_hash;
+mod decide;
+mod decision;
+mod doubt;
+mod gradebook;
+mod history;
+mod id;
+mod judge;
+mod mark;
+mod parallel;
+mod points;
+mod program_report;
+mod programs;
+mod questions;
+mod resources;
+mod rules;
+mod schedule;
+pub mod statistics;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub use assignment::{Assignment, Handout, Part, Parts, Problem, ProgramTask, Scoring, SetProblem, Task};
+pub use cache::{Cache, NoCache, Picture};
+pub use class::{Class, Content, Origin, Submission, SubmissionTime, SubmittedFile, Warning};
+pub use decision::{Basis, Decision, Ruling, Version};
+pub use doubt::{Review, ReviewReason, SubmissionDoubt};
+pub use gradebook::{Gradebook, Student, StudentStatus};
+pub use history::{Binding, History, StudentHistory};
+pub use id::Id;
+pub use mark::{FileUse, JudgedAnswer, Mark};
+pub use points::Points;
+pub use program_report::{FamilyResult, ProgramReport};
+pub use questions::Question;
+pub use resources::{GradingError, Resources};
+pub use schedule::{Deadline, Schedule, shown_time};
+
+use self::decide::Decisions;
+use self::judge::Judge;
+
+pub fn grade(
+    class: &Class,
+    decisions: &[Decision],
+    history: &History,
+    resources: &Resources,
+) -> Result<Gradebook, GradingError> {
+    let (assignment, count, done) = (&class.assignment, class.submissions.len(), AtomicUsize::new(0));
+    let (judge, decisions) = (Judge::new(assignment, count, resources)?, Decisions::new(decisions));
+    (resources.on_progress)(0, count);
+    let students = parallel::try_map(&class.submissions, resources.workers, |submission| {
+        let decisions = decisions.about(submission);
+        let work = judge.work_of(submission, &decisions)?;
+        let decided = decide::apply(assignment, submission, work, &decisions, history.of(&submission.key));
+        (resources.on_progress)(done.fetch_add(1, Relaxed) + 1, count);
+        Ok::<_, GradingError>(rules::apply(assignment, submission, decided))
+    })?;
+    let mut book = Gradebook::new(class, students, decisions.all);
+    book.warnings.extend(rules::warning(class));
+    Ok(book)
+}

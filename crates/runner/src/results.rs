@@ -55,7 +55,7 @@ pub struct SuiteResult {
 }
 
 /// How the cases of one family went.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
     pub cases: usize,
     pub passed: usize,

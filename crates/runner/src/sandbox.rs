@@ -51,6 +51,7 @@ pub enum SandboxKind {
 }
 
 pub struct Sandbox {
+    pub settings: SandboxSettings,
     /// `None` where the settings ask for no sandbox.
     bubblewrap: Option<Bubblewrap>,
     /// The `PATH` that commands get.
@@ -92,7 +93,7 @@ impl Sandbox {
             SandboxKind::None => None,
         };
         folder::clear_abandoned();
-        let sandbox = Self { bubblewrap, search_path, user: User::unprivileged() };
+        let sandbox = Self { settings: programs.clone(), bubblewrap, search_path, user: User::unprivileged() };
         sandbox.try_out(budget).map_err(|why| {
             no_sandbox(format!("no command can be started in the sandbox: {why}"))
                 .hint("docs/sandbox.md lists the usual causes, under \"When it does not start\"")

@@ -28,8 +28,8 @@ use super::generate::random_seed;
 use super::kinds::kind_parser;
 use super::suite::SuiteArgs;
 use super::{Exit, Options, print};
-use crate::daemon::{Verbosity, progress_bar};
 use crate::json::pretty;
+use crate::log::{Verbosity, progress_bar};
 
 /// Only the first failure is shown, so a program that keeps hanging is not worth a longer wait.
 const MOST_TIME_OUTS: usize = 4;

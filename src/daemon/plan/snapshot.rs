@@ -6,7 +6,7 @@ use std::time::Duration;
 use puzzledrop_files::{Listing, Node, RelPath};
 
 use super::{Hint, Now};
-use crate::grading::{MARKERS, is_assignment};
+use crate::course::layout::{MARKERS, is_assignment};
 use crate::outbox::clashing_input;
 use crate::results::OutputFile;
 

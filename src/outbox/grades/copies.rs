@@ -5,12 +5,12 @@ use std::fs;
 
 use puzzledrop_files::platform::names;
 use puzzledrop_files::{Item, ReadError, RelPath, sha256};
+use puzzledrop_grading::{Class, FileUse, Gradebook, Student, StudentStatus};
 
 use super::REVIEW;
 use super::edits::{Replacer, split_extension};
-use crate::grading::{FileUse, Gradebook, Student, StudentStatus};
 use crate::outbox::{Durability, Outbox, WriteError};
-use crate::pages::{Copies, FileCopy};
+use crate::pages::{self, Copies, FileCopy};
 
 /// A small archive can unpack to a great deal, which must not fill the grader's disk.
 const MOST_FILES_OF_A_STUDENT: usize = 100;
@@ -41,15 +41,18 @@ struct Copier<'c> {
 pub(super) fn publish<'b>(
     replacer: &Replacer,
     place: &RelPath,
+    class: &Class,
     book: &'b Gradebook,
     earlier: &Hashes,
 ) -> Result<(Copies<'b>, Hashes), WriteError> {
     let (folder, written, bytes_left) = (place.join(REVIEW), Hashes::new(), MOST_BYTES_OF_A_CLASS);
     let mut copier = Copier { outbox: replacer.outbox, replacer, folder, earlier, written, bytes_left };
     let mut copies = Copies::new();
-    for student in book.students.iter().filter(|student| student.status == StudentStatus::Review) {
-        let budget = puzzledrop_files::clock::budget().within(book.assignment.settings.time_limit());
-        copies.insert(&student.id, copier.copy_files_of(student, &student.open_files(&budget))?);
+    for (student, submission) in
+        book.students.iter().zip(&class.submissions).filter(|(student, _)| student.status == StudentStatus::Review)
+    {
+        let budget = puzzledrop_files::clock::budget().within(book.assignment.options.time_limit);
+        copies.insert(&student.id, copier.copy_files_of(student, &submission.items(&budget))?);
     }
     copier.remove_stale()?;
     Ok((copies, copier.written))
@@ -61,7 +64,7 @@ impl Copier<'_> {
         student: &'s Student,
         items: &HashMap<String, Item>,
     ) -> Result<Vec<FileCopy<'s>>, WriteError> {
-        let page = student.page();
+        let page = pages::feedback_name(student);
         let (own_folder, _) = split_extension(&page);
         let (mut copies, mut taken, mut bytes_left) = (Vec::new(), HashSet::new(), MOST_BYTES_OF_A_STUDENT);
         for file in files_in_question(student) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use puzzledrop_files::RelPath;
+use puzzledrop_files::{Key, RelPath};
 use serde::{Deserialize, Serialize};
 
 use crate::json::pretty;
@@ -19,6 +19,8 @@ pub struct Manifest {
     pub copies: BTreeMap<String, String>,
     /// The hash of `feedback.zip` as we wrote it.
     pub feedback_zip: Option<String>,
+    /// By the name of each feedback page, the key of what it was made from, and its checksum.
+    pub pages: BTreeMap<String, (Key, u32)>,
 }
 
 impl Outbox {

@@ -1,22 +1,25 @@
 //! An assignment's files. Marks, their history and a grader's edits cannot be made again, so they
 //! are synced, and each is safe before the next is touched.
 
+mod cache;
 mod copies;
 mod edits;
+mod feedback;
+mod history;
 mod manifest;
 mod other_class;
 mod publication;
-mod store;
 
 use puzzledrop_files::{Key, RelPath};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 pub use self::publication::{Publication, Published};
-pub use self::store::GradingStore;
 use super::{Durability, Outbox, WriteError};
-use crate::grading::{PROBLEMS, PreviousGrades};
+use crate::course::layout::PROBLEMS;
 use crate::results::OutputFile;
+use crate::sheets::GradesCache;
 
 const GRADES: &str = "grades";
 const UPLOAD: &str = "upload";
@@ -24,6 +27,7 @@ const UPLOAD: &str = "upload";
 const REVIEW: &str = "review";
 const SHEETS: [&str; 3] = [GRADES, UPLOAD, REVIEW];
 const GRADES_JSON: &str = "grades.json";
+const HISTORY: &str = "history.json";
 const CHANGES: &str = "changes.txt";
 const REPORT: &str = "report.html";
 const ERROR: &str = "error.txt";
@@ -32,11 +36,16 @@ const FEEDBACK_ZIP: &str = "feedback.zip";
 
 impl Outbox {
     /// A damaged `grades.json` counts as none. Then every sheet looks edited, which errs on the safe side.
-    pub fn earlier_grading(&self, place: &RelPath) -> PreviousGrades {
-        PreviousGrades {
-            has_sheet: self.open(&place.join(GRADES).with_ending(".csv")).is_ok(),
-            ..self.read_json(&place.join(GRADES_JSON)).unwrap_or_default()
+    pub fn grades_cache(&self, place: &RelPath) -> GradesCache {
+        #[derive(Deserialize)]
+        struct Grades {
+            cache: GradesCache,
         }
+        self.read_json(&place.join(GRADES_JSON)).map_or_else(GradesCache::default, |Grades { cache }| cache)
+    }
+
+    pub fn has_grades_sheet(&self, place: &RelPath) -> bool {
+        self.open(&place.join(GRADES).with_ending(".csv")).is_ok()
     }
 
     /// The message of a grading that stopped.

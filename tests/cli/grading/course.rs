@@ -121,6 +121,35 @@ fn an_override_of_changed_work_waits_until_one_edit_confirms_it() {
 }
 
 #[test]
+fn rows_that_disagree_hold_their_student_whatever_their_why_says() {
+    let scratch = homework();
+    hand_in(&scratch, &[("ana/maze1.txt", WALKED), ("ben/maze1.txt", WALKED)]);
+    scratch.put("inbox/hw/overrides.csv", "id,problem,points,why\nana,board,1,\nana,board,2,overridden with `1`\n");
+    assert_eq!([grade(&scratch, 1), questions(&scratch)], ["ana review, ben 6", "ana board"]);
+    fill_in(&scratch, "ana,board", "1");
+    assert_eq!(grade(&scratch, 0), "ana 7, ben 6");
+}
+
+/// In the `review.csv` of formats 1 and 2, the answer to a question stood below the decision that it replaced.
+#[test]
+fn an_old_review_sheet_keeps_its_latest_decision() {
+    let scratch = homework();
+    hand_in(&scratch, &[("ana/maze1.txt", WALKED)]);
+    scratch
+        .put("inbox/hw/overrides.csv", "id,problem,points,comment,file,why\nana,board,1,,,\nana,board,2,,,changed\n");
+    assert_eq!(grade(&scratch, 0), "ana 8");
+}
+
+#[test]
+fn a_damaged_history_stops_the_grading() {
+    let scratch = homework();
+    hand_in(&scratch, &[("ana/maze1.txt", WALKED)]);
+    grade(&scratch, 0);
+    scratch.put("outbox/hw/history.json", "{");
+    assert!(scratch.run("grade inbox/hw", 2).err.contains("history.json"));
+}
+
+#[test]
 fn a_bad_rule_stops_the_grading_with_its_line_and_cause() {
     let scratch = homework_with(LATE_RULES, "");
     hand_in(&scratch, &[("ana/maze1.txt", WALKED)]);
@@ -144,7 +173,6 @@ fn a_bad_rule_stops_the_grading_with_its_line_and_cause() {
         ("overrides.csv", "id,problem,points\nana,board,EX\n", 2, "one problem"),
         ("overrides.csv", "id,problem,points\nana,,1\n", 2, "names no problem"),
         ("overrides.csv", "id,problem,file\nana,*,maze1.txt\n", 2, "no file answers"),
-        ("overrides.csv", "id,problem,points,why\nana,board,1,\nana,board,2,unreadable\n", 3, "rules otherwise"),
     ] {
         scratch.put(format!("inbox/hw/{file}"), content);
         assert_eq!(grade(&scratch, 2), "ana 6", "{content}");

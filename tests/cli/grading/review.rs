@@ -79,7 +79,7 @@ fn the_review_sheet_carries_decisions_through_any_number_of_rounds() {
         assert_eq!(grade(&scratch, 1), "a review, b 2");
         let rows = sheet(&scratch);
         assert_eq!(rows.len(), 2);
-        assert_eq!(rows[0], ["b", "board", "2", "'-2 for haste,\n<see> me", "", ""]);
+        assert_eq!(rows[0][..6], ["b", "board", "2", "'-2 for haste,\n<see> me", "", ""]);
         assert_eq!(rows[1][..5], ["a", "board", "", "", ""]);
         assert!(scratch.read("outbox/hw/feedback/b.html").contains("<q>-2 for haste,\n&#60;see&#62; me</q>"));
         scratch.put("inbox/hw/overrides.csv", scratch.read("outbox/hw/review.csv"));

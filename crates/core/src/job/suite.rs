@@ -27,6 +27,13 @@ pub struct SuiteParams {
     pub sizes: Sizes,
 }
 
+impl SuiteParams {
+    /// Refuses what [`Suite::new`] would, without making a case.
+    pub fn check(&self) -> Result<(), Finding> {
+        sources(self).map(drop)
+    }
+}
+
 pub struct Case {
     pub family: FamilyLabel,
     pub text: String,
@@ -35,7 +42,7 @@ pub struct Case {
 }
 
 /// How a family of cases is shown.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub struct FamilyLabel {
     pub name: &'static str,
     pub aim: &'static str,

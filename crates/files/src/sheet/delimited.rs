@@ -44,12 +44,12 @@ pub fn rows(content: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-pub fn write(rows: &[Vec<String>], delimiter: u8, with_bom: bool, with_crlf: bool) -> Vec<u8> {
+pub fn write(rows: impl IntoIterator<Item = Vec<String>>, delimiter: u8, with_bom: bool, with_crlf: bool) -> Vec<u8> {
     let terminator = if with_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
     let start = if with_bom { BOM.as_bytes().to_vec() } else { Vec::new() };
     let mut writer =
         csv::WriterBuilder::new().delimiter(delimiter).terminator(terminator).flexible(true).from_writer(start);
     // Writing to memory cannot fail.
-    let _ = rows.iter().try_for_each(|row| writer.write_record(row));
+    let _ = rows.into_iter().try_for_each(|row| writer.write_record(row));
     writer.into_inner().unwrap_or_default()
 }

@@ -194,7 +194,7 @@ impl Sheet {
 
     /// Other rows with this sheet's separator, line ends and encoding. UTF-16, which no course site takes,
     /// becomes UTF-8 with a byte order mark.
-    pub fn write_like(&self, rows: &[Vec<String>]) -> Vec<u8> {
+    pub fn write_like(&self, rows: Vec<Vec<String>>) -> Vec<u8> {
         let utf8 = write(rows, self.delimiter, self.has_bom, self.content.contains("\r\n"));
         self.encoding.encode(&String::from_utf8_lossy(&utf8)).0.into_owned()
     }
@@ -210,10 +210,23 @@ fn likeliest_header(rows: &[Row]) -> Option<usize> {
     (0..rows.len().min(MOST_TITLE_ROWS + 1)).rev().max_by_key(filled)
 }
 
-/// Keeps a spreadsheet from taking somebody's text for a formula.
+/// Keeps a spreadsheet from taking somebody's text for a formula. A lone `-` is how course sites write "nothing".
+pub fn guarded(cell: &str) -> String {
+    if is_formula(cell) { format!("'{cell}") } else { cell.to_owned() }
+}
+
+/// A cell as it was before it was [`guarded`].
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| is_formula(text) || text.starts_with('\'')).unwrap_or(cell)
+}
+
+fn is_formula(cell: &str) -> bool {
+    cell.trim() != "-" && (cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']))
+}
+
+/// Somebody's text as a cell of one line, which is neither a formula nor a terminal's command.
 pub fn as_text(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
-    format!("{}{}", if is_formula { "'" } else { "" }, printable(cell))
+    guarded(&printable(cell))
 }
 
 /// An id as it was typed, unless a spreadsheet has rounded it beyond recovery.

@@ -1,0 +1,111 @@
+//! From a program's results to its score, and to what its author is shown.
+
+use puzzledrop_core::job::Located;
+use puzzledrop_core::job::suite::{FamilyLabel, Suite};
+use puzzledrop_core::puzzle::{Convention, Score};
+use puzzledrop_core::text::printable;
+use puzzledrop_runner::excerpt::abridged;
+use puzzledrop_runner::results::{Failure, SuiteResult, Tally};
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Picture;
+
+#[derive(Default, Serialize)]
+pub struct ProgramReport {
+    /// Empty if the program never ran.
+    pub families: Vec<FamilyResult>,
+    pub conventions: Vec<Convention>,
+    pub failure: Option<FailingCase>,
+    /// Why it never ran, such as the compiler's messages. Its lines are printable.
+    pub messages: String,
+}
+
+#[derive(Serialize)]
+pub struct FamilyResult {
+    pub family: FamilyLabel,
+    pub tally: Tally,
+}
+
+/// The smallest case found on which a program fails. Each text is abridged, and its lines are printable.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FailingCase {
+    pub family: String,
+    pub outcome: String,
+    pub message: String,
+    pub problem: String,
+    pub output: String,
+    /// What it printed beside its answer.
+    pub remarks: String,
+    pub picture: Option<Picture>,
+}
+
+impl FailingCase {
+    pub fn new(Failure { case, result, .. }: &Failure, picture: Option<Picture>) -> Self {
+        let first_finding = result.checked.as_ref().and_then(|(checked, output)| {
+            let finding = checked.judgement.findings.first().filter(|finding| finding.message == result.message)?;
+            Some(Located::new(finding, output.text()).brief())
+        });
+        let slips = result.checked.iter().flat_map(|(checked, _)| &checked.judgement.slips);
+        let slips = slips.map(|slip| format!(". The values show the slip {slip}: {}", slip.explanation));
+        let message = first_finding.unwrap_or_else(|| result.message.clone()) + &slips.collect::<String>();
+        Self {
+            family: case.family.name.to_owned(),
+            outcome: result.outcome.to_string(),
+            message: printable(&message).into_owned(),
+            problem: abridged(case.text.as_bytes()),
+            output: abridged(&result.output),
+            remarks: abridged(&result.printed) + &abridged(&result.stderr),
+            picture,
+        }
+    }
+}
+
+impl ProgramReport {
+    pub fn new(suite: &Suite, result: &SuiteResult, failure: Option<FailingCase>) -> Self {
+        let families = suite.families().into_iter();
+        Self {
+            families: families.map(|family| FamilyResult { family, tally: result.tally(suite, family) }).collect(),
+            conventions: result.conventions().into_iter().collect(),
+            failure,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.families.is_empty() && self.messages.is_empty()
+    }
+
+    /// The mean of the families' shares, so that each weighs the same however many cases it has.
+    pub fn score(&self) -> Score {
+        let mut counts: Vec<u64> = self.families.iter().map(|result| result.tally.cases as u64).collect();
+        counts.sort_unstable();
+        counts.dedup();
+        let denominator: u64 = counts.iter().product();
+        let share =
+            |FamilyResult { tally, .. }: &FamilyResult| tally.passed as u64 * (denominator / tally.cases as u64);
+        Score { right: self.families.iter().map(share).sum(), of: denominator * self.families.len() as u64 }
+    }
+
+    /// What a person needs to see of a program that is under review.
+    pub fn evidence(&self) -> String {
+        let failure =
+            self.failure.iter().flat_map(|failure| [&*failure.message, "\n", &failure.output, &failure.remarks]);
+        [&*self.messages].into_iter().chain(failure).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_family_weighs_the_same() {
+        let result = |(passed, cases)| {
+            let mut tally = Tally::default();
+            (tally.passed, tally.cases) = (passed, cases);
+            FamilyResult { family: FamilyLabel { name: "", aim: "" }, tally }
+        };
+        let report = ProgramReport { families: [(0, 1), (30, 30), (2, 4)].map(result).into(), ..Default::default() };
+        assert_eq!(report.score().share(), 0.5);
+    }
+}

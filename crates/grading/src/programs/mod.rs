@@ -1,0 +1,126 @@
+//! From one student's source code to a mark.
+//!
+//! `project` finds the program's files, `attempt` builds and runs them, and `journal` remembers what has run.
+
+mod attempt;
+mod error;
+mod journal;
+mod project;
+
+use puzzledrop_core::job;
+use puzzledrop_core::text::counted;
+use puzzledrop_runner::results::{CaseMark, SuiteResult};
+
+use self::attempt::{Attempt, Bench};
+use self::error::ProgramError;
+use self::project::{Project, Work};
+use crate::assignment::{Assignment, Part, ProgramTask};
+use crate::class::Submission;
+use crate::doubt::ProgramDoubt;
+use crate::mark::Mark;
+use crate::points::Points;
+use crate::program_report::ProgramReport;
+use crate::resources::{GradingError, Resources};
+
+/// Marks one of the assignment's programs, for any number of students.
+pub struct ProgramMarker<'m> {
+    assignment: &'m Assignment,
+    part: &'m Part,
+    bench: Bench<'m>,
+}
+
+impl<'m> ProgramMarker<'m> {
+    /// `students` is how many are graded side by side.
+    pub fn new(
+        assignment: &'m Assignment,
+        part: &'m Part,
+        task: &'m ProgramTask,
+        students: usize,
+        resources: &'m Resources,
+    ) -> Result<Self, GradingError> {
+        Ok(Self { assignment, part, bench: Bench::new(assignment, &part.name, task, students, resources)? })
+    }
+
+    pub fn mark(&self, submission: &Submission) -> Result<Mark, GradingError> {
+        if submission.files.is_empty() {
+            return Ok(Mark::nothing_handed_in());
+        }
+        let mut work = Work::gather(&submission.files, self.bench.budget)?;
+        let mark = self.mark_work(&work)?;
+        if work.mended.is_empty() || mark.points.is_none() || mark.is_right() {
+            return Ok(mark);
+        }
+        // A mended file survives a new download, so it may hide better work that the student has handed in since.
+        work.mended.clear();
+        Ok(match self.mark_work(&work)?.points.filter(|&own| Some(own) > mark.points) {
+            Some(own) => mark.doubted(ProgramDoubt::BetterThanMended(own).into()),
+            None => mark,
+        })
+    }
+
+    fn mark_work(&self, work: &Work) -> Result<Mark, GradingError> {
+        let mut files = Vec::new();
+        let tried = job::contained(|| {
+            let project = Project::find(work, self.part, self.bench.task, self.assignment)?;
+            files.extend(project.files.values().map(|file| file.item.path.to_string()));
+            let (result, report) = Attempt::new(&self.bench, &project)?.results()?;
+            Ok((self.award(&project, &result, &report), report))
+        });
+        let (mark, report) =
+            match tried.unwrap_or_else(|fault| Err(ProgramError::doubt(ProgramDoubt::CannotRun(fault)))) {
+                Ok(marked) => marked,
+                Err(ProgramError::Review { reason, messages }) => {
+                    (Mark::for_review(reason), ProgramReport { messages, ..ProgramReport::default() })
+                }
+                Err(ProgramError::Grading(error)) => return Err(error),
+            };
+        Ok(Mark { program: Some(Box::new(report)), files, ..mark })
+    }
+
+    fn award(&self, project: &Project, result: &SuiteResult, report: &ProgramReport) -> Mark {
+        let score = report.score();
+        let passed = format!("{} of {} passed", result.passed(), counted(result.marks.len(), "case"));
+        let (points, working) = if score.is_full() {
+            (self.part.points, passed)
+        } else if self.assignment.scoring.partial_credit {
+            let (points, percent) = (self.part.points.times(score), Points::HUNDRED.times(score));
+            (
+                points,
+                format!("{passed}; with each family weighing the same, {percent}% × {} = {points}", self.part.points),
+            )
+        } else {
+            (Points::ZERO, format!("{passed}, and only a full score earns points"))
+        };
+        match doubt_about(result, report, project, points) {
+            Some(doubt) => Mark::for_review(doubt),
+            None => Mark { points: Some(points), working, has_full_score: score.is_full(), ..Mark::default() },
+        }
+    }
+}
+
+/// Why the failures may be ours, for calling the program wrongly or for not understanding it.
+fn doubt_about(
+    result: &SuiteResult,
+    report: &ProgramReport,
+    project: &Project,
+    points: Points,
+) -> Option<ProgramDoubt> {
+    let marks = || result.marks.iter().flatten();
+    if result.passed() == result.marks.len() {
+        return None;
+    }
+    if !marks().any(CaseMark::is_answered) {
+        let first_failure = report.failure.as_ref().map(|failure| failure.message.clone());
+        return Some(ProgramDoubt::NeverAnswered(first_failure.unwrap_or_default()));
+    }
+    if (result.passed() == 0 || result.is_constant())
+        && let Some(file) = project.data_file_in_use()
+    {
+        return Some(ProgramDoubt::MayReadOwnFile(file));
+    }
+    if result.is_constant() {
+        return Some(ProgramDoubt::AlwaysTheSame);
+    }
+    let cases = marks().filter(|mark| mark.is_in_doubt).count();
+    (cases > 0).then_some(ProgramDoubt::NotUnderstood { cases, least: points })
+}

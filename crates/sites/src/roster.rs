@@ -1,0 +1,99 @@
+//! The roster: a course site's grade sheet or a plain list.
+
+use std::collections::BTreeMap;
+
+use puzzledrop_core::text::Finding;
+use puzzledrop_files::sheet::{Row, Sheet};
+use puzzledrop_files::{Folder, InputError};
+use puzzledrop_grading::{Gradebook, Id, Student};
+
+use crate::columns::{Entries, Target};
+use crate::layout::ROSTER;
+use crate::members::{Member, Members};
+use crate::site::Site;
+use crate::upload::{Results, Upload};
+use crate::{all_sites, plain_roster};
+
+pub struct Roster {
+    pub members: Members,
+    /// `None` for a plain list.
+    site: Option<&'static dyn Site>,
+    sheet: Sheet,
+    target: Target,
+    /// Whose row begins in each line of the sheet.
+    ids_by_line: BTreeMap<usize, Id>,
+}
+
+impl Roster {
+    /// `None` if the assignment's folder has no roster.
+    pub fn read(folder: &Folder, target: Target) -> Result<Option<Self>, InputError> {
+        let Some(item) = Sheet::find(folder, ROSTER)? else { return Ok(None) };
+        let is_header =
+            |row: &Row, below: &[Row]| plain_roster::is_header(row) || all_sites::with_header(row, below).is_some();
+        let no_header = |_: &Row| {
+            Finding::new("bad-sheet", "this sheet has no ID column")
+                .hint("name the column of the students' ids `id`, or use the course site's grade sheet as it came")
+        };
+        let no_students = Finding::new("bad-sheet", "the roster has no students").hint("add them, or remove the file");
+        let Some(sheet) = Sheet::read(item, &is_header, &no_header)? else {
+            return Err(InputError::invalid(&item.path, &no_students, None));
+        };
+
+        let header = &sheet.rows[sheet.header];
+        let site = all_sites::with_header(header, &sheet.rows[sheet.header + 1..]);
+        let entries = match site {
+            Some(site) => site.entries(&sheet, &target)?,
+            None if plain_roster::is_header(header) => plain_roster::entries(&sheet)?,
+            None => return Err(sheet.stop(header, no_header(header))),
+        };
+        if entries.is_empty() {
+            return Err(sheet.stop(header, no_students));
+        }
+        let ids_by_line = entries.iter().map(|(row, member)| (Sheet::line_number(row), Id::new(&member.id))).collect();
+        let members = Members { by_id: by_id(&sheet, entries)?, site: site.map(Site::name) };
+        Ok(Some(Self { members, site, sheet, target, ids_by_line }))
+    }
+
+    /// The site's sheet with the totals filled in. A plain list gives no file.
+    pub fn upload(&self, book: &Gradebook) -> Result<Upload, InputError> {
+        let Some(site) = self.site else { return Ok(Upload::default()) };
+        let by_id: BTreeMap<Id, &Student> =
+            book.students.iter().map(|student| (Id::new(&student.id), student)).collect();
+        let students = self.ids_by_line.iter().filter_map(|(&line, id)| Some((line, *by_id.get(id)?))).collect();
+        site.upload(&Results {
+            site: site.name(),
+            assignment: &book.assignment,
+            sheet: &self.sheet,
+            target: &self.target,
+            students,
+        })
+    }
+}
+
+/// A student may be listed twice, as for two sections, but the rows must agree.
+fn by_id(sheet: &Sheet, entries: Entries) -> Result<BTreeMap<Id, Member>, InputError> {
+    let mut members: BTreeMap<Id, (usize, Member)> = BTreeMap::new();
+    for (row, member) in entries {
+        let refuse = |why: String, hint: &str| Err(sheet.stop(row, Finding::new("bad-sheet", why).hint(hint)));
+        match members.get(&Id::new(&member.id)) {
+            _ if member.id.is_empty() => {
+                return refuse("this row has no id".to_owned(), "give it one, or remove the row");
+            }
+            Some((line, first)) if first.name != member.name => {
+                let why = format!("this id belongs to somebody else in line {line}");
+                return refuse(why, "give each student an id of their own");
+            }
+            Some((line, first)) if first.group != member.group => {
+                return refuse(
+                    format!("this student is in another group in line {line}"),
+                    "remove one of the two rows",
+                );
+            }
+            Some(_) => {}
+            None => {
+                members.insert(Id::new(&member.id), (Sheet::line_number(row), member));
+            }
+        }
+    }
+    Ok(members.into_iter().map(|(id, (_, member))| (id, member)).collect())
+}

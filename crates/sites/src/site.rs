@@ -1,0 +1,150 @@
+//! What a course site must tell us, and what a name in its bulk download says.
+
+use std::collections::HashSet;
+use std::fmt::Debug;
+
+use jiff::civil::DateTime;
+use puzzledrop_files::InputError;
+use puzzledrop_files::sheet::{Row, Sheet};
+use puzzledrop_grading::{Id, Student};
+
+use crate::columns::{Entries, Target};
+use crate::members::Members;
+use crate::upload::{Results, Upload};
+
+pub trait Site: Debug + Sync {
+    fn name(&self) -> &'static str;
+
+    /// For each name of the listing, its label if it is one that this site gives.
+    fn labels(&self, listing: &Listing) -> Vec<Option<Label>>;
+
+    /// Whether a later upload adds to the earlier ones. Otherwise it replaces them.
+    fn uploads_add_up(&self) -> bool {
+        false
+    }
+
+    /// A student's name for a file, without what the site has added to it.
+    fn name_for_matching(&self, rest: &str) -> String {
+        rest.to_owned()
+    }
+
+    /// The name and the id of the student whose receipt this is.
+    fn person_on<'r>(&self, _receipt: &'r str) -> Option<(&'r str, &'r str)> {
+        None
+    }
+
+    /// What the student typed into the site's form, if the receipt holds any.
+    fn typed_text(&self, _receipt: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether this row is the header of the sheet that the site exports.
+    fn is_header(&self, row: &Row, below: &[Row]) -> bool;
+
+    /// The students on that sheet.
+    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError>;
+
+    /// That sheet with the grades filled in, made so that importing it changes nothing else.
+    fn upload(&self, _results: &Results) -> Result<Upload, InputError> {
+        Ok(Upload::default())
+    }
+
+    /// Where in `feedback.zip` the site looks for the feedback on the upload with this label.
+    fn feedback_entry(&self, _student: &Student, _label: &Label) -> Option<FeedbackEntry> {
+        None
+    }
+}
+
+/// Where a site looks for one student's feedback in the zip, and in which form it shows it best.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FeedbackEntry {
+    Html(String),
+    Text(String),
+}
+
+/// What a course site's name for a file or folder says about its owner and its attempt.
+#[derive(Debug, Clone)]
+pub struct Label {
+    pub site: &'static dyn Site,
+    pub owner: Owner,
+    /// The owner's name, as the download spells it.
+    pub name: Option<String>,
+    pub time: Option<Time>,
+    pub is_late: bool,
+    /// The student's own name for the file. It is empty for a folder.
+    pub rest: String,
+    pub role: Role,
+    /// The whole name, as it was downloaded.
+    pub original: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Owner {
+    /// The id that the site's sheet has too.
+    Id(String),
+    /// A group's name. The download does not say who its members are.
+    Group(String),
+    /// Somebody whom the sheet knows only by [`Label::name`].
+    Name {
+        /// The download's own number for them, which serves as the id if no row of the roster is theirs.
+        id: String,
+        /// Whether the download holds somebody else of the same name.
+        has_namesake: bool,
+    },
+}
+
+/// When an attempt was handed in, on the site's clock.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Time {
+    At(DateTime),
+    /// The text of a date that we cannot read. It still tells one attempt from another.
+    Unreadable(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    File,
+    /// Typed into the site's form, and saved as an HTML page.
+    TextEntry,
+    /// The site's note of an attempt.
+    Receipt,
+}
+
+/// The names that lie side by side in one folder or archive, and what is known of the class.
+pub struct Listing<'l> {
+    /// The site that is asked whether they are its own.
+    pub site: &'static dyn Site,
+    /// The name of that folder or archive.
+    pub folder: &'l str,
+    pub names: &'l [&'l str],
+    pub roster: Option<&'l Members>,
+    /// Known ids show where an id begins and ends, when it may hold the separator itself.
+    pub known: &'l HashSet<Id>,
+}
+
+impl Owner {
+    /// What stands for the owner when the roster does not know them.
+    pub fn id(&self) -> &str {
+        match self {
+            Self::Id(id) | Self::Group(id) | Self::Name { id, .. } => id,
+        }
+    }
+}
+
+impl Time {
+    /// `read` is what the text was read as.
+    pub fn new(text: &str, read: Option<DateTime>) -> Self {
+        read.map_or_else(|| Self::Unreadable(text.to_owned()), Self::At)
+    }
+}
+
+impl Listing<'_> {
+    pub fn knows(&self, id: &str) -> bool {
+        self.known.contains(&Id::new(id))
+    }
+
+    pub fn label(&self, original: &str, owner: Owner, rest: &str) -> Label {
+        let (site, original, rest) = (self.site, original.to_owned(), rest.to_owned());
+        Label { site, owner, name: None, time: None, is_late: false, rest, role: Role::File, original }
+    }
+}

@@ -1,0 +1,62 @@
+//! What was set: `assignment.toml`, the problems and the handouts.
+
+use std::collections::HashSet;
+
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{Finding, Text, to_string};
+use puzzledrop_core::toml_file::parse_toml_with_options;
+use puzzledrop_files::{Folder, InputError, Item, RelPath};
+use puzzledrop_grading::{Assignment, Parts, Scoring};
+
+use super::layout::{PROBLEMS, SETTINGS_FILE};
+use super::settings_file::AssignmentToml;
+use super::{problems, programs, schedule, unused};
+use crate::config::Settings;
+
+pub struct Setup {
+    pub assignment: Assignment,
+    /// The settings from config.toml, overridden by those in assignment.toml.
+    pub settings: Settings,
+    /// The column of the course site's sheet, if it is not named by the title.
+    pub column: Option<String>,
+    pub problem_files: HashSet<RelPath>,
+    /// On the files among the problems and the cases that are neither.
+    pub notes: Vec<String>,
+}
+
+impl Setup {
+    pub fn read(folder: &Folder, settings: &Settings, budget: &Budget) -> Result<Self, InputError> {
+        let item = folder.file(SETTINGS_FILE);
+        let path = item.map_or_else(|| folder.path.join(SETTINGS_FILE), |item| item.path.clone());
+        let bytes = item.map(Item::read).transpose().map_err(|unread| InputError::unread(&path, unread))?;
+        let text = Text::verbatim(&to_string(bytes.unwrap_or_default()));
+        let stop = |why: Finding| InputError::invalid(&path, &why, Some(&text));
+        let mut settings = Settings { kind: None, ..settings.clone() };
+        // Only the kinds that are marked part by part have options that change a mark.
+        let kinds = Kind::all().filter(|kind| kind.about().parts.is_some());
+        let mut written: AssignmentToml = parse_toml_with_options(&text, kinds, &mut settings.puzzles).map_err(stop)?;
+        let schedule = schedule::read(written.due.as_ref(), written.closes.as_ref(), written.late_per_day.as_ref());
+        let (schedule, options, mut notes) = (schedule.map_err(stop)?, settings.job_options(), Vec::new());
+
+        let (mut parts, problem_files) = problems::read(folder, &options, budget, &mut notes)?;
+        written.apply_tables(&mut parts).map_err(stop)?;
+        programs::add_staff_cases(&mut parts, folder, &options, budget, &mut notes)?;
+        if parts.iter().all(|part| part.is_by_hand()) {
+            let why = Finding::new("no-data", "the assignment has no problems")
+                .hint("put their files in problems/, set `own = true` on one, or add a table [programs.NAME]");
+            return Err(InputError::invalid(&folder.path.join(PROBLEMS), &why, None));
+        }
+        let credit = written.credit_for(&parts).map_err(stop)?;
+        let AssignmentToml { title, column, partial_credit, conventions, show_expected, .. } = written;
+        let assignment = Assignment {
+            title: title.unwrap_or_else(|| folder.name.to_owned()),
+            handouts: unused::handouts(folder, &parts),
+            parts: Parts::new(parts),
+            scoring: Scoring { partial_credit, conventions, credit, show_expected },
+            schedule,
+            options,
+        };
+        Ok(Self { assignment, settings, column, problem_files, notes })
+    }
+}

@@ -1,0 +1,121 @@
+//! Grading an assignment, and publishing its marks and the solutions to its problems.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use puzzledrop_files::{Folder, InputError, Item};
+use puzzledrop_grading::{Cache, Gradebook, History, Warning};
+
+use super::batch::Batch;
+use super::error::{TaskError, TaskResult};
+use super::executor::Executor;
+use crate::config::Settings;
+use crate::course::layout::PROBLEMS;
+use crate::course::{Course, Setup};
+use crate::key;
+use crate::outbox::{Publication, Published, mirror};
+use crate::results::{AssignmentResult, Results};
+
+struct Graded {
+    course: Course,
+    book: Gradebook,
+    upload: Option<Vec<u8>>,
+    /// Whether the results that are there belong to other people.
+    is_another_class: bool,
+}
+
+impl Batch<'_> {
+    /// `is_unchanged` tells whether the folder still holds just what was scanned.
+    pub fn assignment(&self, folder: &Folder, is_unchanged: &dyn Fn() -> bool) -> TaskResult {
+        let Executor { inbox, outbox, settings, logger, is_live } = self.executor;
+        let (path, place) = (folder.path, mirror(folder.path));
+        let (source, cache) = (outbox.source_id(&path.on_disk(inbox.root())), outbox.grading_cache(&place));
+        let setup = Setup::read(folder, settings, self.budget);
+        let (solving, problems) = match &setup {
+            Ok(setup) => (setup.settings.clone(), setup.problem_files.clone()),
+            Err(_) => (Settings { kind: None, ..settings.clone() }, HashSet::new()),
+        };
+        let graded = setup.and_then(|setup| self.grade(folder, setup, &source, &cache));
+        if self.budget.was_interrupted() {
+            return Err(TaskError::NeedsLonger(None));
+        }
+        if !is_unchanged() {
+            return Err(TaskError::Changed(path.clone()));
+        }
+
+        outbox.withdraw_loose_results(path, &place)?;
+        let key = key::of_assignment(path, folder.items, settings);
+        let mut result = AssignmentResult { path: path.clone(), place: place.clone(), ..AssignmentResult::default() };
+        let Published { is_news, files } = match graded {
+            Ok(Graded { course, mut book, upload, is_another_class }) => {
+                if is_another_class {
+                    book.warnings.push(moved_aside(&outbox.set_grades_aside(&place)?));
+                }
+                let (place, book, course, upload, cache) = (&place, &book, &course, upload.as_deref(), &cache);
+                let published =
+                    outbox.publish_grades(&Publication { place, book, course, upload, cache, key, source })?;
+                // Somebody who runs a command hears the warnings each time, but the daemon does not repeat itself.
+                if published.is_news || !is_live {
+                    book.warnings.iter().for_each(|warning| self.tell(folder.name, warning));
+                }
+                (result.summary, result.review) = (book.summary(), Some(book.needing_a_person()));
+                result.open_files = book.students.iter().filter_map(|student| student.open_file.clone()).collect();
+                published
+            }
+            Err(InputError::Invalid { summary, message }) => {
+                result.summary = summary;
+                outbox.publish_stop(&place, &message, &key)?
+            }
+            Err(InputError::Unsettled(unread)) => return Err(TaskError::of(&unread, path)),
+        };
+        result.outputs = files.into();
+        if is_news {
+            logger.result(result.label(), folder.name, &result.summary, result.needs_a_person());
+        }
+        // The marks come first, since one of the problems may be slow to solve.
+        let files = self.files(self.problem_files(folder)?, &solving, &problems, Duration::MAX)?;
+        Ok(Results { files, assignments: vec![result], ..Results::default() })
+    }
+
+    fn grade(&self, folder: &Folder, setup: Setup, source: &str, cache: &dyn Cache) -> Result<Graded, InputError> {
+        let (Executor { inbox, outbox, logger, .. }, place) = (self.executor, mirror(folder.path));
+        let history = outbox.history(&place)?;
+        let course = Course::read(folder, setup, &history, self.budget)?;
+        let is_another_class = history.is_of_another_class(&course.class, outbox.has_other_source(&place, source));
+        let history = if is_another_class { History::default() } else { history };
+        let on_progress = |done, students| logger.students_graded(done, students);
+        let mut book = course.grade(&history, cache, &[inbox.root(), outbox.root()], self.budget, &on_progress)?;
+        let upload = course.download.upload(&book)?;
+        book.warnings.splice(..0, upload.warnings);
+        Ok(Graded { course, book, upload: upload.file, is_another_class })
+    }
+
+    /// All that is in `problems/`, with its archives opened.
+    fn problem_files(&self, folder: &Folder) -> Result<Vec<Item>, TaskError> {
+        let problems = folder.path.join(PROBLEMS);
+        let is_inside = |item: &Item| item.path.strip(&problems).is_some_and(|below| !below.is_root());
+        let mut files = Vec::new();
+        for item in folder.items.iter().filter(|item| is_inside(item) && item.refusal().is_none()) {
+            let unfolded = item.unfold(self.budget);
+            files.extend(unfolded.map_err(|unread| TaskError::of(&unread, folder.path))?);
+        }
+        Ok(files)
+    }
+
+    fn tell(&self, assignment: &str, warning: &Warning) {
+        let line = format!("{assignment}: {}", warning.message);
+        if warning.needs_a_person {
+            self.executor.logger.warn(&line);
+        } else {
+            self.executor.logger.caution(&line);
+        }
+    }
+}
+
+fn moved_aside(folder: &str) -> Warning {
+    let message = format!(
+        "The marks of another class were in this place, and have been moved to {folder}/. \
+         To keep two classes apart, give their folders different names, or use `grade -o`."
+    );
+    Warning::notice(message)
+}
