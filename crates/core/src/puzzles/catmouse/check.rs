@@ -5,10 +5,10 @@ use std::ops::Range;
 use serde_json::json;
 
 use super::draw::{self, Floor};
-use super::letters::{Letters, is_decision};
+use super::letters::Letters;
 use super::list::LetterList;
 use super::referee;
-use super::wall::{Proposals, Wall};
+use super::wall::{Proposals, Wall, is_decision};
 use crate::budget::OutOfTime;
 use crate::puzzle::{Conflict, Judgement, Terms};
 use crate::text::{Finding, Text, counted};

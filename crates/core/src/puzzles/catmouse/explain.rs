@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::draw::{self, Floor};
-use super::referee::{self, Ruling};
-use super::wall::{Decision, Proposals, Wall};
+use super::referee;
+use super::wall::{Decision, Proposals, Ruling, Wall};
 use crate::budget::Budget;
 use crate::picture::Ink;
 use crate::puzzle::{Explanation, MAX_STEPS, Step};

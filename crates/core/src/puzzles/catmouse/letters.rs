@@ -1,20 +1,10 @@
 //! Finding the letters of an answer among its other lines.
 
 use super::list::LetterList;
+use super::wall::{is_capital_decision, is_decision};
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::{Account, Answer, Likeness, MAX_TITLE_LINES, Shape};
 use crate::text::{Finding, Line, Sort, Span, Text};
-
-#[inline]
-pub fn is_decision(letter: u8) -> bool {
-    is_capital_decision(letter.to_ascii_uppercase())
-}
-
-/// Without a branch, so that loops over it compile to vector instructions.
-#[inline]
-fn is_capital_decision(letter: u8) -> bool {
-    (letter == b'C') | (letter == b'X') | (letter == b'D') | (letter == b'K')
-}
 
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| c.is_whitespace() || ",;\"'[]".contains(c)).filter(|word| !word.is_empty())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::letters::is_decision;
+use super::wall::is_decision;
 use crate::text::Span;
 
 /// So many ways to cut the right number of decisions out of too many letters are tried.

@@ -1,23 +1,12 @@
 //! Reading wall proposals.
 
-use super::letters::{is_decision, letters_of};
+use super::letters::letters_of;
 use super::plain;
-use super::wall::{LETTERS, MAX_SIDE, Proposals, Wall};
+use super::wall::{BY_LETTER, MAX_SIDE, Proposals, Wall, is_decision};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Direction, Point};
 use crate::puzzle::{Likeness, MAX_TITLE_LINES, Memo, Stop, past_limit};
 use crate::text::{Finding, Line, Row, Span, Text, Token, counted, excerpt, read_pieces};
-
-pub const BY_LETTER: [Option<Direction>; 256] = {
-    let mut table = [None; 256];
-    let mut index = 0;
-    while index < LETTERS.len() {
-        table[LETTERS[index] as usize] = Some(Direction::ALL[index]);
-        table[LETTERS[index].to_ascii_lowercase() as usize] = Some(Direction::ALL[index]);
-        index += 1;
-    }
-    table
-};
 
 #[inline(always)]
 fn direction(word: &[u8]) -> Option<Direction> {

@@ -2,8 +2,7 @@
 //!
 //! It only ever accepts. Any other line, and every fault, is left to the reader in `parse`.
 
-use super::parse::BY_LETTER;
-use super::wall::Wall;
+use super::wall::{BY_LETTER, Wall};
 use crate::grid::Point;
 
 /// Takes the plain proposals with which `bytes` begins, and returns their length.

@@ -5,43 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::wall::{Decision, Homes, Proposals, Wall};
+use super::wall::{Homes, Proposals, Ruling, Wall};
 use crate::budget::{Budget, OutOfTime};
-
-/// A decision, by the rule that gives it.
-#[derive(Debug, Clone, Copy)]
-pub enum Ruling {
-    LetsCatIn,
-    MakesLoop,
-    JoinsLoop,
-    ReachesFood,
-    Harmless,
-}
-
-impl Ruling {
-    pub fn decision(self) -> Decision {
-        match self {
-            Self::LetsCatIn => Decision::Cat,
-            Self::MakesLoop | Self::JoinsLoop => Decision::Loop,
-            Self::ReachesFood => Decision::Done,
-            Self::Harmless => Decision::Knock,
-        }
-    }
-
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::LetsCatIn => "the cat could then reach the mouse",
-            Self::MakesLoop => "the mouse can reach both rooms already, so its region would hold a loop",
-            Self::JoinsLoop => "the mouse's region would join one that holds a loop",
-            Self::ReachesFood => {
-                "it brings neither the cat nor a loop to the mouse, and the mouse can then reach the food"
-            }
-            Self::Harmless => {
-                "it brings neither the cat nor a loop to the mouse, and the mouse cannot reach the food yet"
-            }
-        }
-    }
-}
 
 /// The ruling on each proposal. They are worked out for the first answer, and kept for the others.
 pub fn rulings<'p>(proposals: &'p Proposals, budget: &Budget) -> Result<&'p [Ruling], OutOfTime> {

@@ -1,6 +1,5 @@
 //! Rooms, the walls between them, and what is decided about a wall.
 
-use super::referee::Ruling;
 use crate::grid::{Direction, Point};
 use crate::puzzle::Memo;
 
@@ -74,5 +73,62 @@ impl Decision {
     }
 }
 
+#[inline]
+pub fn is_decision(letter: u8) -> bool {
+    is_capital_decision(letter.to_ascii_uppercase())
+}
+
+/// Without a branch, so that loops over it compile to vector instructions.
+#[inline]
+pub fn is_capital_decision(letter: u8) -> bool {
+    (letter == b'C') | (letter == b'X') | (letter == b'D') | (letter == b'K')
+}
+
+/// A decision, by the rule that gives it.
+#[derive(Debug, Clone, Copy)]
+pub enum Ruling {
+    LetsCatIn,
+    MakesLoop,
+    JoinsLoop,
+    ReachesFood,
+    Harmless,
+}
+
+impl Ruling {
+    pub fn decision(self) -> Decision {
+        match self {
+            Self::LetsCatIn => Decision::Cat,
+            Self::MakesLoop | Self::JoinsLoop => Decision::Loop,
+            Self::ReachesFood => Decision::Done,
+            Self::Harmless => Decision::Knock,
+        }
+    }
+
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::LetsCatIn => "the cat could then reach the mouse",
+            Self::MakesLoop => "the mouse can reach both rooms already, so its region would hold a loop",
+            Self::JoinsLoop => "the mouse's region would join one that holds a loop",
+            Self::ReachesFood => {
+                "it brings neither the cat nor a loop to the mouse, and the mouse can then reach the food"
+            }
+            Self::Harmless => {
+                "it brings neither the cat nor a loop to the mouse, and the mouse cannot reach the food yet"
+            }
+        }
+    }
+}
+
 /// Each direction's letter, in the order of [`Direction::ALL`].
 pub const LETTERS: [u8; 4] = *b"ESWN";
+
+pub const BY_LETTER: [Option<Direction>; 256] = {
+    let mut table = [None; 256];
+    let mut index = 0;
+    while index < LETTERS.len() {
+        table[LETTERS[index] as usize] = Some(Direction::ALL[index]);
+        table[LETTERS[index].to_ascii_lowercase() as usize] = Some(Direction::ALL[index]);
+        index += 1;
+    }
+    table
+};

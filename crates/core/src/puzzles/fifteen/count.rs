@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::board::{Board, Direction};
-use super::value::abbreviated;
+use super::whole::Whole;
 
 /// `times` · `factorial`! / 2, left unmultiplied since it may have 35,000 digits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Count {
 
     /// In full, or if it is long by its first digits and its length.
     pub fn in_brief(self, factorials: &mut Factorials) -> String {
-        abbreviated(&BigInt::from(factorials.of(self.factorial) * self.times / 2_u32).into())
+        Whole::from(BigInt::from(factorials.of(self.factorial) * self.times / 2_u32)).abbreviated()
     }
 
     /// Its value, if that fits in 64 bits.

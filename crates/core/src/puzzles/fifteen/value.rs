@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::puzzle::fingerprint;
 use crate::puzzles::fifteen::count::Factorials;
 use crate::puzzles::fifteen::whole::Whole;
 
@@ -56,16 +55,6 @@ impl Value {
             Self::Impossible => false,
         }
     }
-}
-
-/// A number in full, or if it is long its first digits and a tag that tells it from its neighbours.
-pub fn abbreviated(value: &Whole) -> String {
-    let digits = value.to_string();
-    if digits.len() <= 40 {
-        return digits;
-    }
-    let tag = fingerprint(digits.bytes().map(u64::from)) >> 16;
-    format!("{}... ({} digits, #{tag:04x})", &digits[..16], digits.len())
 }
 
 /// `digits` × 10^`exponent`, or the factorial of that.

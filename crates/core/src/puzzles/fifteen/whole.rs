@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use crate::puzzle::fingerprint;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Whole {
     Small(i128),
@@ -15,6 +17,16 @@ pub enum Whole {
 
 impl Whole {
     pub const ZERO: Self = Self::Small(0);
+
+    /// A number in full, or if it is long its first digits and a tag that tells it from its neighbours.
+    pub fn abbreviated(&self) -> String {
+        let digits = self.to_string();
+        if digits.len() <= 40 {
+            return digits;
+        }
+        let tag = fingerprint(digits.bytes().map(u64::from)) >> 16;
+        format!("{}... ({} digits, #{tag:04x})", &digits[..16], digits.len())
+    }
 
     pub fn big(&self) -> Cow<'_, BigInt> {
         match self {

@@ -3,25 +3,26 @@
 use super::contents::Contents;
 use super::drawing::Drawing;
 use super::layout::{Layout, stray_character};
-use super::read::{Figure, Scan, no_maze};
 use super::walls::has_words;
 use super::{Maze, MazeProblem, listing, marking};
 use crate::puzzle::{Account, Answer, AnyChecker, Shape};
 use crate::text::{Finding, Line, Text};
 
+/// A drawing, and what stands in it.
+pub struct Figure {
+    pub drawing: Drawing,
+    pub contents: Contents,
+}
+
 pub struct MazeAnswer {
     pub figures: Vec<Figure>,
     /// Why one more drawing could not be read.
     pub refusal: Option<Finding>,
-    account: Account,
-    options: Maze,
+    pub account: Account,
+    pub options: Maze,
 }
 
 impl MazeAnswer {
-    pub fn new(scan: Scan, options: Maze) -> Self {
-        Self { figures: scan.figures, refusal: scan.refusal, account: scan.account, options }
-    }
-
     pub fn last_with(&self, contents: Contents) -> Option<&Drawing> {
         self.figures.iter().rfind(|figure| figure.contents == contents).map(|figure| &figure.drawing)
     }
@@ -84,4 +85,9 @@ impl Answer for MazeAnswer {
     fn own_checker(&self, text: &Text) -> Option<Result<Box<dyn AnyChecker>, Finding>> {
         Some(self.own_layout(text).map(|layout| Box::new(MazeProblem::new(layout, self.options)) as _))
     }
+}
+
+pub fn no_maze(text: &Text) -> Finding {
+    let finding = Finding::new("no-data", "there is no maze in this file").at(text.end());
+    finding.hint("draw the walls with + - |, starting with the top border")
 }

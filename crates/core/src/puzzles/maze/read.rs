@@ -1,6 +1,6 @@
 //! The one pass over a text, which gives its likeness, its role, and the problem or the answer.
 
-use super::answer::MazeAnswer;
+use super::answer::{Figure, MazeAnswer, no_maze};
 use super::block::{Block, is_blank};
 use super::contents::Contents;
 use super::drawing::Drawing;
@@ -20,19 +20,13 @@ const FEW_TITLE_LINES: usize = 3;
 /// No other puzzle draws anything this large. Detection may have cut such a maze off before its exit.
 const CELLS_OF_A_LARGE_MAZE: usize = 4000;
 
-/// A drawing, and what stands in it.
-pub struct Figure {
-    pub drawing: Drawing,
-    pub contents: Contents,
-}
-
 /// All that a text holds of mazes.
-pub struct Scan {
+struct Scan {
     /// In the order of the text. Tables are kept, since odd marks can make a real answer look like one.
-    pub figures: Vec<Figure>,
+    figures: Vec<Figure>,
     /// Why the first drawing that could not be read was refused.
-    pub refusal: Option<Finding>,
-    pub account: Account,
+    refusal: Option<Finding>,
+    account: Account,
     /// The top borders of the first two mazes, whether or not they could be read.
     tops: Vec<Span>,
     likeness: Likeness,
@@ -42,15 +36,11 @@ pub fn read(text: &Text, role: Option<Role>, options: Maze, budget: &Budget) -> 
     let scan = Scan::new(text, budget)?;
     let likeness = scan.likeness;
     Ok(if role.map_or_else(|| scan.role(text, budget), Ok)? == Role::Answer {
-        Reading::answer(likeness, MazeAnswer::new(scan, options))
+        let Scan { figures, refusal, account, .. } = scan;
+        Reading::answer(likeness, MazeAnswer { figures, refusal, account, options })
     } else {
         Reading::problem(likeness, scan.into_layout(text).map(|layout| MazeProblem::new(layout, options)))
     })
-}
-
-pub fn no_maze(text: &Text) -> Finding {
-    let finding = Finding::new("no-data", "there is no maze in this file").at(text.end());
-    finding.hint("draw the walls with + - |, starting with the top border")
 }
 
 impl Scan {

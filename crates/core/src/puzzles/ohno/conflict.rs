@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::board::{Board, Given};
-use super::reasoning::Desk;
+use super::desk::Desk;
 use super::{search, words};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Grid, Point};

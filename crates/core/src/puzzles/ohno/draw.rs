@@ -1,7 +1,6 @@
 //! Boards as text and as pictures.
 
 use super::board::{Board, Given, Painting, grades};
-use super::reasoning::Stroke;
 use crate::grid::{Grid, Point};
 use crate::picture::{Ink, Marks, Scene, TooLarge};
 use crate::text::counted;
@@ -48,6 +47,13 @@ pub fn scene(title: String, board: &Board, printed: Option<&Grid<i64>>) -> Resul
         scene.add(ink, legend, Marks::Pieces(cells.map(|at| (at, label(at))).collect()));
     }
     Ok(scene)
+}
+
+/// What one step paints, and the cell that it reasons from.
+pub struct Stroke {
+    pub cells: Vec<Point>,
+    pub is_blue: bool,
+    pub subject: Option<Point>,
 }
 
 /// The board after some steps of reasoning, with the last of them framed.

@@ -4,6 +4,7 @@ mod board;
 mod cases;
 mod check;
 mod conflict;
+mod desk;
 mod draw;
 mod generate;
 mod plain;

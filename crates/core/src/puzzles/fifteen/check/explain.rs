@@ -5,7 +5,6 @@ use crate::puzzle::fingerprint;
 use crate::puzzles::fifteen::board::Board;
 use crate::puzzles::fifteen::count::{Factorials, windows};
 use crate::puzzles::fifteen::quantity::{Quantity, Section};
-use crate::puzzles::fifteen::value::abbreviated;
 use crate::text::counted;
 
 const LONGEST_LABEL_LIST: usize = 100;
@@ -29,7 +28,7 @@ pub fn label_set(board: Board) -> String {
 /// The runs found, the formula and the value under each reading. It ends on the value that `rule` wants.
 pub fn working(model: &Model, quantity: Quantity, rule: CountingRule, factorials: &mut Factorials) -> String {
     let (n, m) = (model.board.side, model.board.labels.len());
-    let mut value = |rule| abbreviated(&model.value(quantity, rule, &[], factorials));
+    let mut value = |rule| model.value(quantity, rule, &[], factorials).abbreviated();
     let (wanted, all, full) = (value(rule), value(CountingRule::AllLines), value(CountingRule::FullLines));
     let runs = |k: usize| model.runs(k, &[]);
     let found = |k: usize| format!("{} of {k}", counted(runs(k), "run"));

@@ -10,7 +10,6 @@ use super::{Marking, explain, is_scored, scored_quantities};
 use crate::budget::OutOfTime;
 use crate::puzzle::Conflict;
 use crate::puzzles::fifteen::quantity::{Family, Quantity};
-use crate::puzzles::fifteen::value::abbreviated;
 use crate::text::{Finding, Span, counted, excerpt, listed};
 
 /// The boards that repeat a slip are listed by line up to this many.
@@ -99,7 +98,7 @@ impl Marking<'_> {
                 let finding = Finding::new(code(quantity.family()), wrong).at(*span);
                 return finding.hint("look again at the runs of consecutive labels, and the places for each");
             }
-            let right = abbreviated(&board.model.value(*quantity, rule, &[], factorials));
+            let right = board.model.value(*quantity, rule, &[], factorials).abbreviated();
             let working = explain::working(&board.model, *quantity, rule, factorials);
             Finding::new(code(quantity.family()), format!("{wrong} but {right}. {working}")).at(*span)
         });

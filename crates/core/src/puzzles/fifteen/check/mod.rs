@@ -28,7 +28,7 @@ use super::Fifteen;
 use super::board::{Board, Boards, Direction};
 use super::quantity::{Family, Quantity, Section};
 use super::solution_file::SolutionFile;
-use super::value::{Expression, Value, abbreviated};
+use super::value::{Expression, Value};
 use super::write::LONGEST_PARTIAL;
 use crate::budget::OutOfTime;
 use crate::puzzle::{Answer, Conflict, Judgement, MAX_PART_RESULTS, PartResult, Score, Terms};
@@ -172,12 +172,12 @@ impl Marking<'_> {
             let found = board.values.iter().find(|given| given.quantity == quantity);
             is_right &= found.is_some_and(|found| found.value.is(&by_rule));
             given.push(match found.map(|found| (&found.value, found.span)) {
-                Some((value, _)) if value.is(&by_rule) => abbreviated(&by_rule),
-                Some((Value::Exact(value), _)) => abbreviated(value),
+                Some((value, _)) if value.is(&by_rule) => by_rule.abbreviated(),
+                Some((Value::Exact(value), _)) => value.abbreviated(),
                 Some((_, span)) => excerpt(self.text.slice(span)),
                 None => "nothing".to_owned(),
             });
-            expected.push(abbreviated(&by_settings));
+            expected.push(by_settings.abbreviated());
         }
         let joined = |values: Vec<String>| {
             if values.iter().all(|value| *value == values[0]) { values[0].clone() } else { values.join(" / ") }

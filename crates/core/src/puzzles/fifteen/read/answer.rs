@@ -2,46 +2,18 @@
 
 use super::clause::clauses;
 use super::grids::GridFinder;
-use super::nameless::take_nameless_counts;
 use super::phrasebook::{Clause, LONGEST_PHRASE, Phrasebook};
-use super::pieces::read_all;
-use super::program_runs::last_run;
-use super::rival_runs::rival_run;
 use super::under_board::{Headings, UnclearValue, UnderBoard, add_partial};
 use super::used::UsedParts;
 use super::wording::{Meaning, NamedCount, usual_count};
 use crate::budget::{Budget, OutOfTime};
-use crate::puzzle::{MAX_PART_RESULTS, past_limit};
-use crate::puzzles::fifteen::Fifteen;
 use crate::puzzles::fifteen::printed::PrintedBoard;
 use crate::puzzles::fifteen::quantity::Quantity;
-use crate::puzzles::fifteen::solution_file::SolutionFile;
 use crate::puzzles::fifteen::write::LONGEST_PARTIAL;
 use crate::text::{Line, Row, Span, Text, Token};
 
 /// The clock is read once in so many rows. One row may start a search through the next hundred.
 const ROWS_PER_POLL: usize = 128;
-
-pub fn solution_file(text: &Text, options: Fifteen, budget: &Budget) -> Result<SolutionFile, OutOfTime> {
-    let mut reader = AnswerReader::new(text, budget);
-    read_all(&mut reader, text)?;
-    let is_full = reader.is_full();
-    let (mut boards, mut used) = reader.finish();
-    if is_full {
-        // The first boards still tell which problem it belongs to.
-        boards.truncate(MAX_PART_RESULTS);
-        boards.shrink_to_fit();
-        let refusal = past_limit("this file holds far more boards than an answer of its size can".to_owned());
-        return Ok(SolutionFile {
-            refusal: Some(refusal),
-            ..last_run(boards, UsedParts::default(), options, text, budget)?
-        });
-    }
-    used.merge(take_nameless_counts(&mut boards, text, budget)?);
-    let mut file = last_run(boards, used, options, text, budget)?;
-    file.account.conflicts.extend(rival_run(&file, text, budget)?);
-    Ok(file)
-}
 
 pub struct AnswerReader<'t> {
     text: &'t Text,

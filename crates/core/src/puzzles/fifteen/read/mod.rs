@@ -21,6 +21,6 @@ mod used;
 mod usual;
 mod wording;
 
-pub use answer::solution_file;
 pub use opening::{Opening, is_reverse_count};
+pub use pieces::solution_file;
 pub use problem::boards;

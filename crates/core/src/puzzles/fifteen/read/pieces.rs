@@ -1,4 +1,4 @@
-//! Reading a large Solution-File on all cores.
+//! Reading a whole Solution-File, on all cores if it is large.
 //!
 //! Each piece is read as if a finished board stood above it. Where that turns out true the readings are joined, and
 //! where it does not the piece is read again in its turn. So the result is that of reading line by line.
@@ -6,8 +6,15 @@
 use rayon::prelude::*;
 
 use super::answer::AnswerReader;
+use super::nameless::take_nameless_counts;
 use super::phrasebook::Phrasebook;
-use crate::budget::OutOfTime;
+use super::program_runs::last_run;
+use super::rival_runs::rival_run;
+use super::used::UsedParts;
+use crate::budget::{Budget, OutOfTime};
+use crate::puzzle::{MAX_PART_RESULTS, past_limit};
+use crate::puzzles::fifteen::Fifteen;
+use crate::puzzles::fifteen::solution_file::SolutionFile;
 use crate::text::{Span, Text};
 
 /// So many pieces are read at once, and none longer than this, which bounds the memory that they take.
@@ -16,7 +23,28 @@ const LONGEST_PIECE: usize = 512 << 10;
 /// The first row of a board is sought in so many lines after a cut.
 const SEARCHED_LINES: usize = 64;
 
-pub fn read_all(reader: &mut AnswerReader, text: &Text) -> Result<(), OutOfTime> {
+pub fn solution_file(text: &Text, options: Fifteen, budget: &Budget) -> Result<SolutionFile, OutOfTime> {
+    let mut reader = AnswerReader::new(text, budget);
+    read_all(&mut reader, text)?;
+    let is_full = reader.is_full();
+    let (mut boards, mut used) = reader.finish();
+    if is_full {
+        // The first boards still tell which problem it belongs to.
+        boards.truncate(MAX_PART_RESULTS);
+        boards.shrink_to_fit();
+        let refusal = past_limit("this file holds far more boards than an answer of its size can".to_owned());
+        return Ok(SolutionFile {
+            refusal: Some(refusal),
+            ..last_run(boards, UsedParts::default(), options, text, budget)?
+        });
+    }
+    used.merge(take_nameless_counts(&mut boards, text, budget)?);
+    let mut file = last_run(boards, used, options, text, budget)?;
+    file.account.conflicts.extend(rival_run(&file, text, budget)?);
+    Ok(file)
+}
+
+fn read_all(reader: &mut AnswerReader, text: &Text) -> Result<(), OutOfTime> {
     let pieces = pieces(text);
     let mut phrasebooks: Vec<Phrasebook> = Vec::new();
     phrasebooks.resize_with(SIDE_BY_SIDE.min(pieces.len()), Phrasebook::default);
@@ -71,7 +99,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::budget::Budget;
     use crate::puzzles::fifteen::read::usual::damaged_board;
     use crate::testing::seeded;
 

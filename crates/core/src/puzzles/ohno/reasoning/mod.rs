@@ -1,16 +1,16 @@
 //! A board solved as a player would: by simple rules, then by trying a colour, and by a choice only where several
 //! solutions remain.
 
-mod desk;
 mod telling;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
 
-pub use self::desk::Desk;
 use super::board::{Board, Painting};
 use super::conflict::{self, Conflict};
+use super::desk::Desk;
+use super::draw::Stroke;
 use super::search::Rivals;
 use super::{draw, words};
 use crate::budget::{Budget, OutOfTime};
@@ -19,13 +19,6 @@ use crate::puzzle::{Explanation, MAX_STEPS, Step};
 
 /// Trials are followed this far, and further only if none fails, so that the simplest is told.
 const TRIAL_DEPTHS: [usize; 3] = [1, 3, 40];
-
-/// What one step paints, and the cell that it reasons from.
-pub struct Stroke {
-    pub cells: Vec<Point>,
-    pub is_blue: bool,
-    pub subject: Option<Point>,
-}
 
 pub fn towards_solution(board: &Board, solution: &Painting, budget: &Budget) -> Explanation {
     let mut player = Player::new(board, budget);

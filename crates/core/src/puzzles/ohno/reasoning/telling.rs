@@ -1,8 +1,8 @@
 //! A player's reasoning, in words.
 
-use super::desk::{Breach, Deduction, Rule};
 use crate::grid::Point;
 use crate::puzzles::ohno::board::{Board, Given};
+use crate::puzzles::ohno::desk::{Breach, Deduction, Rule};
 use crate::puzzles::ohno::words::{self, capitalised, colour, side};
 use crate::text::{counted, listed};
 

@@ -1,6 +1,8 @@
 //! Which events of the trail were deduced from which.
 
-use super::trail::{NOWHERE, Place};
+/// The number of an event. A later event has a greater one.
+pub type Place = u32;
+pub const NOWHERE: Place = Place::MAX;
 
 #[derive(Debug, Clone, Copy)]
 struct Link {

@@ -5,12 +5,8 @@
 
 use std::collections::VecDeque;
 
-use super::dependents::Dependents;
+use super::dependents::{Dependents, NOWHERE, Place};
 use super::literal::{Literal, Term, Variable};
-
-/// The number of an event. A later event has a greater one.
-pub type Place = u32;
-pub const NOWHERE: Place = Place::MAX;
 
 /// One more than the place of the latest guess that something rests on. What holds at level 0 rests
 /// on none, and so holds in every solution.

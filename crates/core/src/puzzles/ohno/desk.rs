@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::board::{Board, Given};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Direction, Grid, Point};
-use crate::puzzles::ohno::board::{Board, Given};
 
 /// What the simple rules make of one cell, which is the subject of each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
