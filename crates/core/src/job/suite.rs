@@ -68,13 +68,13 @@ pub struct Suite {
 }
 
 /// One family's supply of cases. Each has its own random numbers, so leaving one out changes no other.
-struct Source {
+struct Supply {
     family: &'static Family,
     sizes: Vec<usize>,
     rng: ChaCha8Rng,
 }
 
-impl Source {
+impl Supply {
     fn new(family: &'static Family, params: &SuiteParams) -> Self {
         let mut sizes = params.sizes.0.clone().unwrap_or_else(|| family.sizes.to_vec());
         sizes.retain(|size| family.possible_sizes.contains(size));
@@ -120,22 +120,22 @@ impl Suite {
     }
 
     pub fn new(params: &SuiteParams, budget: &Budget) -> Result<Self, Stop> {
-        let mut sources = sources(params)?;
-        let (mut cases, mut seen, families) = (Vec::new(), HashSet::new(), sources.len());
-        for (place, source) in sources.iter_mut().enumerate() {
+        let mut supplies = supplies(params)?;
+        let (mut cases, mut seen, families) = (Vec::new(), HashSet::new(), supplies.len());
+        for (place, supply) in supplies.iter_mut().enumerate() {
             let share = |total: usize| total / families + usize::from(place < total % families);
-            let count = params.cases.map_or(source.family.sizes.len(), share);
+            let count = params.cases.map_or(supply.family.sizes.len(), share);
             for index in 0..count {
-                cases.extend(source.new_case(source.size(index, count), &mut seen, budget)?);
+                cases.extend(supply.new_case(supply.size(index, count), &mut seen, budget)?);
             }
         }
         // Families that ran out of cases leave their share to the others.
         let wanted = params.cases.unwrap_or(0);
-        while cases.len() < wanted && !sources.is_empty() {
-            let mut source = sources.remove(0);
-            if let Some(case) = source.new_case(source.size(1, 2), &mut seen, budget)? {
+        while cases.len() < wanted && !supplies.is_empty() {
+            let mut supply = supplies.remove(0);
+            if let Some(case) = supply.new_case(supply.size(1, 2), &mut seen, budget)? {
                 cases.push(case);
-                sources.push(source);
+                supplies.push(supply);
             }
         }
         cases.sort_by_key(|case| case.text.len());
@@ -143,7 +143,7 @@ impl Suite {
     }
 }
 
-fn sources(params: &SuiteParams) -> Result<Vec<Source>, Finding> {
+fn supplies(params: &SuiteParams) -> Result<Vec<Supply>, Finding> {
     let (kind, refusal) = (params.kind, |message: String| Finding::new("bad-setting", message));
     let all = Puzzles::default().get(kind).families();
     match params.cases {
@@ -171,7 +171,7 @@ fn sources(params: &SuiteParams) -> Result<Vec<Source>, Finding> {
     }
     Ok(families
         .into_iter()
-        .map(|family| Source::new(family, params))
-        .filter(|source| !source.sizes.is_empty())
+        .map(|family| Supply::new(family, params))
+        .filter(|supply| !supply.sizes.is_empty())
         .collect())
 }

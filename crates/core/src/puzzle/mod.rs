@@ -53,7 +53,7 @@ impl From<OutOfTime> for Stop {
 }
 
 impl Stop {
-    /// Parts a refusal, which is a result of reading, from time running out, which is none.
+    /// Moves `OutOfTime` to an outer `Result`, so that `?` passes it on and the caller keeps a refusal as a value.
     pub fn split<T>(read: Result<T, Self>) -> Result<Result<T, Finding>, OutOfTime> {
         match read {
             Ok(value) => Ok(Ok(value)),

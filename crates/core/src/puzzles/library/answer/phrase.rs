@@ -46,7 +46,7 @@ pub fn phrases(line: Line<'_>) -> impl Iterator<Item = Phrase<'_>> {
 
 /// One word between two cells is a remark on the way, as in `[0,3] (book) [1,4]`. A label begins another list.
 fn separates_lists(gap: &str) -> bool {
-    match words(gap).filter(|word| !is_number(word)).take(2).count() {
+    match words(gap).filter(|word| !starts_with_digit(word)).take(2).count() {
         0 => false,
         1 => Line { start: 0, text: gap }
             .segments()
@@ -65,7 +65,7 @@ pub fn has_word(text: &str) -> bool {
     text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_alphabetic())
 }
 
-pub fn is_number(word: &str) -> bool {
+fn starts_with_digit(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit())
 }
 
@@ -76,7 +76,7 @@ pub fn mentions(text: &str, list: &WordList) -> bool {
 
 /// Whether every word of `text` is a number or in one of the lists.
 pub fn has_only(text: &str, lists: &[&WordList]) -> bool {
-    words(text).all(|word| is_number(word) || lists.iter().any(|list| list.contains(word)))
+    words(text).all(|word| starts_with_digit(word) || lists.iter().any(|list| list.contains(word)))
 }
 
 /// The 3 of a line that begins with `3.`, `3)`, `[3]` or `3 -`.

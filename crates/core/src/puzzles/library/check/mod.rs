@@ -50,37 +50,31 @@ pub fn judge(
     let (mut judgement, mut score) = (Judgement::new(), Score { right: 0, of: 2 * maps.len() as u64 });
     let (mut faulty, mut sound) = (Vec::new(), Vec::new());
     let mut wins = <[Wins; 2]>::default();
-    for (index, (map, runs_of_map)) in maps.iter().zip(&assigned).enumerate() {
-        terms.budget.check()?;
-        let shortest = survey.shortest[index];
-        let referee = Referee { map, is_winnable: shortest.is_some(), text, terms };
-        let on_map = if maps.len() > 1 { format!(" on map {}", index + 1) } else { String::new() };
-        for ((runs, wanted), wins) in runs_of_map.iter().zip(WANTED).zip(&mut wins) {
-            let Some((run, repeats)) = runs.split_first() else {
-                let message = format!("there is no run by {wanted}{on_map}");
-                judgement.find(|| Finding::new("missing-run", message).at(text.end()));
-                continue;
-            };
-            let name = format!("{}{on_map}", run.name().unwrap_or_default());
-            let (run, Replay { path, ruling, better, .. }) = replay_all(&referee, &name, run, repeats)?;
-            let (panels, caption, fault) = match ruling {
-                Ruling::Unclear(why) => return Ok(Judgement::unreadable(why.hint(HOW_TO_PRINT))),
-                Ruling::Right(convention) => {
-                    score.right += 1;
-                    convention.into_iter().for_each(|convention| judgement.add_convention(convention));
-                    if let Some(shortest) = shortest.filter(|_| run.is_win() != Some(false)) {
-                        judgement.notes.extend(wins.add(index, map, &name, run, &path, shortest));
-                    }
-                    (&mut sound, format!("{name}: right"), None)
+    let on_map = |index: usize| if maps.len() > 1 { format!(" on map {}", index + 1) } else { String::new() };
+    for slot in replays(maps, survey, &assigned, text, terms, on_map) {
+        let Slot { index, which, name, replayed } = slot?;
+        let Some((run, Replay { path, ruling, better, .. })) = replayed else {
+            let message = format!("there is no run by {name}");
+            judgement.find(|| Finding::new("missing-run", message).at(text.end()));
+            continue;
+        };
+        let (panels, caption, fault) = match ruling {
+            Ruling::Unclear(why) => return Ok(Judgement::unreadable(why.hint(HOW_TO_PRINT))),
+            Ruling::Right(convention) => {
+                score.right += 1;
+                convention.into_iter().for_each(|convention| judgement.add_convention(convention));
+                if let Some(shortest) = survey.shortest[index].filter(|_| run.is_win() != Some(false)) {
+                    judgement.notes.extend(wins[which].add(index, &maps[index], &name, run, &path, shortest));
                 }
-                Ruling::Wrong(finding, cell) => {
-                    judgement.find(|| finding);
-                    (&mut faulty, format!("{name}: wrong"), cell)
-                }
-            };
-            if panels.len() < 2 * draw::MOST_MAPS {
-                panels.push(Panel { better, fault, ..Panel::new(*map, caption, path) });
+                (&mut sound, format!("{name}: right"), None)
             }
+            Ruling::Wrong(finding, cell) => {
+                judgement.find(|| finding);
+                (&mut faulty, format!("{name}: wrong"), cell)
+            }
+        };
+        if panels.len() < 2 * draw::MOST_MAPS {
+            panels.push(Panel { better, fault, ..Panel::new(maps[index], caption, path) });
         }
     }
     judgement.notes.extend(wins.iter().filter_map(Wins::note));
@@ -111,23 +105,16 @@ pub fn replay_each<'t>(
     text: &Text,
     terms: &Terms,
 ) -> Result<Vec<[Option<Played<'t>>; 2]>, Stop> {
-    let (assigned, mut all) = (assign::assign(maps, &survey.index, transcript), Vec::new());
-    for (index, (map, runs_of_map)) in maps.iter().zip(&assigned).enumerate() {
-        terms.budget.check()?;
-        let referee = Referee { map, is_winnable: survey.shortest[index].is_some(), text, terms };
-        let mut played = [None, None];
-        for (place, (first, repeats)) in
-            played.iter_mut().zip(runs_of_map).filter_map(|(place, runs)| Some((place, runs.split_first()?)))
-        {
-            let name = format!("{} on map {}", first.name().unwrap_or_default(), index + 1);
-            let (run, Replay { path, ruling, is_playable, .. }) = replay_all(&referee, &name, first, repeats)?;
-            let fault = match ruling {
-                Ruling::Wrong(why, _) | Ruling::Unclear(why) if !is_playable => Some(why),
-                _ => None,
-            };
-            *place = Some(Played { run, steps: path.len() - 1, fault });
-        }
-        all.push(played);
+    let assigned = assign::assign(maps, &survey.index, transcript);
+    let mut all: Vec<_> = maps.iter().map(|_| [None, None]).collect();
+    for slot in replays(maps, survey, &assigned, text, terms, |index| format!(" on map {}", index + 1)) {
+        let Slot { index, which, replayed, .. } = slot?;
+        let Some((run, Replay { path, ruling, is_playable, .. })) = replayed else { continue };
+        let fault = match ruling {
+            Ruling::Wrong(why, _) | Ruling::Unclear(why) if !is_playable => Some(why),
+            _ => None,
+        };
+        all[index][which] = Some(Played { run, steps: path.len() - 1, fault });
     }
     let goes_by_order = |played: &&Played| played.run.map.is_none();
     for which in (0..WANTED.len()).filter(|&which| all.last().is_some_and(|runs| runs[which].is_none())) {
@@ -139,6 +126,35 @@ pub fn replay_each<'t>(
         }
     }
     Ok(all)
+}
+
+/// The run that one of the two algorithms owes on one map.
+struct Slot<'r> {
+    index: usize,
+    which: usize,
+    /// The algorithm and the map, for messages.
+    name: String,
+    replayed: Option<(&'r ReportedRun, Replay)>,
+}
+
+/// Replays the runs map by map. `on_map` gives the words that name a map.
+fn replays<'r>(
+    maps: &[Map],
+    survey: &Survey,
+    assigned: &[RunsOfMap<'r>],
+    text: &Text,
+    terms: &Terms,
+    on_map: impl Fn(usize) -> String,
+) -> impl Iterator<Item = Result<Slot<'r>, OutOfTime>> {
+    (0..maps.len()).flat_map(|index| [(index, 0), (index, 1)]).map(move |(index, which)| {
+        terms.budget.check()?;
+        let referee = Referee { map: &maps[index], is_winnable: survey.shortest[index].is_some(), text, terms };
+        let runs = assigned[index][which].split_first();
+        let name =
+            runs.map_or(WANTED[which], |(first, _)| first.name().unwrap_or_default()).to_owned() + &on_map(index);
+        let replayed = runs.map(|(first, repeats)| replay_all(&referee, &name, first, repeats)).transpose()?;
+        Ok(Slot { index, which, name, replayed })
+    })
 }
 
 /// Replays one algorithm's runs on one map. A repeat adds nothing, and one that disagrees needs a person.

@@ -26,13 +26,13 @@ impl Hazard {
 }
 
 /// The placements that have Filch on one cell.
-struct Case {
+struct Hypothesis {
     filch: Cells,
     filch_zone: Cells,
     norris: Cells,
 }
 
-impl Case {
+impl Hypothesis {
     fn due_to_filch(&self, hazard: Hazard) -> Cells {
         match hazard {
             Hazard::Zone => self.filch_zone,
@@ -42,59 +42,59 @@ impl Case {
 }
 
 pub struct Belief {
-    cases: Vec<Case>,
+    hypotheses: Vec<Hypothesis>,
 }
 
 impl Belief {
     /// Every placement, those with both inspectors on one cell among them.
     pub fn new() -> Self {
-        let case = |filch: Cells| Case { filch, filch_zone: filch.spread(FILCH_REACH), norris: Cells::ALL };
-        Self { cases: Cell::all().map(Cells::from).map(case).collect() }
+        let hypothesis = |filch: Cells| Hypothesis { filch, filch_zone: filch.spread(FILCH_REACH), norris: Cells::ALL };
+        Self { hypotheses: Cell::all().map(Cells::from).map(hypothesis).collect() }
     }
 
     /// Keeps the placements that put `hazard` on every cell of `present` and on none of `absent`.
     pub fn learn(&mut self, hazard: Hazard, present: Cells, absent: Cells) {
         let reach = hazard.norris_reach();
         let too_close = absent.spread(reach);
-        self.cases.retain_mut(|case| {
-            let due_to_filch = case.due_to_filch(hazard);
-            case.norris = within_reach_of_all(present - due_to_filch, reach, case.norris - too_close);
-            !due_to_filch.meets(absent) && !case.norris.is_empty()
+        self.hypotheses.retain_mut(|hypothesis| {
+            let due_to_filch = hypothesis.due_to_filch(hazard);
+            hypothesis.norris = within_reach_of_all(present - due_to_filch, reach, hypothesis.norris - too_close);
+            !due_to_filch.meets(absent) && !hypothesis.norris.is_empty()
         });
     }
 
     /// The cells that have `hazard` in some placement.
     pub fn possible(&self, hazard: Hazard) -> Cells {
         let (mut due_to_filch, mut norris) = (Cells::NONE, Cells::NONE);
-        for case in &self.cases {
-            due_to_filch |= case.due_to_filch(hazard);
-            norris |= case.norris;
+        for hypothesis in &self.hypotheses {
+            due_to_filch |= hypothesis.due_to_filch(hazard);
+            norris |= hypothesis.norris;
         }
         due_to_filch | norris.spread(hazard.norris_reach())
     }
 
     /// The cells that have `hazard` in every placement.
     pub fn certain(&self, hazard: Hazard) -> Cells {
-        self.cases.iter().fold(Cells::ALL, |certain, case| {
-            let due_to_filch = certain & case.due_to_filch(hazard);
-            due_to_filch | within_reach_of_all(case.norris, hazard.norris_reach(), certain - due_to_filch)
+        self.hypotheses.iter().fold(Cells::ALL, |certain, hypothesis| {
+            let due_to_filch = certain & hypothesis.due_to_filch(hazard);
+            due_to_filch | within_reach_of_all(hypothesis.norris, hazard.norris_reach(), certain - due_to_filch)
         })
     }
 
     /// The number of placements that put `hazard` on `cell`.
     pub fn count(&self, hazard: Hazard, cell: Cell) -> u32 {
         let close = Cells::from(cell).spread(hazard.norris_reach());
-        let culprits = |case: &Case| {
-            if case.due_to_filch(hazard).contains(cell) { case.norris } else { case.norris & close }
+        let culprits = |hypothesis: &Hypothesis| {
+            if hypothesis.due_to_filch(hazard).contains(cell) { hypothesis.norris } else { hypothesis.norris & close }
         };
-        self.cases.iter().map(|case| culprits(case).len()).sum()
+        self.hypotheses.iter().map(|hypothesis| culprits(hypothesis).len()).sum()
     }
 }
 
 #[cfg(test)]
 impl Belief {
     pub fn allows(&self, filch: Cell, norris: Cell) -> bool {
-        self.cases.iter().any(|case| case.filch.contains(filch) && case.norris.contains(norris))
+        self.hypotheses.iter().any(|hypothesis| hypothesis.filch.contains(filch) && hypothesis.norris.contains(norris))
     }
 }
 

@@ -11,7 +11,7 @@ mod time;
 
 use std::any::Any;
 
-use self::study::{Source, Study};
+use self::study::{Origin, Study};
 use super::Maps;
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::{Answer, Choice, Experiment, Problem, Report, ReportPage, Stop};
@@ -58,9 +58,9 @@ impl Experiment for Comparisons {
 
 impl Report for Study {
     fn summary(&self) -> String {
-        match &self.source {
-            Source::Played { seed } => format!("statistics of {}, seed {seed}", counted(self.maps, "map")),
-            Source::Reported { .. } => format!("statistics of the runs on {}", counted(self.maps, "map")),
+        match &self.origin {
+            Origin::Played { seed } => format!("statistics of {}, seed {seed}", counted(self.maps, "map")),
+            Origin::Reported { .. } => format!("statistics of the runs on {}", counted(self.maps, "map")),
         }
     }
 

@@ -1,6 +1,6 @@
 //! A study as the content of a page.
 
-use super::study::{Comparison, Group, Sample, Source, Study};
+use super::study::{Comparison, Group, Origin, Sample, Study};
 use crate::picture::{Axes, Chart};
 use crate::puzzle::{Block, ReportPage, TableRow};
 use crate::puzzles::library::draw::{self, Panel};
@@ -13,9 +13,9 @@ const METHOD: &str = "Paired t-tests, two-sided, of the first minus the second o
 
 pub fn page(study: &Study) -> ReportPage {
     let maps = counted(study.maps, "map");
-    let origin = match &study.source {
-        Source::Played { seed } => format!("Both algorithms played the same {maps} in both scenarios (seed {seed})."),
-        Source::Reported { .. } => format!("These are a program's own runs on {maps}. Each was replayed by the rules."),
+    let origin = match &study.origin {
+        Origin::Played { seed } => format!("Both algorithms played the same {maps} in both scenarios (seed {seed})."),
+        Origin::Reported { .. } => format!("These are a program's own runs on {maps}. Each was replayed by the rules."),
     };
     let mut blocks = vec![Block::Paragraph(format!("{origin} Nobody could win {} of the maps.", study.impossible))];
     blocks.extend((!study.notes.is_empty()).then(|| Block::Note(study.notes.clone())));

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::study::{GROUPS, Sample, Source, Study, Trial};
+use super::study::{GROUPS, Origin, Sample, Study, Trial};
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzles::library::map::{Map, Scenario};
 use crate::puzzles::library::play::{Algorithm, Outcome, play};
@@ -24,8 +24,8 @@ pub fn study(maps: usize, seed: u64, budget: &Budget, on_progress: &(dyn Fn() + 
     let trials = drawn
         .into_par_iter()
         .map(|map| budget.check().map(|()| trial(map, repeats, budget)).inspect(|_| on_progress()));
-    let source = Source::Played { seed: seed.to_string() };
-    Ok(Study::new(source, Algorithm::ALL.map(Algorithm::name), trials.collect::<Result<_, _>>()?))
+    let origin = Origin::Played { seed: seed.to_string() };
+    Ok(Study::new(origin, Algorithm::ALL.map(Algorithm::name), trials.collect::<Result<_, _>>()?))
 }
 
 fn trial(map: Map, repeats: usize, budget: &Budget) -> Trial {

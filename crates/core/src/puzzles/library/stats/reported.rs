@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::study::{Sample, Source, Study, Trial};
+use super::study::{Origin, Sample, Study, Trial};
 use super::time;
 use crate::budget::Budget;
 use crate::puzzle::{Answer, Conflict, Stop, Terms};
@@ -39,7 +39,7 @@ pub fn study(problem: &Maps, transcript: &Transcript, text: &Text, budget: &Budg
         }
     }
     faults.sort_by_key(|why| why.span.map(|span| span.start));
-    let mut study = Study::new(Source::Reported { left_out: faults.len() }, names, trials.all);
+    let mut study = Study::new(Origin::Reported { left_out: faults.len() }, names, trials.all);
     if study.groups.is_empty() {
         let no_run = || Finding::new("no-data", "no run was found that names its algorithm").hint(HOW_TO_PRINT);
         let why =

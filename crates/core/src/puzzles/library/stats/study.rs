@@ -70,7 +70,7 @@ pub struct Comparison {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Source {
+pub enum Origin {
     /// The seed is a string, because many JSON readers round numbers past 2⁵³.
     Played { seed: String },
     /// With the number of runs that do not replay.
@@ -81,7 +81,7 @@ pub enum Source {
 pub struct Study {
     pub maps: usize,
     #[serde(flatten)]
-    pub source: Source,
+    pub origin: Origin,
     pub impossible: usize,
     /// Those that have a run.
     pub groups: Vec<Group>,
@@ -92,10 +92,10 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn new(source: Source, algorithms: [&str; 2], trials: Vec<Trial>) -> Self {
+    pub fn new(origin: Origin, algorithms: [&str; 2], trials: Vec<Trial>) -> Self {
         let impossible = trials.iter().filter(|trial| trial.shortest.is_none()).count();
         let mut study =
-            Self { maps: trials.len(), source, impossible, groups: vec![], comparisons: vec![], notes: vec![], trials };
+            Self { maps: trials.len(), origin, impossible, groups: vec![], comparisons: vec![], notes: vec![], trials };
         let groups = (0..GROUPS).map(|place| study.group(place, algorithms[place % 2]));
         study.groups = groups.filter(|group| group.wins + group.losses > 0).collect();
         let group = |place| study.groups.iter().find(|group| group.place == place);

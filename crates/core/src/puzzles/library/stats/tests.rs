@@ -1,4 +1,4 @@
-use super::study::Source;
+use super::study::Origin;
 use super::*;
 use crate::puzzle::{Content, Puzzle, Role};
 use crate::puzzles::library::Library;
@@ -35,7 +35,7 @@ fn interruptions_do_not_reach_the_times() {
     });
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let study = pool.install(|| played::study(40, 7, &busy, &|| ())).unwrap();
-    assert!(matches!(study.source, Source::Played { .. }));
+    assert!(matches!(study.origin, Origin::Played { .. }));
     assert!(study.groups.iter().all(|group| group.time_ms.unwrap().max == 0.001));
     assert!(study.comparisons.iter().all(|compared| compared.time_conclusion == "Neither is clearly quicker."));
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::study::{Group, Source, Study};
+use super::study::{Group, Origin, Study};
 use crate::puzzles::library::write::{Cells, Drawing};
 use crate::statistics::{Measures, Paired};
 use crate::text::{counted, printable};
@@ -14,9 +14,9 @@ impl Display for Study {
         let row = |f: &mut Formatter<'_>, name: &str, cells: &[String]| {
             writeln!(f, "{:<26}{}", printable(name), cells.iter().map(|cell| format!(" {cell:>8}")).collect::<String>())
         };
-        match &self.source {
-            Source::Played { seed } => write!(f, "{}, seed {seed}", counted(self.maps, "random map"))?,
-            Source::Reported { .. } => write!(f, "Your runs on {}", counted(self.maps, "map"))?,
+        match &self.origin {
+            Origin::Played { seed } => write!(f, "{}, seed {seed}", counted(self.maps, "random map"))?,
+            Origin::Reported { .. } => write!(f, "Your runs on {}", counted(self.maps, "map"))?,
         }
         writeln!(f, "; {} impossible", self.impossible)?;
         self.notes.iter().try_for_each(|note| writeln!(f, "{}", printable(note)))?;
