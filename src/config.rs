@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use puzzledrop_core::job::JobOptions;
+use puzzledrop_core::job::{DEFAULT_FILE_MIB, DEFAULT_TIME_LIMIT, JobOptions};
 use puzzledrop_core::puzzles::{Kind, Puzzles};
 use puzzledrop_core::text::{Finding, Text};
 use puzzledrop_core::toml_file::{Seconds, parse_toml_with_options, within};
@@ -93,7 +93,7 @@ impl Default for Watch {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { file_mib: 256, seconds: Seconds(Duration::from_secs(60)) }
+        Self { file_mib: DEFAULT_FILE_MIB, seconds: Seconds(DEFAULT_TIME_LIMIT) }
     }
 }
 

@@ -13,6 +13,7 @@ mod kinds;
 mod options;
 mod picture;
 mod run;
+mod smooth_png;
 mod solve;
 mod stats;
 mod status;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use puzzledrop_core::picture::{Scene, TooLarge};
 
+use super::smooth_png::write_svg_as_png;
 use super::{Options, files};
 
 #[derive(Clone)]
@@ -26,7 +27,9 @@ impl PictureFile {
     pub fn write(&self, scene: Option<&Result<Scene, TooLarge>>, why_none: &str, options: &Options) -> Result<()> {
         match scene {
             None => bail!("there is no picture: {why_none}"),
-            Some(Ok(scene)) if self.is_png => files::write(Some(&self.path), |out| scene.write_png(out))?,
+            Some(Ok(scene)) if self.is_png => files::write(Some(&self.path), |out| {
+                if scene.has_large_cells() { write_svg_as_png(&scene.svg(), out) } else { scene.write_plain_png(out) }
+            })?,
             Some(Ok(scene)) if scene.fits_svg() => files::write_text(Some(&self.path), &scene.svg())?,
             Some(_) => options.remark("note: the picture is left out: it would be too large to be useful"),
         }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use puzzledrop_core::job::request::Stats;
 use puzzledrop_core::job::{Outcome, ProblemFile};
-use puzzledrop_core::picture::write_svg_as_png;
 use puzzledrop_core::puzzle::{Block, Report, Role, Stop};
 use puzzledrop_core::puzzles::Kind;
 use puzzledrop_core::version::{SCHEMA, VERSION};
 
 use super::generate::random_seed;
+use super::smooth_png::write_svg_as_png;
 use super::{Exit, Options, Rendered, files, print};
 use crate::config::Settings;
 use crate::daemon::progress_bar;
@@ -70,11 +70,12 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     if let Some(folder) = &args.output {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {}", puzzledrop_files::platform::shown(folder)))?;
+        let page = report.page();
         for (name, content) in [
             ("stats.txt", &text),
             ("stats.json", &json),
             ("stats.csv", &report.csv()),
-            ("stats.html", &pages::stats(&*report)),
+            ("stats.html", &pages::stats(&page)),
         ] {
             let path = folder.join(name);
             args.problem
@@ -83,7 +84,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
                 .try_for_each(|input| files::refuse_to_overwrite(input, Some(&path)))?;
             files::write_text(Some(&path), content)?;
         }
-        write_pictures(&*report, folder)?;
+        write_pictures(&page.blocks, folder)?;
     }
     print(if args.json { json } else { text }).map(|()| Exit::Yes)
 }
@@ -120,13 +121,13 @@ fn analyse(maps: &Path, runs: &Path, settings: &Settings) -> Result<Box<dyn Repo
     Err(Rendered(outcome.report(&runs)).into())
 }
 
-fn write_pictures(report: &dyn Report, folder: &Path) -> Result<()> {
+fn write_pictures(blocks: &[Block], folder: &Path) -> Result<()> {
     let write = |title: &str, svg: String| {
         let path = folder.join(file_stem(title));
         files::write_text(Some(&path.with_extension("svg")), &svg)?;
         files::write(Some(&path.with_extension("png")), |out| write_svg_as_png(&svg, out))
     };
-    report.page().blocks.iter().try_for_each(|block| match block {
+    blocks.iter().try_for_each(|block| match block {
         Block::Charts(charts) => charts.iter().try_for_each(|chart| write(chart.title(), chart.svg())),
         Block::Picture(scene) => write(scene.title(), scene.svg()),
         _ => Ok(()),

@@ -1,12 +1,11 @@
 // Ties the desk to the page: files come in, and a card shows each.
 /* global Card, Desk, byId, contentOf, offerExamples, offerGenerator, offerOptions */
 
-/** As on the command line. */
-const MOST_MIB = 256;
 /** Work that ends sooner is not announced. */
 const PATIENCE_MS = 250;
 
 const desk = new Desk(render, showWork);
+const about = desk.ask("Starting…", (engine) => engine.json("about"));
 /** @type {Map<Entry, Card>} */
 const cards = new Map();
 /** @type {string | null} */
@@ -104,7 +103,8 @@ async function read(file) {
   const refused = (headline) => {
     return { name: file.name, bytes: new Uint8Array(), isStopped: true, view: { label: "rejected", tone: "act", headline } };
   };
-  if (file.size > MOST_MIB << 20) return refused(`The file is past the limit of ${MOST_MIB} MiB.`);
+  const mostMib = await about.then(({ mostMib }) => mostMib, () => Infinity);
+  if (file.size > mostMib * 2 ** 20) return refused(`The file is past the limit of ${mostMib} MiB.`);
   if (/\.(zip|7z|rar|tar|gz|tgz)$/i.test(file.name)) return refused("This page opens no archives. Unpack it, and drop the files.");
   return file.arrayBuffer().then(
     (bytes) => ({ name: file.name, bytes: new Uint8Array(bytes) }),
@@ -152,7 +152,7 @@ function listen() {
 }
 
 listen();
-desk.ask("Starting…", (engine) => engine.json("about")).then(
+about.then(
   ({ kinds, examples }) => {
     offerExamples(examples, add);
     offerGenerator(kinds, generate);

@@ -7,13 +7,12 @@ use puzzledrop_core::job::{Located, Summary};
 use puzzledrop_core::picture::Scene;
 use puzzledrop_core::text::{Span, Text, printable};
 
-use super::{VERSION, render, repeats_a_finding, tone};
+use super::{MOST_SVG_BYTES, VERSION, render, repeats_a_finding, tone};
 
 /// A shorter answer is shown whole.
 const MOST_LINES: usize = 60;
 const LINES_AROUND_A_FAULT: usize = 2;
 const MOST_CHARS_IN_LINE: usize = 200;
-const MOST_PICTURE_BYTES: usize = 1 << 20;
 
 #[derive(Template)]
 #[template(path = "check.html")]
@@ -40,7 +39,7 @@ pub fn check(
     text: Option<&Text>,
     scene: Option<&Scene>,
 ) -> String {
-    let picture = scene.filter(|scene| scene.fits_svg()).map(Scene::svg).filter(|svg| svg.len() <= MOST_PICTURE_BYTES);
+    let picture = scene.and_then(|scene| scene.svg_within(MOST_SVG_BYTES));
     let (lines, has_more_lines) = text.map(|text| shown_lines(text, findings)).unwrap_or_default();
     render(&CheckPage { summary, findings, notes, picture, lines, has_more_lines })
 }

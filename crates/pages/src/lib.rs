@@ -14,6 +14,9 @@ use puzzledrop_core::puzzle::Verdict;
 use puzzledrop_core::version::VERSION;
 pub use stats::stats;
 
+/// A larger drawing would make a page slow.
+pub const MOST_SVG_BYTES: usize = 1 << 20;
+
 /// Our templates write to a string and call nothing that fails.
 pub fn render(page: &impl Template) -> String {
     page.render().unwrap_or_default()

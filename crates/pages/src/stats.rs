@@ -1,16 +1,16 @@
 //! The page of an experiment's statistics.
 
 use askama::Template;
-use puzzledrop_core::puzzle::{Block, Report, ReportPage};
+use puzzledrop_core::puzzle::{Block, ReportPage};
 
 use super::{VERSION, render};
 
 #[derive(Template)]
 #[template(path = "stats.html")]
-struct StatsPage {
-    page: ReportPage,
+struct StatsPage<'p> {
+    page: &'p ReportPage,
 }
 
-pub fn stats(report: &dyn Report) -> String {
-    render(&StatsPage { page: report.page() })
+pub fn stats(page: &ReportPage) -> String {
+    render(&StatsPage { page })
 }

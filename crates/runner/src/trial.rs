@@ -7,7 +7,6 @@ use parking_lot::Mutex;
 use puzzledrop_core::budget::Budget;
 use puzzledrop_core::job::suite::{Case, Suite};
 use puzzledrop_core::job::{self, Effort, JobOptions};
-use puzzledrop_core::picture::Scene;
 use puzzledrop_core::puzzle::{Convention, Sizes, Terms};
 use puzzledrop_core::puzzles::Kind;
 
@@ -128,15 +127,14 @@ impl Trial<'_> {
     }
 
     /// As SVG: the answer with its faults if the checker drew it, and else our own solution.
-    pub fn picture(&self, failure: &Failure, budget: &Budget) -> Option<String> {
-        let svg = |scene: &Scene| scene.fits_svg().then(|| scene.svg());
+    pub fn picture(&self, failure: &Failure, most_bytes: usize, budget: &Budget) -> Option<String> {
         let checked = failure.result.checked.as_ref();
         if let Some(Ok(scene)) = checked.and_then(|(checked, _)| checked.judgement.scene.as_ref()) {
-            return svg(scene);
+            return scene.svg_within(most_bytes);
         }
         let (options, budget) = (self.options.with_kind(Some(self.kind)), budget.within(self.options.time_limit));
         let solution = failure.case.problem(&options, &budget)?.problem.clone().solve(&budget).ok()?;
-        svg(&solution.scene(&budget)?.ok()?)
+        solution.scene(&budget)?.ok()?.svg_within(most_bytes)
     }
 
     /// Calls `find` on `0..count` in order, several at once, and gives the lowest index at which it found something.

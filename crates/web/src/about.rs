@@ -1,12 +1,13 @@
 //! What the page builds its forms from: the kinds with their options and limits, and the examples.
 
 use puzzledrop_core::examples::EXAMPLES;
+use puzzledrop_core::job::DEFAULT_FILE_MIB;
 use puzzledrop_core::puzzle::{Choice, OptionHelp};
 use puzzledrop_core::puzzles::Kind;
 use serde_json::{Value, json};
 
 pub fn about() -> Value {
-    json!({ "kinds": Kind::all().map(kind).collect::<Vec<_>>(), "examples": EXAMPLES })
+    json!({ "kinds": Kind::all().map(kind).collect::<Vec<_>>(), "examples": EXAMPLES, "mostMib": DEFAULT_FILE_MIB })
 }
 
 fn kind(kind: Kind) -> Value {

@@ -10,20 +10,16 @@ mod tests;
 mod view;
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use puzzledrop_core::budget::{Budget, Clock};
 use puzzledrop_core::job::crosscheck::CrossCheck;
 use puzzledrop_core::job::request::Generate;
-use puzzledrop_core::job::{self, Document, JobOptions, Outcome, ProblemFile, Summary, pairing};
+use puzzledrop_core::job::{self, DEFAULT_TIME_LIMIT, Document, JobOptions, Outcome, ProblemFile, Summary, pairing};
 use puzzledrop_core::puzzle::{Explanation, Role, Stop, Terms};
 use puzzledrop_core::puzzles::{Kind, OptionValues};
 use puzzledrop_pages as pages;
 use serde::Deserialize;
 use serde_json::{Value, json};
-
-/// As on the command line.
-const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -74,12 +70,16 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(clock: Clock) -> Self {
-        Self { clock, options: JobOptions { time_limit: TIME_LIMIT, ..JobOptions::default() }, files: BTreeMap::new() }
+        Self {
+            clock,
+            options: JobOptions { time_limit: DEFAULT_TIME_LIMIT, ..JobOptions::default() },
+            files: BTreeMap::new(),
+        }
     }
 
     /// Gives JSON or a file's bytes, as the request calls for, or else a message for the user.
     pub fn answer(&mut self, request: &[u8], bytes: Vec<u8>) -> Result<Vec<u8>, String> {
-        let budget = Budget::new(self.clock).within(TIME_LIMIT);
+        let budget = Budget::new(self.clock).within(DEFAULT_TIME_LIMIT);
         let value = match serde_json::from_slice(request).map_err(|error| error.to_string())? {
             Request::About => about::about(),
             Request::Configure(options) => self.configure(options)?,

@@ -10,14 +10,12 @@ use puzzledrop_core::puzzle::{Explanation, Verdict};
 use puzzledrop_pages as pages;
 use serde_json::{Value, json};
 
-/// A larger drawing would make the page slow, so it is shown as a PNG.
-const MOST_SVG_BYTES: usize = 1 << 20;
 /// Only so much of a solution is shown. All of it can be saved.
 const SHOWN_BYTES: usize = 32 << 10;
 
 pub fn show(document: &Document, outcome: &Outcome, budget: &Budget) -> Value {
     let (summary, scene) = (Summary::new(document, outcome), scene(outcome, budget));
-    let svg = scene.as_deref().and_then(light_svg);
+    let svg = scene.as_deref().and_then(|scene| scene.svg_within(pages::MOST_SVG_BYTES));
     let mut view = json!({
         "label": summary.label(),
         "tone": pages::tone(&summary),
@@ -57,10 +55,6 @@ fn scene<'o>(outcome: &'o Outcome, budget: &Budget) -> Option<Cow<'o, Scene>> {
     }
 }
 
-fn light_svg(scene: &Scene) -> Option<String> {
-    scene.fits_svg().then(|| scene.svg()).filter(|svg| svg.len() <= MOST_SVG_BYTES)
-}
-
 pub fn solution(outcome: &Outcome) -> Result<Vec<u8>, String> {
     let Outcome::Solved { solution, .. } = outcome else { return Err("there is no solution to save".to_owned()) };
     let mut bytes = Vec::new();
@@ -88,5 +82,5 @@ pub fn steps(explanation: &Explanation) -> Value {
 }
 
 pub fn step_picture(explanation: &Explanation, steps_done: usize) -> Option<String> {
-    light_svg(&explanation.picture_after(steps_done)?.ok()?)
+    explanation.picture_after(steps_done)?.ok()?.svg_within(pages::MOST_SVG_BYTES)
 }

@@ -151,7 +151,7 @@ fn present(trial: &Trial, failure: Failure, has_passed_any: bool, args: &Args) -
     if !args.json {
         print(format!("\n{report}"))?;
     }
-    let svg = trial.picture(&failure, &puzzledrop_files::clock::budget());
+    let svg = trial.picture(&failure, usize::MAX, &puzzledrop_files::clock::budget());
     let contents = Contents { problem: &failure.case.text, output: &failure.result.output, report: &report, svg };
     let Saved { problem, output, names } = saved::save(&args.output, &contents)?;
     if !args.json {

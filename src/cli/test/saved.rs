@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use puzzledrop_core::picture::write_svg_as_png;
 use puzzledrop_files::platform::shown;
 use puzzledrop_files::sha256;
+
+use crate::cli::smooth_png::write_svg_as_png;
 
 /// Lists the hash and name of each file that we wrote, so that the next failure replaces only those.
 const MANIFEST: &str = ".puzzledrop-saved";

@@ -51,7 +51,7 @@ impl Executor {
         outputs.texts = vec![
             (OutputFile::StatsText, report.text()),
             (OutputFile::StatsCsv, report.csv()),
-            (OutputFile::StatsHtml, pages::stats(&*report)),
+            (OutputFile::StatsHtml, pages::stats(&report.page())),
         ];
         Ok(outputs)
     }

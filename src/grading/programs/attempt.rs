@@ -142,7 +142,7 @@ impl Attempt<'_> {
         if has_answered && is_understood && failure.result.outcome != Outcome::TimedOut {
             failure = trial.shrink(failure, &self.task.sizes, SHRINKING, budget, &|_| ());
         }
-        let picture = trial.picture(&failure, budget).filter(|svg| svg.len() <= MOST_PICTURE_BYTES);
+        let picture = trial.picture(&failure, MOST_PICTURE_BYTES, budget);
         budget.check().map_err(|_| Halt::Stopped)?;
         let shown = FailingCase::new(&failure, picture);
         self.journal.add(&Entry::Shown(self.case_hashes[index].clone(), shown.clone()));

@@ -34,6 +34,10 @@ pub use summary::{Source, Status, Summary};
 
 use crate::puzzles::{Kind, Puzzles};
 
+/// The limits on one file, unless the settings give others.
+pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+pub const DEFAULT_FILE_MIB: u64 = 256;
+
 /// The part of the settings that the core needs.
 #[derive(Debug, Clone, Default)]
 pub struct JobOptions {

@@ -2,13 +2,9 @@
 
 mod chart;
 mod plain_png;
-#[cfg(not(target_family = "wasm"))]
-mod smooth_png;
 mod svg;
 
 pub use chart::{Axes, Chart};
-#[cfg(not(target_family = "wasm"))]
-pub use smooth_png::write_svg_as_png;
 
 use crate::grid::Point;
 
@@ -224,6 +220,16 @@ impl Scene {
 
     pub fn fits_svg(&self) -> bool {
         self.width * self.height <= MAX_SVG_CELLS
+    }
+
+    /// The SVG, unless the scene has too many cells for one or it would take more than `most_bytes`.
+    pub fn svg_within(&self, most_bytes: usize) -> Option<String> {
+        self.fits_svg().then(|| self.svg()).filter(|svg| svg.len() <= most_bytes)
+    }
+
+    /// Whether the cells are large enough to gain from smooth edges.
+    pub fn has_large_cells(&self) -> bool {
+        self.style.pixels >= 16
     }
 
     /// One layer for each entry of the legend.

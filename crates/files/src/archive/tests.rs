@@ -68,7 +68,7 @@ fn unfolded(name: &str, bytes: &[u8]) -> Vec<String> {
         Err(ReadError::Refused(why)) => format!("{}: {}", item.path, why.code),
         Err(other) => panic!("{other:?}"),
     };
-    archive.unfold(&Budget::unlimited()).unwrap().iter().map(shown).collect()
+    archive.unfold(&crate::clock::budget()).unwrap().iter().map(shown).collect()
 }
 
 #[test]

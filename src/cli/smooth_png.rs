@@ -1,16 +1,14 @@
 //! A PNG rendered from an SVG, with a font of its own so that it looks the same on every machine.
+//!
+//! It is for small pictures and charts. Large ones take the core's plain renderer; docs/performance.md compares the two.
 
 use std::io::{self, Write};
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
-use super::Scene;
-
 /// Twice the screen's pixels stay sharp in print.
 const SCALE: f32 = 2.0;
-/// A picture with smaller cells is large, and has little to smooth.
-const SMOOTH_CELL_PIXELS: usize = 16;
 
 const REGULAR: FontKey = FontKey(0);
 const BOLD: FontKey = FontKey(1);
@@ -32,16 +30,6 @@ impl FontResolver for OwnFonts {
     }
 }
 
-impl Scene {
-    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.style.pixels >= SMOOTH_CELL_PIXELS {
-            write_svg_as_png(&self.svg(), out)
-        } else {
-            self.write_plain_png(out)
-        }
-    }
-}
-
 pub fn write_svg_as_png(svg: &str, out: &mut dyn Write) -> io::Result<()> {
     let resolvers = Resolvers { font: &OwnFonts, ..Resolvers::default() };
     let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(io::Error::other)?;
@@ -53,13 +41,15 @@ pub fn write_svg_as_png(svg: &str, out: &mut dyn Write) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use puzzledrop_core::picture::Scene;
+
     use super::*;
 
     #[test]
     fn a_title_is_drawn_without_any_font_of_the_system() {
         let dark_pixels = |title: &str| {
             let mut bytes = Vec::new();
-            Scene::board(title.to_owned(), 2, 2).unwrap().write_png(&mut bytes).unwrap();
+            write_svg_as_png(&Scene::board(title.to_owned(), 2, 2).unwrap().svg(), &mut bytes).unwrap();
             Pixmap::decode_png(&bytes).unwrap().pixels().iter().filter(|pixel| pixel.red() < 128).count()
         };
         assert_eq!(dark_pixels(""), 0);
