@@ -3,9 +3,6 @@
 use puzzledrop_files::Key;
 use serde::{Deserialize, Serialize};
 
-/// A larger picture is left out of the feedback.
-const MOST_PICTURE_BYTES: usize = 400_000;
-
 /// Bytes that last from one grading to the next. Losing them costs only time, so no call reports an error.
 pub trait Cache: Sync {
     /// Empty if there is no such entry.
@@ -40,15 +37,15 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub(crate) fn keep(svg: &str, cache: &dyn Cache) -> Option<Self> {
-        if svg.len() > MOST_PICTURE_BYTES {
-            return None;
-        }
+    /// A larger one is left out of the feedback.
+    pub(crate) const MOST_BYTES: usize = 400_000;
+
+    pub(crate) fn keep(svg: &str, cache: &dyn Cache) -> Self {
         let picture = Self { key: Key::of_bytes(svg.as_bytes()), bytes: svg.len() as u64 };
         if !picture.is_in(cache) {
             cache.write(&picture.key, svg.as_bytes());
         }
-        Some(picture)
+        picture
     }
 
     pub(crate) fn is_in(&self, cache: &dyn Cache) -> bool {

@@ -22,7 +22,6 @@ mod history;
 mod id;
 mod judge;
 mod mark;
-mod parallel;
 mod points;
 mod program_report;
 mod programs;
@@ -48,6 +47,7 @@ pub use id::Id;
 pub use mark::{FileUse, JudgedAnswer, Mark};
 pub use points::Points;
 pub use program_report::{FamilyResult, ProgramReport};
+use puzzledrop_runner::parallel;
 pub use questions::Question;
 pub use resources::{GradingError, Resources};
 pub use schedule::{Deadline, Schedule, shown_time};
@@ -64,7 +64,7 @@ pub fn grade(
     let (assignment, count, done) = (&class.assignment, class.submissions.len(), AtomicUsize::new(0));
     let (judge, decisions) = (Judge::new(assignment, count, resources)?, Decisions::new(decisions));
     (resources.on_progress)(0, count);
-    let students = parallel::try_map(&class.submissions, resources.workers, |submission| {
+    let students = parallel::try_map(resources.workers, &class.submissions, |submission| {
         let decisions = decisions.about(submission);
         let work = judge.work_of(submission, &decisions)?;
         let decided = decide::apply(assignment, submission, work, &decisions, history.of(&submission.key));

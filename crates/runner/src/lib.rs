@@ -6,6 +6,7 @@ mod child;
 pub mod command;
 pub mod excerpt;
 pub mod folder;
+pub mod parallel;
 pub mod process;
 mod program;
 pub mod results;

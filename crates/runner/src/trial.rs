@@ -7,11 +7,11 @@ use parking_lot::Mutex;
 use puzzledrop_core::budget::Budget;
 use puzzledrop_core::job::suite::{Case, Suite};
 use puzzledrop_core::job::{self, Effort, JobOptions};
-use puzzledrop_core::picture::Scene;
 use puzzledrop_core::puzzle::{Convention, Sizes, Terms};
 use puzzledrop_core::puzzles::Kind;
 
 use super::case::{CaseError, CaseResult, Outcome, Runner};
+use super::parallel::find_first;
 use super::results::{CaseMark, Failure, SuiteResult};
 
 /// After so many time-outs in a family, its larger cases are skipped.
@@ -60,7 +60,7 @@ impl Trial<'_> {
         let is_to_run = |marks: &[Option<CaseMark>], index: usize| {
             marks[index].is_none() && !is_skipped(cases, marks, index, self.most_time_outs)
         };
-        let halt = self.find_first(cases.len(), |index| {
+        let halt = find_first(self.jobs, cases.len(), |index| {
             if !is_to_run(&so_far.lock().marks, index) {
                 return None;
             }
@@ -99,7 +99,7 @@ impl Trial<'_> {
         // Where a time-out is not the fault that is sought, it only costs time.
         let stray_time_outs = AtomicUsize::new(0);
         let mut first_failing = |candidates: &[String]| {
-            let (_, (index, case, result)) = self.find_first(candidates.len(), |index| {
+            let (_, (index, case, result)) = find_first(self.jobs, candidates.len(), |index| {
                 let case = Case::new(family, candidates[index].clone());
                 let is_worth_trying = stray_time_outs.load(Relaxed) < TIME_OUTS_IN_A_FAMILY;
                 let result = is_worth_trying.then(|| self.run_one(&case, budget))?.ok()?;
@@ -128,40 +128,14 @@ impl Trial<'_> {
     }
 
     /// As SVG: the answer with its faults if the checker drew it, and else our own solution.
-    pub fn picture(&self, failure: &Failure, budget: &Budget) -> Option<String> {
-        let svg = |scene: &Scene| scene.fits_svg().then(|| scene.svg());
+    pub fn picture(&self, failure: &Failure, most_bytes: usize, budget: &Budget) -> Option<String> {
         let checked = failure.result.checked.as_ref();
         if let Some(Ok(scene)) = checked.and_then(|(checked, _)| checked.judgement.scene.as_ref()) {
-            return svg(scene);
+            return scene.svg_within(most_bytes);
         }
         let (options, budget) = (self.options.with_kind(Some(self.kind)), budget.within(self.options.time_limit));
         let solution = failure.case.problem(&options, &budget)?.problem.clone().solve(&budget).ok()?;
-        svg(&solution.scene(&budget)?.ok()?)
-    }
-
-    /// Calls `find` on `0..count` in order, several at once, and gives the lowest index at which it found something.
-    ///
-    /// Rayon would give each thread a stretch of its own, and so start large cases before the small ones are done.
-    fn find_first<T: Send>(&self, count: usize, find: impl Fn(usize) -> Option<T> + Sync) -> Option<(usize, T)> {
-        let (next, found) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-        let work = || {
-            while found.lock().is_empty() {
-                let index = next.fetch_add(1, Relaxed);
-                if index >= count {
-                    break;
-                }
-                if let Some(value) = find(index) {
-                    found.lock().push((index, value));
-                }
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..self.jobs.min(count) {
-                scope.spawn(work);
-            }
-            work();
-        });
-        found.into_inner().into_iter().min_by_key(|&(index, _)| index)
+        solution.scene(&budget)?.ok()?.svg_within(most_bytes)
     }
 }
 

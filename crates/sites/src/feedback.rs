@@ -37,7 +37,7 @@ pub fn feedback_zip(
 
 /// The entry for the latest of the student's uploads that can take feedback.
 fn entry_for(student: &Student, labels: &[Label]) -> Option<FeedbackEntry> {
-    let entries = labels.iter().filter_map(|label| Some((&label.time, label.site.feedback_entry(student, label)?)));
+    let entries = labels.iter().filter_map(|label| Some((&label.time, (label.site.feedback_entry)(student, label)?)));
     entries.max().map(|(_, entry)| entry)
 }
 

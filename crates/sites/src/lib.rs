@@ -1,7 +1,7 @@
 //! Course sites: a [`Class`] from what a site lets one download, and a [`Gradebook`] back as files that it imports.
 //!
 //! [`read_class`] reads the roster, the extensions and the submissions in an assignment's folder. All that is
-//! particular to one site stands in its own module, behind the trait `Site`. Plain folders need no site.
+//! particular to one site stands in its own module, as a `Site`. Plain folders need no site.
 
 mod all_sites;
 mod blackboard;
@@ -16,7 +16,6 @@ pub mod layout;
 pub mod lookup;
 mod members;
 mod moodle;
-mod plain_roster;
 mod roster;
 mod site;
 mod submissions;

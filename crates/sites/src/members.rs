@@ -28,8 +28,8 @@ pub struct Member {
 
 pub struct Members {
     pub by_id: BTreeMap<Id, Member>,
-    /// The name of the site whose sheet lists them. `None` for a plain list.
-    pub site: Option<&'static str>,
+    /// The name of the site whose sheet lists them.
+    pub site: &'static str,
 }
 
 impl Members {

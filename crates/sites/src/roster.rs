@@ -7,17 +7,16 @@ use puzzledrop_files::sheet::{Row, Sheet};
 use puzzledrop_files::{Folder, InputError};
 use puzzledrop_grading::{Gradebook, Id, Student};
 
+use crate::all_sites;
 use crate::columns::{Entries, Target};
 use crate::layout::ROSTER;
 use crate::members::{Member, Members};
 use crate::site::Site;
 use crate::upload::{Results, Upload};
-use crate::{all_sites, plain_roster};
 
 pub struct Roster {
     pub members: Members,
-    /// `None` for a plain list.
-    site: Option<&'static dyn Site>,
+    site: &'static Site,
     sheet: Sheet,
     target: Target,
     /// Whose row begins in each line of the sheet.
@@ -28,8 +27,7 @@ impl Roster {
     /// `None` if the assignment's folder has no roster.
     pub fn read(folder: &Folder, target: Target) -> Result<Option<Self>, InputError> {
         let Some(item) = Sheet::find(folder, ROSTER)? else { return Ok(None) };
-        let is_header =
-            |row: &Row, below: &[Row]| plain_roster::is_header(row) || all_sites::with_header(row, below).is_some();
+        let is_header = |row: &Row, below: &[Row]| all_sites::with_header(row, below).is_some();
         let no_header = |_: &Row| {
             Finding::new("bad-sheet", "this sheet has no ID column")
                 .hint("name the column of the students' ids `id`, or use the course site's grade sheet as it came")
@@ -41,27 +39,23 @@ impl Roster {
 
         let header = &sheet.rows[sheet.header];
         let site = all_sites::with_header(header, &sheet.rows[sheet.header + 1..]);
-        let entries = match site {
-            Some(site) => site.entries(&sheet, &target)?,
-            None if plain_roster::is_header(header) => plain_roster::entries(&sheet)?,
-            None => return Err(sheet.stop(header, no_header(header))),
-        };
+        let site = site.ok_or_else(|| sheet.stop(header, no_header(header)))?;
+        let entries = (site.entries)(&sheet, &target)?;
         if entries.is_empty() {
             return Err(sheet.stop(header, no_students));
         }
         let ids_by_line = entries.iter().map(|(row, member)| (Sheet::line_number(row), Id::new(&member.id))).collect();
-        let members = Members { by_id: by_id(&sheet, entries)?, site: site.map(Site::name) };
+        let members = Members { by_id: by_id(&sheet, entries)?, site: site.name };
         Ok(Some(Self { members, site, sheet, target, ids_by_line }))
     }
 
     /// The site's sheet with the totals filled in. A plain list gives no file.
     pub fn upload(&self, book: &Gradebook) -> Result<Upload, InputError> {
-        let Some(site) = self.site else { return Ok(Upload::default()) };
         let by_id: BTreeMap<Id, &Student> =
             book.students.iter().map(|student| (Id::new(&student.id), student)).collect();
         let students = self.ids_by_line.iter().filter_map(|(&line, id)| Some((line, *by_id.get(id)?))).collect();
-        site.upload(&Results {
-            site: site.name(),
+        (self.site.upload)(&Results {
+            site: self.site.name,
             assignment: &book.assignment,
             sheet: &self.sheet,
             target: &self.target,

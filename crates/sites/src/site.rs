@@ -1,59 +1,53 @@
 //! What a course site must tell us, and what a name in its bulk download says.
 
 use std::collections::HashSet;
-use std::fmt::Debug;
 
 use jiff::civil::DateTime;
 use puzzledrop_files::InputError;
 use puzzledrop_files::sheet::{Row, Sheet};
 use puzzledrop_grading::{Id, Student};
 
-use crate::columns::{Entries, Target};
+use crate::columns::{Entries, Identity, Target, header, named};
 use crate::members::Members;
 use crate::upload::{Results, Upload};
 
-pub trait Site: Debug + Sync {
-    fn name(&self) -> &'static str;
-
+pub struct Site {
+    pub name: &'static str,
     /// For each name of the listing, its label if it is one that this site gives.
-    fn labels(&self, listing: &Listing) -> Vec<Option<Label>>;
-
+    pub labels: fn(&Listing) -> Vec<Option<Label>>,
     /// Whether a later upload adds to the earlier ones. Otherwise it replaces them.
-    fn uploads_add_up(&self) -> bool {
-        false
-    }
-
+    pub uploads_add_up: bool,
     /// A student's name for a file, without what the site has added to it.
-    fn name_for_matching(&self, rest: &str) -> String {
-        rest.to_owned()
-    }
-
+    pub name_for_matching: fn(&str) -> String,
     /// The name and the id of the student whose receipt this is.
-    fn person_on<'r>(&self, _receipt: &'r str) -> Option<(&'r str, &'r str)> {
-        None
-    }
-
+    pub person_on: fn(&str) -> Option<(&str, &str)>,
     /// What the student typed into the site's form, if the receipt holds any.
-    fn typed_text(&self, _receipt: &str) -> Option<String> {
-        None
-    }
-
-    /// Whether this row is the header of the sheet that the site exports.
-    fn is_header(&self, row: &Row, below: &[Row]) -> bool;
-
+    pub typed_text: fn(&str) -> Option<String>,
+    /// Whether a row is the header of the sheet that the site exports, given the rows below it.
+    pub is_header: fn(&Row, &[Row]) -> bool,
     /// The students on that sheet.
-    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError>;
-
+    pub entries: for<'s> fn(&'s Sheet, &Target) -> Result<Entries<'s>, InputError>,
     /// That sheet with the grades filled in, made so that importing it changes nothing else.
-    fn upload(&self, _results: &Results) -> Result<Upload, InputError> {
-        Ok(Upload::default())
-    }
-
+    pub upload: fn(&Results) -> Result<Upload, InputError>,
     /// Where in `feedback.zip` the site looks for the feedback on the upload with this label.
-    fn feedback_entry(&self, _student: &Student, _label: &Label) -> Option<FeedbackEntry> {
-        None
-    }
+    pub feedback_entry: fn(&Student, &Label) -> Option<FeedbackEntry>,
 }
+
+/// No site: a list of ids, and perhaps names and groups. Each real site names only what it does otherwise.
+pub const PLAIN: Site = Site {
+    name: "",
+    labels: |_| Vec::new(),
+    uploads_add_up: false,
+    name_for_matching: str::to_owned,
+    person_on: |_| None,
+    typed_text: |_| None,
+    is_header: |row, _| named(row, ID).is_some(),
+    entries: |sheet, _| Identity::with_id(header(sheet), named(header(sheet), ID).unwrap_or_default()).entries(sheet),
+    upload: |_| Ok(Upload::default()),
+    feedback_entry: |_, _| None,
+};
+
+const ID: &[&str] = &["id", "student id"];
 
 /// Where a site looks for one student's feedback in the zip, and in which form it shows it best.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,9 +57,9 @@ pub enum FeedbackEntry {
 }
 
 /// What a course site's name for a file or folder says about its owner and its attempt.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Label {
-    pub site: &'static dyn Site,
+    pub site: &'static Site,
     pub owner: Owner,
     /// The owner's name, as the download spells it.
     pub name: Option<String>,
@@ -113,7 +107,7 @@ pub enum Role {
 /// The names that lie side by side in one folder or archive, and what is known of the class.
 pub struct Listing<'l> {
     /// The site that is asked whether they are its own.
-    pub site: &'static dyn Site,
+    pub site: &'static Site,
     /// The name of that folder or archive.
     pub folder: &'l str,
     pub names: &'l [&'l str],

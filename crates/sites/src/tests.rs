@@ -6,7 +6,7 @@ use puzzledrop_grading::Id;
 
 use crate::all_sites::label_all;
 use crate::blackboard;
-use crate::site::{Label, Role, Site};
+use crate::site::{Label, Role};
 
 /// The labels of names that lie side by side, as `id:rest`, or `-` for a plain name.
 fn read(folder: &str, names: &[&str], known: &[&str]) -> Vec<String> {
@@ -77,7 +77,7 @@ fn the_names_beside_it_settle_a_doubtful_one() {
 
 #[test]
 fn a_receipt_holds_typed_text_in_any_language_or_none() {
-    let typed = |receipt: &str| blackboard::Blackboard.typed_text(receipt);
+    let typed = |receipt: &str| (blackboard::SITE.typed_text)(receipt);
     let english = "Name: J (j)\n\nSubmission Field:\n1 2\n\nComments:\n3\n\nComments:\nNone.\n\nFiles:\nNone.\n";
     assert_eq!(typed(english).as_deref(), Some("1 2\n\nComments:\n3\n"));
     let dutch = "Naam: J (j)\n\nVeld:\n1 2\n3 4\n\nOpmerkingen:\nGeen.\n\nBestanden:\nGeen.\n";

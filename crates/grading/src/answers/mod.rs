@@ -13,6 +13,7 @@ mod handouts;
 mod marker;
 mod matching;
 mod scoring;
+mod semaphore;
 mod swaps;
 
 use puzzledrop_core::puzzles::Kind;
@@ -21,12 +22,12 @@ use serde::{Deserialize, Serialize};
 
 use self::handouts::Handouts;
 use self::marker::Marker;
+use self::semaphore::Semaphore;
 use crate::assignment::{Assignment, Part, Problem};
 use crate::class::{Submission, SubmittedFile};
 use crate::decision::Version;
 use crate::doubt::ReviewReason;
 use crate::mark::{FileUse, Mark};
-use crate::parallel::Semaphore;
 use crate::resources::Resources;
 
 /// An answer is read if it is no larger than this, or than so many times the largest problem. More is runaway output.

@@ -71,8 +71,8 @@ impl Marker<'_> {
         };
         let shows_expected = self.assignment.scoring.show_expected && score.is_some_and(|score| !score.is_full());
         let expected = task.set().filter(|_| shows_expected).and_then(|set| set.expected(budget)).map(str::to_owned);
-        let scene = checked.judgement.scene.and_then(Result::ok).filter(|scene| scene.fits_svg());
-        let picture = scene.and_then(|scene| Picture::keep(&scene.svg(), self.cache));
+        let svg = checked.judgement.scene.and_then(|scene| scene.ok()?.svg_within(Picture::MOST_BYTES));
+        let picture = svg.map(|svg| Picture::keep(&svg, self.cache));
         Mark { answer: Some(answer), expected, picture, has_full_score: score.is_some_and(Score::is_full), ..mark }
     }
 

@@ -181,7 +181,8 @@ impl<'a> Attempt<'a> {
         if has_answered && is_understood && failure.result.outcome != Outcome::TimedOut {
             failure = trial.shrink(failure, &self.bench.task.generated.sizes, SHRINKING, budget, &|_| ());
         }
-        let picture = trial.picture(&failure, budget).and_then(|svg| Picture::keep(&svg, self.bench.cache));
+        let picture =
+            trial.picture(&failure, Picture::MOST_BYTES, budget).map(|svg| Picture::keep(&svg, self.bench.cache));
         budget.check().map_err(|_| Halt::Stopped)?;
         let shown = FailingCase::new(&failure, picture);
         self.journal.add(&Entry::Shown(self.bench.case_hashes[index].clone(), shown.clone()));

@@ -3,43 +3,15 @@
 mod download;
 mod grades;
 
-use puzzledrop_files::InputError;
-use puzzledrop_files::sheet::{Row, Sheet};
-use puzzledrop_grading::Student;
+use crate::site::{FeedbackEntry, PLAIN, Site};
 
-use crate::columns::{Entries, Target};
-use crate::site::{FeedbackEntry, Label, Listing, Site};
-use crate::upload::{Results, Upload};
-
-#[derive(Debug)]
-pub struct Brightspace;
-
-impl Site for Brightspace {
-    fn name(&self) -> &'static str {
-        "Brightspace"
-    }
-
-    fn labels(&self, listing: &Listing) -> Vec<Option<Label>> {
-        download::labels(listing)
-    }
-
-    fn uploads_add_up(&self) -> bool {
-        true
-    }
-
-    fn is_header(&self, row: &Row, below: &[Row]) -> bool {
-        grades::is_header(row, below)
-    }
-
-    fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
-        grades::entries(sheet, target)
-    }
-
-    fn upload(&self, results: &Results) -> Result<Upload, InputError> {
-        grades::upload(results)
-    }
-
-    fn feedback_entry(&self, _student: &Student, label: &Label) -> Option<FeedbackEntry> {
-        download::feedback_name(label).map(FeedbackEntry::Html)
-    }
-}
+pub const SITE: Site = Site {
+    name: "Brightspace",
+    labels: download::labels,
+    uploads_add_up: true,
+    is_header: grades::is_header,
+    entries: grades::entries,
+    upload: grades::upload,
+    feedback_entry: |_, label| download::feedback_name(label).map(FeedbackEntry::Html),
+    ..PLAIN
+};

@@ -32,7 +32,7 @@ fn slug_of_folder<'l>(listing: &Listing<'l>) -> Option<&'l str> {
 
 /// The shortest of the beginnings that the most usernames follow.
 fn slug_before_usernames<'l>(listing: &Listing<'l>) -> Option<&'l str> {
-    let roster = listing.roster.filter(|roster| roster.site == Some(listing.site.name()))?;
+    let roster = listing.roster.filter(|roster| roster.site == listing.site.name)?;
     let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
     for name in listing.names.iter().map(|name| repository(name)).filter(|name| !listing.knows(name)) {
         for (at, _) in name.match_indices('-').filter(|(at, _)| owner(&name[at + 1..], roster).is_some()) {

@@ -88,7 +88,7 @@ impl Finder<'_> {
     fn learn_ids_from_receipts(&mut self, around: &str, entries: &[Entry]) {
         for (entry, label) in entries.iter().zip(self.labels(around, entries)) {
             let id_on_receipt =
-                |label: Label| Some(Id::new(label.site.person_on(&hand_in::receipt(&label, entry)?)?.1));
+                |label: Label| Some(Id::new((label.site.person_on)(&hand_in::receipt(&label, entry)?)?.1));
             self.known.extend(label.and_then(id_on_receipt));
         }
     }

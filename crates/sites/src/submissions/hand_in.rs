@@ -44,8 +44,8 @@ impl HandIn {
                     files.push(SubmittedFile { content: Content::TypedPage, ..file });
                 }
                 (_, Some(receipt)) => {
-                    full_name = full_name.or_else(|| Some(label.site.person_on(&receipt)?.0.to_owned()));
-                    let typed = label.site.typed_text(&receipt).map(Content::TypedText);
+                    full_name = full_name.or_else(|| Some((label.site.person_on)(&receipt)?.0.to_owned()));
+                    let typed = (label.site.typed_text)(&receipt).map(Content::TypedText);
                     files.extend(typed.map(|content| part_of(item, "the typed text", content)));
                     files.push(part_of(item, "the receipt", Content::Receipt));
                 }
@@ -61,7 +61,7 @@ impl HandIn {
     }
 
     pub fn adds_up(&self) -> bool {
-        self.label.as_ref().is_some_and(|label| label.site.uploads_add_up())
+        self.label.as_ref().is_some_and(|label| label.site.uploads_add_up)
     }
 }
 
@@ -85,11 +85,11 @@ fn is_page(name: &str) -> bool {
 fn name_for_matching(name: &str, label: &Label, assignment: &Assignment) -> String {
     let lower_case = name.to_lowercase();
     let would_be_cut = |problem: &str| {
-        label.site.name_for_matching(problem) != problem && lower_case.contains(&problem.to_lowercase())
+        (label.site.name_for_matching)(problem) != problem && lower_case.contains(&problem.to_lowercase())
     };
     if assignment.parts.problems().iter().any(|task| would_be_cut(&task.name)) {
         name.to_owned()
     } else {
-        label.site.name_for_matching(name)
+        (label.site.name_for_matching)(name)
     }
 }

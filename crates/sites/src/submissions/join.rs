@@ -23,7 +23,7 @@ impl Members {
             Owner::Id(id) => self.with_id(id),
             Owner::Group(name) => self.group(name),
             // The download's number is not the one on the site's own sheet, but a grader may have listed it.
-            Owner::Name { id, .. } if self.site != Some(label.site.name()) && self.by_id.contains_key(&Id::new(id)) => {
+            Owner::Name { id, .. } if self.site != label.site.name && self.by_id.contains_key(&Id::new(id)) => {
                 Resolved::One(Id::new(id))
             }
             Owner::Name { has_namesake, .. } => self.person(label.name.as_deref().unwrap_or_default(), *has_namesake),

@@ -1,40 +1,7 @@
-//! Marking several students at once.
-
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+//! Bounding the bytes that are worked on at once.
 
 use parking_lot::{Condvar, Mutex};
 
-/// Maps the items in order on so many threads, and stops at the first error.
-///
-/// A rayon thread that waits takes up other work, which would spend one student's time on another.
-pub fn try_map<T: Sync, U: Send, E: Send>(
-    items: &[T],
-    threads: usize,
-    map: impl Fn(&T) -> Result<U, E> + Sync,
-) -> Result<Vec<U>, E> {
-    let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(items.len())));
-    let work = || {
-        while let index = next.fetch_add(1, Relaxed)
-            && let Some(item) = items.get(index)
-        {
-            let result = map(item).inspect_err(|_| next.store(items.len(), Relaxed));
-            results.lock().push((index, result));
-        }
-    };
-    std::thread::scope(|scope| {
-        for _ in 1..threads.min(items.len()) {
-            // With fewer threads the work only takes longer.
-            _ = std::thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
-    let mut results = results.into_inner();
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
-}
-
-/// Bounds the bytes that are worked on at once.
 pub struct Semaphore {
     total: u64,
     used: Mutex<u64>,
@@ -67,6 +34,9 @@ impl Drop for Permit<'_> {
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::AtomicU64;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use puzzledrop_runner::parallel::try_map;
 
     use super::*;
 
@@ -81,6 +51,6 @@ mod tests {
             inside.fetch_sub(size, Relaxed);
             if fits { Ok(size) } else { Err(()) }
         };
-        assert_eq!(try_map(&sizes, 8, visit), Ok(sizes));
+        assert_eq!(try_map(8, &sizes, visit), Ok(sizes));
     }
 }
