@@ -43,8 +43,8 @@ class Engine {
       worker.onerror = (event) => this.stop(event.message || "the worker could not start");
       worker.onmessage = ({ data }) => {
         if (data.fault) this.stop(data.fault);
-        else if (data.isOk) resolve(data.bytes);
-        else reject(new Error(new TextDecoder().decode(data.bytes)));
+        else if (data.bytes) resolve(data.bytes);
+        else reject(new Error(data.refusal));
       };
       worker.postMessage({ module, request: JSON.stringify(request), file });
     });
