@@ -1,6 +1,6 @@
 //! The figures in docs/performance.md, from the release build, each verified after it is timed.
 //!
-//! `cargo bench` runs all but the soak, and `cargo bench -- WORD` those with WORD in their name.
+//! `cargo bench --bench speed` runs all but the soak, and with `-- WORD` those with WORD in their name.
 
 // A benchmark that cannot set itself up should stop.
 #![allow(clippy::unwrap_used)]
