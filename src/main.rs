@@ -2,8 +2,6 @@
 //!
 //! docs/architecture.md is the map.
 
-#[cfg(target_os = "linux")]
-mod allocator;
 mod cli;
 mod config;
 mod daemon;
@@ -14,6 +12,11 @@ mod key;
 mod outbox;
 mod pages;
 mod results;
+
+/// It is faster than glibc's allocator and musl's; see docs/performance.md. Elsewhere Rust may come without a C compiler.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     cli::main()
