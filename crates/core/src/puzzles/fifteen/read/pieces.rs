@@ -44,7 +44,7 @@ pub fn solution_file(text: &Text, options: Fifteen, budget: &Budget) -> Result<S
     Ok(file)
 }
 
-fn read_all(reader: &mut AnswerReader, text: &Text) -> Result<(), OutOfTime> {
+pub fn read_all(reader: &mut AnswerReader, text: &Text) -> Result<(), OutOfTime> {
     let pieces = pieces(text);
     let mut phrasebooks: Vec<Phrasebook> = Vec::new();
     phrasebooks.resize_with(SIDE_BY_SIDE.min(pieces.len()), Phrasebook::default);
