@@ -2,8 +2,6 @@
 //!
 //! docs/architecture.md is the map.
 
-#[cfg(target_os = "linux")]
-mod allocator;
 mod cli;
 mod config;
 mod course;
@@ -17,6 +15,11 @@ mod outbox;
 mod pages;
 mod results;
 mod sheets;
+
+/// It is faster than glibc's allocator and musl's; see docs/performance.md. Elsewhere Rust may come without a C compiler.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     cli::main()
