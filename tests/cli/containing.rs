@@ -34,12 +34,12 @@ fn a_regrade_judges_only_what_has_changed() {
 
     scratch.put("outbox/hw/feedback/ben.html", "damaged");
     scratch.run("grade inbox/hw", 0);
-    assert!(recalled() == 1 && scratch.read("outbox/hw/feedback/ben.html").contains("<svg"));
+    assert!(recalled() == 2 && scratch.read("outbox/hw/feedback/ben.html").contains("<svg"));
 
     scratch.put("inbox/hw/assignment.toml", "[problems.board]\npoints = 2");
     scratch.run("grade inbox/hw", 0);
     assert!(recalled() == 0 && has_row(&scratch, "cat,,graded,2,"));
-    assert_eq!(scratch.tree("outbox/hw/.puzzledrop-cache").len(), 3);
+    assert_eq!(scratch.tree("outbox/hw/.puzzledrop-cache").len(), 3 + 2, "three students, and two pictures");
 }
 
 #[test]

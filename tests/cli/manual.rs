@@ -317,7 +317,8 @@ fn no_kind_is_named_outside_the_puzzles() {
         let named = SAMPLES
             .iter()
             .find(|(kind, _)| code.contains(&format!(" kind::{kind}")) || code.contains(&format!("(kind::{kind}")));
-        assert!(named.is_none() || name.contains("/puzzles/") || name.contains("tests"), "{name} names {named:?}");
+        let is_test = name.contains("tests") || name.ends_with("simulation.rs");
+        assert!(named.is_none() || name.contains("/puzzles/") || is_test, "{name} names {named:?}");
     }
 }
 

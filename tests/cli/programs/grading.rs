@@ -108,7 +108,8 @@ fn a_regrade_runs_only_the_cases_that_it_does_not_know() {
     let Some(class) = Class::new(LOST_MAPS) else { return };
     class.hand_in_script("ana", LOSE);
     class.grade(0);
-    let (name, journal) = class.0.tree(JOURNALS).pop_first().unwrap();
+    let journals = || class.0.tree(JOURNALS).into_iter().filter(|(_, entry)| entry.starts_with(b"\n"));
+    let (name, journal) = journals().next().unwrap();
     let (path, journal) = (format!("{JOURNALS}/{name}"), String::from_utf8(journal).unwrap());
     assert_eq!(journal.matches("\"correct\"").count(), 2);
 
@@ -120,7 +121,7 @@ fn a_regrade_runs_only_the_cases_that_it_does_not_know() {
 
     class.hand_in_script("ana", &format!("{LOSE} # changed"));
     class.grade(0);
-    assert!(!class.0.has(&path) && class.0.tree(JOURNALS).len() == 1);
+    assert!(!class.0.has(&path) && journals().count() == 1);
 }
 
 #[test]

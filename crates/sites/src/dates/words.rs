@@ -58,7 +58,13 @@ pub fn meanings(word: &str) -> &'static [(&'static str, Meaning)] {
         for &(language, months, days) in LANGUAGES {
             let months = months.into_iter().flatten().flat_map(|names| (1..).map(Meaning::Month).zip(names));
             let days = days.into_iter().flat_map(|names| (0..).map(Meaning::Weekday).zip(names));
-            months.chain(days).for_each(|(meaning, name)| add(language, name, meaning));
+            for (meaning, name) in months.chain(days) {
+                add(language, name, meaning);
+                // In a date, Finnish puts the month in the partitive, which its locale does not list.
+                if language == "fi_FI" {
+                    add(language, &format!("{name}ta"), meaning);
+                }
+            }
         }
         OTHER_SHORT_MONTHS.into_iter().for_each(|(language, name, month)| add(language, name, Meaning::Month(month)));
         index
