@@ -109,14 +109,9 @@ pub fn scene(title: String, panels: impl Iterator<Item = Panel>) -> Result<Scene
                 .map(|point| (point, at.to_string()))
         });
         scene.add(Ink::Grey, "", Marks::Captions(axes.collect()));
-        scene.add(
-            Ink::Black,
-            "",
-            Marks::Captions(vec![
-                (Point::new(top, left), panel.caption.clone()),
-                (Point::new(top + GRID + 2, left), panel.finds()),
-            ]),
-        );
+        let caption = (Point::new(top, left), panel.caption.clone());
+        let finds = (Point::new(top + GRID + 2, left), panel.finds());
+        scene.add(Ink::Black, "", Marks::Captions(vec![caption, finds]));
         panel.draw_walk(&mut scene, place);
         for (((ink, legend), letter), cell) in PIECES.into_iter().zip(LETTERS).zip(panel.map.positions()) {
             scene.add_piece(ink, legend, place(cell), letter);

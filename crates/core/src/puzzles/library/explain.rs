@@ -19,21 +19,15 @@ struct Walk {
 }
 
 pub fn explain(games: &[Game]) -> Explanation {
-    let all = (1..).zip(games).flat_map(|(map_number, game)| {
-        game.runs.iter().map(move |(algorithm, run, _)| Walk {
-            map_number,
-            map: game.map,
-            algorithm: *algorithm,
-            run: run.clone(),
-        })
-    });
-    let mut told = 0;
-    let walks: Vec<Walk> = all
-        .take_while(|walk| {
-            told += walk.run.path.len();
-            told - walk.run.path.len() <= MAX_STEPS
-        })
-        .collect();
+    let (mut walks, mut told) = (Vec::new(), 0);
+    for (map_number, game) in (1..).zip(games) {
+        for (algorithm, run, _) in &game.runs {
+            if told <= MAX_STEPS {
+                told += run.path.len();
+                walks.push(Walk { map_number, map: game.map, algorithm: *algorithm, run: run.clone() });
+            }
+        }
+    }
     let explanation: Explanation = walks.iter().flat_map(|walk| walk.steps(games.len() > 1)).collect();
     explanation.with_pictures(move |done| {
         let mut moments = walks.iter().flat_map(|walk| (0..walk.run.path.len()).map(move |step| (walk, step)));
@@ -93,12 +87,9 @@ impl Walk {
             sentences.extend(is_searching.then(|| format!("The book may be on {left}.")));
         }
         if step == self.run.steps() {
-            let reason = write::reason(&self.map, &self.run);
-            rule = if reason.is_some() { "lose" } else { "win" };
-            sentences
-                .push(reason.map_or("He is at the exit with the book, and wins.".to_owned(), |why| {
-                    format!("He loses: {why}.")
-                }));
+            let loss = write::reason(&self.map, &self.run).map(|why| format!("He loses: {why}."));
+            rule = if loss.is_some() { "lose" } else { "win" };
+            sentences.push(loss.unwrap_or("He is at the exit with the book, and wins.".to_owned()));
         }
         (rule, sentences)
     }

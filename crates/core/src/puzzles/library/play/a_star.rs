@@ -6,16 +6,11 @@
 
 use super::cells::Cells;
 use super::knowledge::Knowledge;
-use super::player::Search;
 use super::route::{self, Route};
 
-pub struct AStar;
-
-impl Search for AStar {
-    fn next_route(&mut self, knowledge: &Knowledge) -> Option<Route> {
-        let (here, safe, unsearched) = (knowledge.position(), knowledge.safe(), knowledge.unsearched());
-        let nearest = Cells::from(here).rings(safe).find(|ring| ring.meets(unsearched))? & unsearched;
-        let target = nearest.iter().min_by_key(|&cell| (Cells::around(cell) & unsearched).len())?;
-        route::plan(here, target, safe)
-    }
+pub fn next_route(knowledge: &Knowledge) -> Option<Route> {
+    let (here, safe, unsearched) = (knowledge.position, knowledge.safe(), knowledge.unsearched());
+    let nearest = Cells::from(here).rings(safe).find(|ring| ring.meets(unsearched))? & unsearched;
+    let target = nearest.iter().min_by_key(|&cell| (Cells::around(cell) & unsearched).len())?;
+    route::plan(here, target, safe)
 }

@@ -27,18 +27,9 @@ impl Hazard {
 
 /// The placements that have Filch on one cell.
 struct Hypothesis {
-    filch: Cells,
-    filch_zone: Cells,
+    /// By hazard: his zone, and his own cell.
+    due_to_filch: [Cells; 2],
     norris: Cells,
-}
-
-impl Hypothesis {
-    fn due_to_filch(&self, hazard: Hazard) -> Cells {
-        match hazard {
-            Hazard::Zone => self.filch_zone,
-            Hazard::Inspector => self.filch,
-        }
-    }
 }
 
 pub struct Belief {
@@ -48,7 +39,8 @@ pub struct Belief {
 impl Belief {
     /// Every placement, those with both inspectors on one cell among them.
     pub fn new() -> Self {
-        let hypothesis = |filch: Cells| Hypothesis { filch, filch_zone: filch.spread(FILCH_REACH), norris: Cells::ALL };
+        let hypothesis =
+            |filch: Cells| Hypothesis { due_to_filch: [filch.spread(FILCH_REACH), filch], norris: Cells::ALL };
         Self { hypotheses: Cell::all().map(Cells::from).map(hypothesis).collect() }
     }
 
@@ -57,7 +49,7 @@ impl Belief {
         let reach = hazard.norris_reach();
         let too_close = absent.spread(reach);
         self.hypotheses.retain_mut(|hypothesis| {
-            let due_to_filch = hypothesis.due_to_filch(hazard);
+            let due_to_filch = hypothesis.due_to_filch[hazard as usize];
             hypothesis.norris = within_reach_of_all(present - due_to_filch, reach, hypothesis.norris - too_close);
             !due_to_filch.meets(absent) && !hypothesis.norris.is_empty()
         });
@@ -67,8 +59,8 @@ impl Belief {
     pub fn possible(&self, hazard: Hazard) -> Cells {
         let (mut due_to_filch, mut norris) = (Cells::NONE, Cells::NONE);
         for hypothesis in &self.hypotheses {
-            due_to_filch |= hypothesis.due_to_filch(hazard);
-            norris |= hypothesis.norris;
+            due_to_filch = due_to_filch | hypothesis.due_to_filch[hazard as usize];
+            norris = norris | hypothesis.norris;
         }
         due_to_filch | norris.spread(hazard.norris_reach())
     }
@@ -76,7 +68,7 @@ impl Belief {
     /// The cells that have `hazard` in every placement.
     pub fn certain(&self, hazard: Hazard) -> Cells {
         self.hypotheses.iter().fold(Cells::ALL, |certain, hypothesis| {
-            let due_to_filch = certain & hypothesis.due_to_filch(hazard);
+            let due_to_filch = certain & hypothesis.due_to_filch[hazard as usize];
             due_to_filch | within_reach_of_all(hypothesis.norris, hazard.norris_reach(), certain - due_to_filch)
         })
     }
@@ -84,8 +76,8 @@ impl Belief {
     /// The number of placements that put `hazard` on `cell`.
     pub fn count(&self, hazard: Hazard, cell: Cell) -> u32 {
         let close = Cells::from(cell).spread(hazard.norris_reach());
-        let culprits = |hypothesis: &Hypothesis| {
-            if hypothesis.due_to_filch(hazard).contains(cell) { hypothesis.norris } else { hypothesis.norris & close }
+        let culprits = |&Hypothesis { due_to_filch, norris }: &Hypothesis| {
+            if due_to_filch[hazard as usize].contains(cell) { norris } else { norris & close }
         };
         self.hypotheses.iter().map(|hypothesis| culprits(hypothesis).len()).sum()
     }
@@ -94,7 +86,9 @@ impl Belief {
 #[cfg(test)]
 impl Belief {
     pub fn allows(&self, filch: Cell, norris: Cell) -> bool {
-        self.hypotheses.iter().any(|hypothesis| hypothesis.filch.contains(filch) && hypothesis.norris.contains(norris))
+        let mut hypotheses = self.hypotheses.iter();
+        hypotheses
+            .any(|Hypothesis { due_to_filch: [_, his], norris: hers }| his.contains(filch) && hers.contains(norris))
     }
 }
 
@@ -104,7 +98,7 @@ fn within_reach_of_all(cells: Cells, reach: u8, mut candidates: Cells) -> Cells 
         if candidates.is_empty() {
             break;
         }
-        candidates &= Cells::from(cell).spread(reach);
+        candidates = candidates & Cells::from(cell).spread(reach);
     }
     candidates
 }

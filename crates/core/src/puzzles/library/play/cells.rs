@@ -4,7 +4,7 @@
 //! at once, and what leaves the grid sideways lands on a spare bit rather than on the next row.
 
 use std::iter;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Sub, SubAssign};
+use std::ops::{BitAnd, BitOr, Not, Sub};
 
 use crate::puzzles::library::map::{Cell, SIDE};
 
@@ -69,7 +69,7 @@ impl Cells {
     pub fn rings(self, open: Self) -> impl Iterator<Item = Self> {
         let mut unreached = open;
         let next_ring = move |&ring: &Self| {
-            unreached -= ring;
+            unreached = unreached - ring;
             Some(ring.spread(1) & unreached)
         };
         iter::successors(Some(self), next_ring).take_while(|ring| !ring.is_empty())
@@ -122,24 +122,6 @@ impl Sub for Cells {
 
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
-    }
-}
-
-impl BitAndAssign for Cells {
-    fn bitand_assign(&mut self, other: Self) {
-        *self = *self & other;
-    }
-}
-
-impl BitOrAssign for Cells {
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
-    }
-}
-
-impl SubAssign for Cells {
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
     }
 }
 

@@ -8,10 +8,10 @@ use super::world::Perception;
 use crate::puzzles::library::map::Cell;
 
 pub struct Knowledge {
-    position: Cell,
-    exit: Cell,
+    pub position: Cell,
+    pub exit: Cell,
     visited: Cells,
-    has_book: bool,
+    pub has_book: bool,
     /// What catches him, which the cloak changes.
     hazard: Hazard,
     belief: Belief,
@@ -41,23 +41,11 @@ impl Knowledge {
         let clear = if outside_zones { view | here } else { view } - zones;
         self.belief.learn(Hazard::Zone, zones, clear);
         self.belief.learn(Hazard::Inspector, inspectors, (view | here) - inspectors);
-        self.visited |= here;
+        self.visited = self.visited | here;
         self.has_book |= finds_book;
         if finds_cloak {
             self.hazard = Hazard::Inspector;
         }
-    }
-
-    pub fn position(&self) -> Cell {
-        self.position
-    }
-
-    pub fn exit(&self) -> Cell {
-        self.exit
-    }
-
-    pub fn has_book(&self) -> bool {
-        self.has_book
     }
 
     pub fn has_visited(&self, cell: Cell) -> bool {
@@ -122,7 +110,7 @@ mod tests {
                 let Continue(perception) = world.enter(cell) else { break };
                 knowledge.absorb(perception);
                 prop_assert!(knowledge.belief.allows(map.filch, map.norris));
-                prop_assert!(knowledge.has_book() || knowledge.unsearched().contains(map.book));
+                prop_assert!(knowledge.has_book || knowledge.unsearched().contains(map.book));
             }
         }
     }

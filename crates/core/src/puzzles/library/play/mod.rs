@@ -16,8 +16,8 @@ mod route;
 mod tests;
 mod world;
 
-use self::a_star::AStar;
-use self::backtracking::Backtracking;
+use std::ops::ControlFlow::Break;
+
 pub(super) use self::cells::Cells;
 pub(super) use self::journal::{Moment, moments};
 use self::world::World;
@@ -66,10 +66,10 @@ impl Run {
 
 /// Plays one game. The same map and algorithm always give the same run.
 pub fn play(map: &Map, algorithm: Algorithm) -> Run {
-    let mut world = World::new(map);
-    let outcome = match algorithm {
-        Algorithm::Backtracking => player::play(&mut world, map.harry, map.exit, Backtracking::default()),
-        Algorithm::AStar => player::play(&mut world, map.harry, map.exit, AStar),
-    };
-    world.finish(outcome)
+    let (mut world, mut trail) = (World::new(map), Vec::new());
+    let Break(outcome) = player::walk(&mut world, map.harry, map.exit, &mut |knowledge| match algorithm {
+        Algorithm::Backtracking => backtracking::next_route(&mut trail, knowledge),
+        Algorithm::AStar => a_star::next_route(knowledge),
+    });
+    Run { outcome, path: world.path }
 }

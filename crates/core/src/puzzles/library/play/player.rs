@@ -5,7 +5,8 @@
 //! only when every cell that he could step on next is proved to catch him, so he never gives up on a
 //! map that can be won.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::convert::Infallible;
+use std::ops::ControlFlow::{self, Break};
 
 use super::Outcome;
 use super::cells::Cells;
@@ -14,24 +15,14 @@ use super::route::{self, Route};
 use super::world::World;
 use crate::puzzles::library::map::Cell;
 
-/// A way of searching the library, which is where the algorithms differ.
-pub trait Search {
-    /// A route proved safe to an unsearched cell, if this search has one to offer.
-    fn next_route(&mut self, knowledge: &Knowledge) -> Option<Route>;
-}
-
-pub fn play(world: &mut World, start: Cell, exit: Cell, search: impl Search) -> Outcome {
-    match walk(world, start, exit, search) {
-        Break(outcome) => outcome,
-        Continue(knowledge) if knowledge.has_book() => Outcome::ExitOutOfReach,
-        Continue(_) => Outcome::BookOutOfReach,
-    }
-}
+/// A way of searching the library, which is where the algorithms differ. It gives a route proved safe to an unsearched
+/// cell, if it has one to offer.
+type Search<'s> = &'s mut dyn FnMut(&Knowledge) -> Option<Route>;
 
 /// Walks until the world ends the game, or until there is nowhere left to go.
-fn walk(world: &mut World, start: Cell, exit: Cell, mut search: impl Search) -> ControlFlow<Outcome, Knowledge> {
+pub fn walk(world: &mut World, start: Cell, exit: Cell, search: Search) -> ControlFlow<Outcome, Infallible> {
     let mut knowledge = Knowledge::new(exit, world.enter(start)?);
-    while let Some(route) = choose_route(&knowledge, &mut search) {
+    while let Some(route) = choose_route(&knowledge, search) {
         for cell in route {
             let is_new = !knowledge.has_visited(cell);
             knowledge.absorb(world.enter(cell)?);
@@ -40,24 +31,24 @@ fn walk(world: &mut World, start: Cell, exit: Cell, mut search: impl Search) -> 
             }
         }
     }
-    Continue(knowledge)
+    Break(if knowledge.has_book { Outcome::ExitOutOfReach } else { Outcome::BookOutOfReach })
 }
 
-fn choose_route(knowledge: &Knowledge, search: &mut impl Search) -> Option<Route> {
-    let (here, exit) = (knowledge.position(), knowledge.exit());
-    let may_leave = knowledge.has_book() && Cells::from(here).flood(knowledge.perhaps_safe()).contains(exit);
+fn choose_route(knowledge: &Knowledge, search: Search) -> Option<Route> {
+    let (here, exit) = (knowledge.position, knowledge.exit);
+    let may_leave = knowledge.has_book && Cells::from(here).flood(knowledge.perhaps_safe()).contains(exit);
     let safe_route = if may_leave {
         route::plan(here, exit, knowledge.safe()).or_else(|| scout(knowledge, exit.into()))
     } else {
         // With the book in hand and the exit cut off, this is a search for the cloak.
-        search.next_route(knowledge).or_else(|| scout(knowledge, knowledge.hiding_places()))
+        search(knowledge).or_else(|| scout(knowledge, knowledge.hiding_places()))
     };
     safe_route.or_else(|| gamble(knowledge))
 }
 
 /// A safe route to the new cell that lies most nearly on the way to `goals`, to see more from there.
 fn scout(knowledge: &Knowledge, goals: Cells) -> Option<Route> {
-    let (here, safe) = (knowledge.position(), knowledge.safe());
+    let (here, safe) = (knowledge.position, knowledge.safe());
     let from_goals: Vec<Cells> = goals.rings(knowledge.perhaps_safe()).collect();
     let lookouts = Cells::from(here).rings(safe).enumerate().filter_map(|(walk, ring)| {
         let new = ring & knowledge.unvisited();
@@ -70,7 +61,7 @@ fn scout(knowledge: &Knowledge, goals: Cells) -> Option<Route> {
 
 /// A route that is safe but for its last cell, the one least likely to catch him.
 fn gamble(knowledge: &Knowledge) -> Option<Route> {
-    let (here, safe) = (knowledge.position(), knowledge.safe());
+    let (here, safe) = (knowledge.position, knowledge.safe());
     let border = Cells::from(here).flood(safe).spread(1) - safe;
     let target = (border & knowledge.perhaps_safe()).iter().min_by_key(|&cell| knowledge.risk(cell))?;
     route::plan(here, target, safe | target.into())

@@ -35,7 +35,7 @@ pub fn plan(start: Cell, goal: Cell, open: Cells) -> Option<Route> {
         if settled.contains(cell) {
             continue;
         }
-        settled |= cell.into();
+        settled = settled | cell.into();
         came_from[usize::from(cell.y)][usize::from(cell.x)] = previous;
         if cell == goal {
             let backwards =

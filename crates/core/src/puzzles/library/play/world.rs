@@ -6,8 +6,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::LazyLock;
 
+use super::Outcome;
 use super::cells::Cells;
-use super::{Outcome, Run};
 use crate::puzzles::library::map::{Cell, Map, SIDE, Scenario};
 
 /// What Harry learns on one cell.
@@ -27,7 +27,7 @@ pub struct Perception {
 pub struct World<'a> {
     map: &'a Map,
     zones: Cells,
-    path: Vec<Cell>,
+    pub path: Vec<Cell>,
     has_book: bool,
     cloaked: bool,
 }
@@ -58,20 +58,12 @@ impl<'a> World<'a> {
         let inspectors = view & Cells::from_iter([map.filch, map.norris]);
         Continue(Perception { position: cell, finds_book, finds_cloak, view, zones: view & self.zones, inspectors })
     }
-
-    pub fn finish(self, outcome: Outcome) -> Run {
-        Run { outcome, path: self.path }
-    }
 }
 
 fn view(scenario: Scenario, from: Cell) -> Cells {
-    static NEAR: LazyLock<Vec<Cells>> = LazyLock::new(|| views(Scenario::Near));
-    static FAR: LazyLock<Vec<Cells>> = LazyLock::new(|| views(Scenario::Far));
-    let views = match scenario {
-        Scenario::Near => &NEAR,
-        Scenario::Far => &FAR,
-    };
-    views[usize::from(from.y * SIDE + from.x)]
+    static VIEWS: [LazyLock<Vec<Cells>>; 2] =
+        [LazyLock::new(|| views(Scenario::Near)), LazyLock::new(|| views(Scenario::Far))];
+    VIEWS[usize::from(scenario.number() - 1)][usize::from(from.y * SIDE + from.x)]
 }
 
 fn views(scenario: Scenario) -> Vec<Cells> {

@@ -47,12 +47,8 @@ impl Display for Study {
             writeln!(f, "\n{first} against {second}\n  steps: {steps}\n  ms:    {time}\n  {on_steps}\n  {on_time}")?;
         }
         for map in self.impossible_maps().take(DRAWN_MAPS) {
-            write!(
-                f,
-                "\nImpossible: {}\n{}",
-                Cells(&map.positions()),
-                Drawing { map: &map, path: &[], colour: false }
-            )?;
+            writeln!(f, "\nImpossible: {}", Cells(&map.positions()))?;
+            write!(f, "{}", Drawing { map: &map, path: &[], colour: false })?;
         }
         Ok(())
     }
@@ -65,15 +61,10 @@ pub fn csv(study: &Study) -> String {
         let shortest = trial.shortest.map_or(String::new(), |steps| steps.to_string());
         let map = format!("{number},\"{}\",{shortest}", Cells(&trial.map.positions()));
         for (group, sample) in study.groups.iter().filter_map(|group| Some((group, trial.samples[group.place]?))) {
-            let (outcome, time) =
-                (if sample.is_win { "win" } else { "lose" }, sample.time_ms.map(|time| time.to_string()));
+            let outcome = if sample.is_win { "win" } else { "lose" };
+            let time = sample.time_ms.map_or(String::new(), |time| time.to_string());
             let algorithm = plain_name(&group.algorithm);
-            csv += &format!(
-                "{map},{},{algorithm},{outcome},{},{}\n",
-                group.scenario,
-                sample.steps,
-                time.unwrap_or_default()
-            );
+            csv += &format!("{map},{},{algorithm},{outcome},{},{time}\n", group.scenario, sample.steps);
         }
     }
     csv
