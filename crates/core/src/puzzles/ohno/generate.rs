@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::board::{Board, Given, grades};
-use super::search::Deduction;
+use super::search::{Solver, blue};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Direction, Grid, Point};
 
@@ -50,12 +50,14 @@ fn forced_board(side: usize, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<Bo
         }
     }
 
-    let mut deduction = Deduction::new(&board, budget)?;
+    let mut solver = Solver::without_lone_blues(&board, budget)?;
+    solver.deduce()?;
     for point in reds {
-        let cell = board.offset(point);
-        if !deduction.knows_red(cell) {
+        let is_red = !blue(board.offset(point));
+        if !solver.holds(is_red) {
             board[point] = Given::Red;
-            deduction.reveal_red(cell)?;
+            solver.state(is_red);
+            solver.deduce()?;
         }
     }
     Ok(board)

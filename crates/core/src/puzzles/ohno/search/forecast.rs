@@ -88,20 +88,18 @@ impl<'a> Forecast<'a> {
         }
         // Where the odds of red are 1 to x, a view passes x cells on average, and a clue has four views.
         let prior_odds = 4.0 * (clues + 1.0) / (grades + 4.0);
+        let prior = |given: &Given| match given {
+            Given::Red => 1.0,
+            Given::Empty => prior_odds / (1.0 + prior_odds),
+            Given::Blue(_) => 0.0,
+        };
         Self {
             givens,
             prior_odds,
             evidence: [(); 2].map(|()| vec![1.0; givens.len()]),
             seen: [(); 2].map(|()| vec![1.0; starts[givens.len()]]),
             starts,
-            red: givens
-                .iter()
-                .map(|&given| match given {
-                    Given::Red => 1.0,
-                    Given::Empty => prior_odds / (1.0 + prior_odds),
-                    Given::Blue(_) => 0.0,
-                })
-                .collect(),
+            red: givens.iter().map(prior).collect(),
             runs: Vec::new(),
         }
     }

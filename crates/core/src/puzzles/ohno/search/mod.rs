@@ -19,8 +19,8 @@ pub mod tests;
 mod trail;
 
 use self::literal::Literal;
-use self::model::blue;
-use self::solver::Solver;
+pub(super) use self::model::blue;
+pub(super) use self::solver::Solver;
 use super::board::{Board, Given, Painting};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Direction, Grid, Point};
@@ -115,25 +115,4 @@ fn in_sight_of_clues(board: &Board, solution: &Painting) -> Grid<bool> {
 
 fn painted(cell: usize, is_blue: bool) -> Literal {
     if is_blue { blue(cell) } else { !blue(cell) }
-}
-
-/// What follows from a solvable board without a guess, as more of its red cells are revealed.
-pub(super) struct Deduction<'a>(Solver<'a>);
-
-impl<'a> Deduction<'a> {
-    pub fn new(board: &Board, budget: &'a Budget) -> Result<Self, OutOfTime> {
-        let mut solver = Solver::without_lone_blues(board, budget)?;
-        solver.deduce()?;
-        Ok(Self(solver))
-    }
-
-    pub fn knows_red(&self, cell: usize) -> bool {
-        self.0.holds(!blue(cell))
-    }
-
-    pub fn reveal_red(&mut self, cell: usize) -> Result<(), OutOfTime> {
-        self.0.state(!blue(cell));
-        self.0.deduce()?;
-        Ok(())
-    }
 }

@@ -12,7 +12,7 @@ const GROWTH: f64 = 1.05;
 const RESCALE_ABOVE: f64 = 1e100;
 const ABSENT: u32 = u32::MAX;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Order {
     activity: Vec<f64>,
     increment: f64,
@@ -37,13 +37,11 @@ impl Order {
         let mut order = Self {
             activity: vec![0.0; variables],
             increment: 1.0,
-            heap: Vec::new(),
             places: vec![ABSENT; variables],
             sequence: Vec::with_capacity(variables),
             ranks: vec![ABSENT; variables],
-            sweep: 0,
             preferred: vec![None; variables],
-            follows_forecast: false,
+            ..Self::default()
         };
         for variable in sequence {
             if order.ranks[variable] == ABSENT {

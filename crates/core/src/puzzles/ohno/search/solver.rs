@@ -29,7 +29,7 @@ pub struct Solver<'a> {
     is_refuted: bool,
     budget: &'a Budget,
     /// How many times a bound has been propagated.
-    steps: usize,
+    pub(super) steps: usize,
     conflicts: usize,
 }
 
@@ -44,17 +44,8 @@ impl<'a> Solver<'a> {
             nogoods.add_variable();
         }
         let order = Order::new(trail.variables(), model.clues_then_cells());
-        Ok(Self {
-            order,
-            model,
-            trail,
-            nogoods,
-            learner: Learner::default(),
-            is_refuted: false,
-            budget,
-            steps: 0,
-            conflicts: 0,
-        })
+        let learner = Learner::default();
+        Ok(Self { order, model, trail, nogoods, learner, is_refuted: false, budget, steps: 0, conflicts: 0 })
     }
 
     /// A solver for every rule.
@@ -83,11 +74,6 @@ impl<'a> Solver<'a> {
 
     pub fn holds(&self, literal: Literal) -> bool {
         self.trail.holds(literal)
-    }
-
-    #[cfg(test)]
-    pub fn steps(&self) -> usize {
-        self.steps
     }
 
     /// Guesses this painting's colours first, which confines a search to the surroundings of a change.

@@ -185,7 +185,7 @@ fn the_work_for_a_cell_does_not_grow_with_the_board() {
         let ((board, _), budget) = (planted(0, 250, red, clues), Budget::unlimited());
         let mut solver = Solver::new(&board, &budget).unwrap();
         assert!(solver.solve(&board).unwrap());
-        assert!(solver.steps() < 24 * board.cells().len(), "{} steps", solver.steps());
+        assert!(solver.steps < 24 * board.cells().len(), "{} steps", solver.steps);
     }
 }
 
