@@ -71,17 +71,12 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {}", puzzledrop_files::platform::shown(folder)))?;
         let page = report.page();
-        for (name, content) in [
-            ("stats.txt", &text),
-            ("stats.json", &json),
-            ("stats.csv", &report.csv()),
-            ("stats.html", &pages::stats(&page)),
-        ] {
-            let path = folder.join(name);
-            args.problem
-                .iter()
-                .chain(&args.runs)
-                .try_for_each(|input| files::refuse_to_overwrite(input, Some(&path)))?;
+        let (csv, html) = (report.csv(), pages::stats(&page));
+        for (ending, content) in [("txt", &text), ("json", &json), ("csv", &csv), ("html", &html)] {
+            let path = folder.join(format!("stats.{ending}"));
+            for input in args.problem.iter().chain(&args.runs) {
+                files::refuse_to_overwrite(input, Some(&path))?;
+            }
             files::write_text(Some(&path), content)?;
         }
         write_pictures(&page.blocks, folder)?;
@@ -128,8 +123,8 @@ fn write_pictures(blocks: &[Block], folder: &Path) -> Result<()> {
         files::write(Some(&path.with_extension("png")), |out| write_svg_as_png(&svg, out))
     };
     blocks.iter().try_for_each(|block| match block {
-        Block::Charts(charts) => charts.iter().try_for_each(|chart| write(chart.title(), chart.svg())),
-        Block::Picture(scene) => write(scene.title(), scene.svg()),
+        Block::Charts(charts) => charts.iter().try_for_each(|chart| write(&chart.title, chart.to_string())),
+        Block::Picture(scene) => write(&scene.title, scene.svg()),
         _ => Ok(()),
     })
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 
 use super::Ink;
-use super::svg::{self, Escaped};
+use super::svg::{self, escaped};
 
 const MOST_BARS: f64 = 20.0;
 const MOST_GRID_LINES: f64 = 5.0;
@@ -24,7 +24,7 @@ pub struct Axes {
 }
 
 pub struct Chart {
-    title: String,
+    pub title: String,
     axes: Axes,
     /// The least value that the first bar counts, and the width of each.
     low: f64,
@@ -62,14 +62,6 @@ impl Chart {
         Self { title: title.to_owned(), axes, low, step, counts, tallest, has_outliers }
     }
 
-    pub fn title(&self) -> &str {
-        &self.title
-    }
-
-    pub fn svg(&self) -> String {
-        self.to_string()
-    }
-
     /// The least value that a bar counts.
     fn edge(&self, bar: usize) -> String {
         // Some systems give the logarithm of 0.1 as a hair under -1.
@@ -104,7 +96,7 @@ impl Display for Chart {
             writeln!(f, r#"<text x="{x:.1}" y="{}">{}</text>"#, BOTTOM + 18.0, self.edge(bar))?;
         }
         let beyond = if self.has_outliers { " (the last bar counts all beyond it too)" } else { "" };
-        let (measured, counted) = (Escaped(self.axes.measured), Escaped(self.axes.counted));
+        let (measured, counted) = (escaped(self.axes.measured), escaped(self.axes.counted));
         writeln!(f, r#"<text x="{}" y="{}">{measured}{beyond}</text>"#, LEFT.midpoint(RIGHT), BOTTOM + 40.0)?;
         writeln!(f, r#"<text transform="translate(20 {}) rotate(-90)">{counted}</text>"#, TOP.midpoint(BOTTOM))?;
         writeln!(f, "</g></svg>")
@@ -126,7 +118,7 @@ mod tests {
     #[test]
     fn every_value_lands_in_the_bar_that_names_it() {
         let axes = Axes { measured: "Time", counted: "Games" };
-        let svg = Chart::histogram("", &[0.0, 0.3, 0.3, 1.0, 7.0], 0.0..=1.0, axes).svg();
+        let svg = Chart::histogram("", &[0.0, 0.3, 0.3, 1.0, 7.0], 0.0..=1.0, axes).to_string();
         let bars: Vec<_> = svg.split("<title>from ").skip(1).filter_map(|rest| rest.split('<').next()).collect();
         assert_eq!(bars, ["0.0: 1", "0.3: 2", "1.0: 2"]);
         assert!(svg.contains(">Time (the last bar counts all beyond it too)<") && svg.contains(">Games<"));

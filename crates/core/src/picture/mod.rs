@@ -4,6 +4,8 @@ mod chart;
 mod plain_png;
 mod svg;
 
+use std::collections::HashSet;
+
 pub use chart::{Axes, Chart};
 
 use crate::grid::Point;
@@ -29,43 +31,24 @@ pub enum Ink {
 }
 
 impl Ink {
-    const ALL: [Self; 15] = [
-        Self::Paper,
-        Self::Black,
-        Self::Grey,
-        Self::Mist,
-        Self::Blue,
-        Self::Sky,
-        Self::PaleBlue,
-        Self::Green,
-        Self::PaleGreen,
-        Self::Orange,
-        Self::PaleOrange,
-        Self::Red,
-        Self::PaleRed,
-        Self::Purple,
-        Self::PalePurple,
+    /// Each with its colour, in the order of the variants.
+    const PALETTE: [(Self, u32); 15] = [
+        (Self::Paper, 0xffffff),
+        (Self::Black, 0x20242a),
+        (Self::Grey, 0x8b929c),
+        (Self::Mist, 0xe4e7eb),
+        (Self::Blue, 0x0072b2),
+        (Self::Sky, 0x56b4e9),
+        (Self::PaleBlue, 0xd3eaf8),
+        (Self::Green, 0x007f5c),
+        (Self::PaleGreen, 0x9fdcc0),
+        (Self::Orange, 0xe69f00),
+        (Self::PaleOrange, 0xfbe3b0),
+        (Self::Red, 0xd55e00),
+        (Self::PaleRed, 0xf4b19a),
+        (Self::Purple, 0xa8508a),
+        (Self::PalePurple, 0xecd0e2),
     ];
-
-    fn rgb(self) -> u32 {
-        match self {
-            Self::Paper => 0xffffff,
-            Self::Black => 0x20242a,
-            Self::Grey => 0x8b929c,
-            Self::Mist => 0xe4e7eb,
-            Self::Blue => 0x0072b2,
-            Self::Sky => 0x56b4e9,
-            Self::PaleBlue => 0xd3eaf8,
-            Self::Green => 0x007f5c,
-            Self::PaleGreen => 0x9fdcc0,
-            Self::Orange => 0xe69f00,
-            Self::PaleOrange => 0xfbe3b0,
-            Self::Red => 0xd55e00,
-            Self::PaleRed => 0xf4b19a,
-            Self::Purple => 0xa8508a,
-            Self::PalePurple => 0xecd0e2,
-        }
-    }
 
     /// The ink in which a label on this one can be read.
     fn contrast(self) -> Self {
@@ -111,7 +94,7 @@ struct Layer {
 /// Layers over a grid of cells, bottom first.
 #[derive(Debug, Clone)]
 pub struct Scene {
-    title: String,
+    pub title: String,
     width: usize,
     height: usize,
     style: Style,
@@ -142,6 +125,7 @@ const MAX_FAULTS: usize = 50;
 
 const WALL_THICKNESS: f32 = 0.3;
 const TILE_SIZE: f32 = 0.94;
+const SWATCH: Style = Style { pixels: 20, piece: 0.95, trail: 0.5 };
 
 impl Scene {
     /// For a board whose every cell holds something to read.
@@ -214,10 +198,6 @@ impl Scene {
         lines
     }
 
-    pub fn title(&self) -> &str {
-        &self.title
-    }
-
     pub fn fits_svg(&self) -> bool {
         self.width * self.height <= MAX_SVG_CELLS
     }
@@ -232,17 +212,6 @@ impl Scene {
         self.style.pixels >= 16
     }
 
-    /// One layer for each entry of the legend.
-    fn legend(&self) -> Vec<&Layer> {
-        let mut entries: Vec<&Layer> = Vec::new();
-        for layer in self.layers.iter().filter(|layer| !layer.legend.is_empty()) {
-            if entries.iter().all(|entry| entry.legend != layer.legend) {
-                entries.push(layer);
-            }
-        }
-        entries
-    }
-
     /// Where the title, the grid and the legend go, for a font whose letters are `letter` pixels wide.
     fn layout(&self, letter: usize) -> Layout<'_> {
         const MARGIN: usize = 16;
@@ -252,9 +221,9 @@ impl Scene {
         let grid = |cells: usize| cells * self.style.pixels + 2 * overhang;
         let inner = grid(self.width).max(self.title.chars().count() * letter).max(30 * letter);
         let (mut x, mut y) = (0, MARGIN + LINE + grid(self.height) + 10);
-        let mut legend = Vec::new();
-        for layer in self.legend() {
-            let length = Layout::SWATCH.pixels + 6 + layer.legend.len() * letter;
+        let (mut legend, mut listed) = (Vec::new(), HashSet::new());
+        for layer in self.layers.iter().filter(|layer| !layer.legend.is_empty() && listed.insert(layer.legend)) {
+            let length = SWATCH.pixels + 6 + layer.legend.len() * letter;
             if x > 0 && x + length > inner {
                 (x, y) = (0, y + LINE);
             }
@@ -273,10 +242,6 @@ struct Layout<'s> {
     title: (usize, usize),
     origin: (usize, usize),
     legend: Vec<(usize, usize, &'s Layer)>,
-}
-
-impl Layout<'_> {
-    const SWATCH: Style = Style { pixels: 20, piece: 0.95, trail: 0.5 };
 }
 
 impl Layer {
@@ -325,6 +290,11 @@ mod tests {
         scene.add(Ink::Black, "wall", Marks::Walls(walls));
         scene.add_piece(Ink::Green, "entry", Point::new(1, 1), "S");
         scene.with_faults([Point::new(2, 1)])
+    }
+
+    #[test]
+    fn the_palette_is_in_the_order_of_the_inks() {
+        assert!(Ink::PALETTE.iter().enumerate().all(|(place, &(ink, _))| ink as usize == place));
     }
 
     #[test]

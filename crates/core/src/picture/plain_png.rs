@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use super::{Ink, Layer, Layout, Marks, Scene, Segment, Style, TILE_SIZE, WALL_THICKNESS};
+use super::{Ink, Layer, Marks, SWATCH, Scene, Segment, Style, TILE_SIZE, WALL_THICKNESS};
 use crate::grid::{Grid, Point};
 
 const LETTER_PIXELS: usize = get_raster_width(FontWeight::Regular, RasterHeight::Size20);
@@ -23,10 +23,10 @@ impl Scene {
             canvas.layer(layer, layout.origin, self.style);
         }
         for &(x, y, layer) in &layout.legend {
-            canvas.layer(&layer.swatch(), (x, y), Layout::SWATCH);
-            canvas.words((x + Layout::SWATCH.pixels + 6, y), layer.legend, None);
+            canvas.layer(&layer.swatch(), (x, y), SWATCH);
+            canvas.words((x + SWATCH.pixels + 6, y), layer.legend, None);
         }
-        let inks = Ink::ALL.iter().flat_map(|ink| ink.rgb().to_be_bytes().into_iter().skip(1));
+        let inks = Ink::PALETTE.iter().flat_map(|(_, rgb)| rgb.to_be_bytes().into_iter().skip(1));
         let greys = (0..GREYS).flat_map(|level| [255 - level * 15; 3]);
         let mut encoder = png::Encoder::new(out, layout.width as u32, layout.height as u32);
         encoder.set_color(png::ColorType::Indexed);
@@ -112,7 +112,7 @@ impl Canvas {
                     let at = Point::new(top + y, left + index * LETTER_PIXELS + x);
                     let colour = match ink {
                         Some(ink) => (cover >= 80).then_some(ink as u8),
-                        None => (cover >= GREYS).then_some(Ink::ALL.len() as u8 + cover / GREYS),
+                        None => (cover >= GREYS).then_some(Ink::PALETTE.len() as u8 + cover / GREYS),
                     };
                     if let Some(colour) = colour.filter(|_| at.row < self.0.height() && at.col < self.0.width()) {
                         self.0[at] = colour;

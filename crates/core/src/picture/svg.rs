@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use askama::filters::{Escaper, Html};
 
-use super::{Ink, Layer, Layout, Marks, Scene, Segment, Style, TILE_SIZE, WALL_THICKNESS};
+use super::{Ink, Layer, Layout, Marks, SWATCH, Scene, Segment, Style, TILE_SIZE, WALL_THICKNESS};
 use crate::grid::Point;
 use crate::text::printable;
 
@@ -13,50 +13,36 @@ const CENTRED: &str = r#"text-anchor="middle" font-weight="600""#;
 
 impl Scene {
     pub fn svg(&self) -> String {
-        Svg(self).to_string()
+        fmt::from_fn(|f| self.write_svg(f)).to_string()
     }
-}
 
-struct Svg<'s>(&'s Scene);
-
-pub(super) struct Escaped<'t>(pub &'t str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        // XML has no way to write most control characters, or these two, and one of them spoils the whole file.
-        Html.write_escaped_str(f, &printable(self.0).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
-    }
-}
-
-impl Display for Ink {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:06x}", self.rgb())
-    }
-}
-
-impl Display for Svg<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let scene = self.0;
-        let Layout { width, height, origin, legend, .. } = scene.layout(LETTER_PIXELS);
-        opening(f, &scene.title, width, height)?;
-        cells(f, origin, scene.style, &scene.layers)?;
+    fn write_svg(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Layout { width, height, origin, legend, .. } = self.layout(LETTER_PIXELS);
+        opening(f, &self.title, width, height)?;
+        cells(f, origin, self.style, &self.layers)?;
         for (x, y, layer) in legend {
-            cells(f, (x, y), Layout::SWATCH, &[layer.swatch()])?;
-            writeln!(
-                f,
-                r#"<text x="{}" y="{}">{}</text>"#,
-                x + Layout::SWATCH.pixels + 6,
-                y + 15,
-                Escaped(layer.legend)
-            )?;
+            cells(f, (x, y), SWATCH, &[layer.swatch()])?;
+            let left = x + SWATCH.pixels + 6;
+            writeln!(f, r#"<text x="{left}" y="{}">{}</text>"#, y + 15, escaped(layer.legend))?;
         }
         writeln!(f, "</svg>")
     }
 }
 
+pub(super) fn escaped(text: &str) -> impl Display {
+    // XML has no way to write most control characters, or these two, and one of them spoils the whole file.
+    fmt::from_fn(move |f| Html.write_escaped_str(f, &printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")))
+}
+
+impl Display for Ink {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:06x}", Self::PALETTE[*self as usize].1)
+    }
+}
+
 /// The root element, the paper and the title.
 pub(super) fn opening(f: &mut Formatter<'_>, title: &str, width: usize, height: usize) -> fmt::Result {
-    let (title, paper, black) = (Escaped(title), Ink::Paper, Ink::Black);
+    let (title, paper, black) = (escaped(title), Ink::Paper, Ink::Black);
     write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img""#)?;
     write!(f, r#" viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif" font-size="13""#)?;
     writeln!(f, r#" fill="{black}">"#)?;
@@ -163,7 +149,7 @@ fn labels(
     let (baseline, size) = ((size * 35.0 + shift * 100.0) as isize, (size * 100.0) as usize);
     writeln!(f, r#"<g transform="scale(.01)" fill="{ink}" font-size="{size}" {style}>"#)?;
     for (Point { row, col }, label) in labels.iter().filter(|(_, label)| !label.is_empty()) {
-        writeln!(f, r#"<text x="{}" y="{}">{}</text>"#, col * 100, *row as isize * 100 + baseline, Escaped(label))?;
+        writeln!(f, r#"<text x="{}" y="{}">{}</text>"#, col * 100, *row as isize * 100 + baseline, escaped(label))?;
     }
     writeln!(f, "</g>")
 }
@@ -174,6 +160,6 @@ mod tests {
 
     #[test]
     fn any_text_stays_text() {
-        assert_eq!(Escaped("<b>\x01\u{ffff}").to_string(), "&#60;b&#62;\\u{1}\u{fffd}");
+        assert_eq!(escaped("<b>\x01\u{ffff}").to_string(), "&#60;b&#62;\\u{1}\u{fffd}");
     }
 }
