@@ -74,8 +74,8 @@ impl Item {
 
     /// The content tells the format, since people rename archives and course sites add to their names.
     fn entries(&self) -> Result<Vec<Entry>, ReadError> {
-        let mut start = Vec::new();
-        let bytes = if matches!(self.origin, Origin::Disk) {
+        if matches!(self.origin, Origin::Disk) {
+            let mut start = Vec::new();
             let (mut file, _) = self.open()?;
             let read = file.by_ref().take(solid::BLOCK_BYTES as u64).read_to_end(&mut start);
             read.map_err(|error| self.failed(&error))?;
@@ -83,10 +83,8 @@ impl Item {
             if solid::Format::of(&start).is_none() && self.may_be_zip(&start) {
                 return zip::entries(Box::new(file)).map_err(ReadError::Refused);
             }
-            self.read()?
-        } else {
-            self.read()?
-        };
+        }
+        let bytes = self.read()?;
         let name = String::from_utf8_lossy(self.path.name());
         let entries = match solid::Format::of(&bytes) {
             Some(format) => format.entries(bytes, archive_stem(&name), self.rules.file_bytes),

@@ -3,7 +3,7 @@
 //! An entry can be reached only by unpacking all that precedes it. So such an archive is unpacked once, into
 //! memory, and the limit on one file holds for the whole of it.
 
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, Cursor, ErrorKind, Read};
 
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
@@ -20,24 +20,21 @@ pub const BLOCK_BYTES: usize = 512;
 #[derive(Clone, Copy)]
 pub enum Format {
     Tar,
-    Compressed(Compression),
+    Compressed(Decoder),
     SevenZip,
 }
 
-#[derive(Clone, Copy)]
-pub enum Compression {
-    Gzip,
-    Bzip2,
-    Xz,
-}
+type Decoder = fn(&mut dyn BufRead) -> Box<dyn Read + '_>;
 
 impl Format {
     pub fn of(start: &[u8]) -> Option<Self> {
         match start {
             _ if is_tar(start) => Some(Self::Tar),
-            [0x1f, 0x8b, ..] => Some(Self::Compressed(Compression::Gzip)),
-            [b'B', b'Z', b'h', ..] => Some(Self::Compressed(Compression::Bzip2)),
-            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Compressed(Compression::Xz)),
+            [0x1f, 0x8b, ..] => Some(Self::Compressed(|packed| Box::new(GzDecoder::new(packed)))),
+            [b'B', b'Z', b'h', ..] => Some(Self::Compressed(|packed| Box::new(BzDecoder::new(packed)))),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => {
+                Some(Self::Compressed(|packed| Box::new(XzReader::new_mem_limit(packed, true, MAX_DECODER_KIB))))
+            }
             [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => Some(Self::SevenZip),
             _ => None,
         }
@@ -48,8 +45,8 @@ impl Format {
         match self {
             Self::Tar => tar_entries(&bytes, limit),
             Self::SevenZip => seven_zip_entries(&bytes, limit),
-            Self::Compressed(compression) => {
-                let unpacked = compression.unpack(&bytes, limit)?;
+            Self::Compressed(decoder) => {
+                let unpacked = unpack(decoder, &bytes, limit)?;
                 drop(bytes);
                 if is_tar(&unpacked) { tar_entries(&unpacked, limit) } else { Ok(vec![file(stem, unpacked)]) }
             }
@@ -57,23 +54,16 @@ impl Format {
     }
 }
 
-impl Compression {
-    fn unpack(self, mut packed: &[u8], limit: u64) -> Result<Vec<u8>, Finding> {
-        let mut unpacked = Vec::new();
-        // Parallel compressors write several streams, and some tars pad the last with zeros.
-        while packed.iter().any(|&byte| byte != 0) {
-            let decoder: Box<dyn Read> = match self {
-                Self::Gzip => Box::new(GzDecoder::new(&mut packed)),
-                Self::Bzip2 => Box::new(BzDecoder::new(&mut packed)),
-                Self::Xz => Box::new(XzReader::new_mem_limit(&mut packed, true, MAX_DECODER_KIB)),
-            };
-            decoder.take(limit + 1 - unpacked.len() as u64).read_to_end(&mut unpacked).map_err(damaged)?;
-            if unpacked.len() as u64 > limit {
-                return Err(unpacks_past(limit));
-            }
+fn unpack(decoder: Decoder, mut packed: &[u8], limit: u64) -> Result<Vec<u8>, Finding> {
+    let mut unpacked = Vec::new();
+    // Parallel compressors write several streams, and some tars pad the last with zeros.
+    while packed.iter().any(|&byte| byte != 0) {
+        decoder(&mut packed).take(limit + 1 - unpacked.len() as u64).read_to_end(&mut unpacked).map_err(damaged)?;
+        if unpacked.len() as u64 > limit {
+            return Err(unpacks_past(limit));
         }
-        Ok(unpacked)
     }
+    Ok(unpacked)
 }
 
 /// Old tars have no signature, but every header has a checksum.

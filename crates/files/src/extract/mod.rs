@@ -33,14 +33,6 @@ pub struct Extracted {
     pub is_word_processed: bool,
 }
 
-impl Extracted {
-    fn from_html(page: &str) -> Self {
-        let mut collector = Collector::default();
-        html::read(page, &mut collector);
-        collector.finish()
-    }
-}
-
 #[derive(Clone, Copy)]
 enum Format {
     Office(&'static office::Dialect),
@@ -66,7 +58,7 @@ impl Format {
         match self {
             Self::Office(dialect) => office::read(bytes, dialect, limit, &mut collector)?,
             _ if bytes.len() as u64 > limit => return Err(too_much_text(limit)),
-            Self::Html => return Ok(Extracted::from_html(&to_string(bytes))),
+            Self::Html => html::read(&to_string(bytes), &mut collector),
             Self::Markdown => markdown::read(&to_string(bytes), &mut collector),
             Self::Notebook => notebook::read(&to_string(bytes), &mut collector)?,
         }

@@ -59,7 +59,7 @@ fn a_page_keeps_its_lines_and_blanks_but_not_the_layout_of_its_source() {
     );
     assert!(!extracted.has_pictures);
     for page in [format!("<p>{MAZE}</p>"), MAZE.replace('\n', "<br/>"), MAZE.replace('\n', "</div><div>")] {
-        assert_eq!(Extracted::from_html(&page).excerpts[0].text, MAZE);
+        assert_eq!(extract("a.html", page).unwrap().excerpts[0].text, MAZE);
     }
 }
 
@@ -109,7 +109,7 @@ fn a_broken_or_huge_document_is_refused() {
 
 #[test]
 fn countless_parts_are_joined_and_none_is_lost() {
-    let excerpts = Extracted::from_html(&"<pre>x</pre>".repeat(3000)).excerpts;
+    let excerpts = extract("a.html", "<pre>x</pre>".repeat(3000)).unwrap().excerpts;
     assert_eq!(excerpts.len(), 1001);
     assert_eq!(excerpts.iter().map(|excerpt| excerpt.text.matches('x').count()).sum::<usize>(), 3000);
 }
