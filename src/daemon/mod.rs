@@ -26,7 +26,7 @@ pub use reload::SettingsFile;
 
 use self::plan::{Action, Event, Hint, Now, Planner, Rules};
 use self::task::TaskResult;
-use self::watch::{Notice, Root};
+use self::watch::Root;
 use self::workers::Workers;
 use crate::config::Settings;
 use crate::execute::Executor;
@@ -45,7 +45,12 @@ const SHORTEST_POLL: Duration = Duration::from_millis(50);
 const MOST_MESSAGES_AT_ONCE: usize = 4096;
 
 enum Message {
-    Notice(Notice),
+    /// Something happened at this path.
+    Noticed(RelPath, Hint),
+    /// Events were lost, and folders made meanwhile are unwatched.
+    Overflow,
+    /// Events can no longer be relied on.
+    Broken(notify::Error),
     Finished(RelPath, TaskResult),
     Stop,
 }
@@ -179,13 +184,8 @@ impl<'d> Daemon<'d> {
                 return Ok(None);
             }
             let planned = self.planner.next_due().filter(|_| self.lock.is_some()).map(|due| self.start + due);
-            let deadline = self
-                .scans_due
-                .values()
-                .copied()
-                .chain(planned)
-                .chain(wants_another_turn.then_some(now))
-                .fold(next_folder_check, Instant::min);
+            let due = self.scans_due.values().copied().chain(planned).chain(wants_another_turn.then_some(now));
+            let deadline = due.fold(next_folder_check, Instant::min);
             finished = self.receive(deadline);
         }
     }
@@ -223,20 +223,18 @@ impl<'d> Daemon<'d> {
         {
             match message {
                 // Of several events for one path, the last one with a hint counts.
-                Message::Notice(Notice::At(path, Hint::None)) => _ = noticed.entry(path).or_insert(Hint::None),
-                Message::Notice(Notice::At(path, hint)) => _ = noticed.insert(path, hint),
-                Message::Notice(Notice::Overflow) => has_lost_events = true,
-                Message::Notice(Notice::Broken(why)) => {
+                Message::Noticed(path, Hint::None) => _ = noticed.entry(path).or_insert(Hint::None),
+                Message::Noticed(path, hint) => _ = noticed.insert(path, hint),
+                Message::Overflow => has_lost_events = true,
+                Message::Broken(why) => {
                     if self.watcher.take().is_some() {
                         self.say_polling(&why);
                         self.scan(RelPath::root(), Hint::None);
                     }
                 }
                 Message::Finished(path, report) => {
-                    finished += usize::from(
-                        report.as_ref().is_ok_and(|results| results.files.iter().all(|result| result.place.is_some()))
-                            && !path.is_root(),
-                    );
+                    let is_published = |results: &Results| results.files.iter().all(|result| result.place.is_some());
+                    finished += usize::from(report.as_ref().is_ok_and(is_published) && !path.is_root());
                     self.budgets.remove(&path);
                     self.planner.handle(Event::Finished(path, report), self.now());
                 }
@@ -276,9 +274,7 @@ impl<'d> Daemon<'d> {
     fn watch_afresh(&mut self) {
         self.watcher = None;
         if self.executor.is_live && !self.executor.settings.watch.poll && self.root.exists() {
-            let sender = self.messages.0.clone();
-            let watcher =
-                watch::watch(self.executor.inbox.root(), move |notice| _ = sender.send(Message::Notice(notice)));
+            let watcher = watch::watch(self.executor.inbox.root(), self.messages.0.clone());
             self.watcher = watcher.inspect_err(|why| self.say_polling(why)).ok();
         }
         self.scan(RelPath::root(), Hint::None);

@@ -3,41 +3,33 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use crossbeam_channel::Sender;
 use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use puzzledrop_files::RelPath;
 use puzzledrop_files::platform::{self, Identity};
 
+use super::Message;
 use super::plan::Hint;
 
-#[derive(Debug)]
-pub enum Notice {
-    /// Something happened at this path.
-    At(RelPath, Hint),
-    /// Events were lost, and folders made meanwhile are unwatched.
-    Overflow,
-    /// Events can no longer be relied on.
-    Broken(notify::Error),
-}
-
-/// Sends notices until it is dropped.
-pub fn watch(inbox: &Path, send: impl Fn(Notice) + Send + 'static) -> notify::Result<RecommendedWatcher> {
+/// Sends messages until it is dropped.
+pub fn watch(inbox: &Path, sender: Sender<Message>) -> notify::Result<RecommendedWatcher> {
     let root = inbox.canonicalize().map_err(notify::Error::io)?;
     // Without the mask our own reading would wake us for ever.
     let config = Config::default()
         .with_follow_symlinks(false)
         .with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
     let watched = root.clone();
+    let send = move |message| _ = sender.send(message);
     let handler = move |event: notify::Result<notify::Event>| match event {
-        Ok(event) if event.need_rescan() => send(Notice::Overflow),
-        Ok(event) => event
-            .paths
-            .iter()
-            .filter_map(|path| RelPath::below(&root, path))
-            .for_each(|path| send(Notice::At(path, hint(event.kind)))),
+        Ok(event) if event.need_rescan() => send(Message::Overflow),
+        Ok(event) => {
+            let paths = event.paths.iter().filter_map(|path| RelPath::below(&root, path));
+            paths.for_each(|path| send(Message::Noticed(path, hint(event.kind))));
+        }
         // A folder may be removed before its watch is set, which is not an error.
         Err(error) if matches!(error.kind, notify::ErrorKind::PathNotFound | notify::ErrorKind::WatchNotFound) => {}
-        Err(error) => send(Notice::Broken(error)),
+        Err(error) => send(Message::Broken(error)),
     };
     let mut watcher = RecommendedWatcher::new(handler, config)?;
     watcher.watch(&watched, RecursiveMode::Recursive)?;

@@ -71,7 +71,7 @@ pub enum Action {
     Warn(String),
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Rules {
     pub settle: Duration,
     pub rescan: Duration,
@@ -115,6 +115,7 @@ pub struct Unfinished {
     pub closed_folders: usize,
 }
 
+#[derive(Default)]
 pub struct Planner {
     rules: Rules,
     snapshot: Snapshot,
@@ -136,15 +137,10 @@ impl Planner {
         Self {
             rules,
             snapshot: Snapshot::new(rules.settle),
-            units: BTreeMap::new(),
-            due: BTreeSet::new(),
-            started: BTreeMap::new(),
-            pairs: Pairs::default(),
-            held_up: BTreeMap::new(),
             is_index_stale: true,
             are_crosschecks_stale: true,
             overview_at: OVERVIEW_PAUSE,
-            actions: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -153,10 +149,9 @@ impl Planner {
             Event::Scanned { start, listing, hint } => {
                 let changes = self.snapshot.update(&start, listing, hint, now);
                 for (path, node) in changes.skipped {
-                    let why = if let Node::Closed(why) = node {
-                        format!("cannot look into it: {why}")
-                    } else {
-                        "a link, pipe or device is not followed".to_owned()
+                    let why = match node {
+                        Node::Closed(why) => format!("cannot look into it: {why}"),
+                        _ => "a link, pipe or device is not followed".to_owned(),
                     };
                     self.actions.push(Action::Warn(format!("{path}: passed over: {why}")));
                 }
@@ -166,10 +161,8 @@ impl Planner {
             }
             Event::Finished(path, report) => self.finish(&path, report, now),
             Event::OutboxReplaced => {
-                self.handle(
-                    Event::Outdated { units: self.units.keys().cloned().collect(), is_overview_too: true },
-                    now,
-                );
+                let units = self.units.keys().cloned().collect();
+                self.handle(Event::Outdated { units, is_overview_too: true }, now);
             }
             Event::Outdated { units, is_overview_too } => {
                 units.iter().for_each(|path| self.redo(path, None, now));
@@ -298,10 +291,8 @@ impl Planner {
             Partner::Problem(problem, Node::File(stamp)) => stamp.size.max(problem.weight),
             _ => unit.identity.as_ref().map_or(0, |identity| identity.weight),
         };
-        let (size, left_open) = (
-            unit.info.size.saturating_add(beside),
-            self.snapshot.left_open(path, now.running.checked_sub(self.rules.rescan)),
-        );
+        let size = unit.info.size.saturating_add(beside);
+        let left_open = self.snapshot.left_open(path, now.running.checked_sub(self.rules.rescan));
         Some(Task { path: path.clone(), work, size, is_long: unit.is_long || size > FIRST_TRY_BYTES, left_open })
     }
 
@@ -354,14 +345,14 @@ impl Planner {
     }
 
     pub fn unfinished(&self) -> Unfinished {
-        let given_up = || {
-            self.units.values().filter_map(|unit| if let State::GivenUp(why) = &unit.state { Some(why) } else { None })
-        };
-        let failed_writes = given_up().filter(|why| matches!(why, TaskError::Failed(_))).count();
-        Unfinished {
-            being_written: given_up().count() - failed_writes,
-            failed_writes,
-            closed_folders: self.snapshot.closed_folders(),
+        let mut unfinished = Unfinished { closed_folders: self.snapshot.closed_folders(), ..Unfinished::default() };
+        for unit in self.units.values() {
+            match unit.state {
+                State::GivenUp(TaskError::Failed(_)) => unfinished.failed_writes += 1,
+                State::GivenUp(_) => unfinished.being_written += 1,
+                _ => {}
+            }
         }
+        unfinished
     }
 }

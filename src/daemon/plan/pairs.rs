@@ -100,11 +100,8 @@ impl Planner {
             problem.and_then(|path| Some((self.units.get(&path)?.identity.clone()?, self.snapshot.node(&path)?)));
         // An answer that is waiting or being checked is paired again when it is done.
         let Some(unit) = self.units.get_mut(answer).filter(|unit| unit.state == State::Done) else { return };
-        if unit
-            .identity
-            .as_ref()
-            .is_some_and(|result| result.is_stale_for(partner.as_ref().map(|(problem, _)| &**problem)))
-        {
+        let problem = partner.as_ref().map(|(problem, _)| &**problem);
+        if unit.identity.as_ref().is_some_and(|result| result.is_stale_for(problem)) {
             unit.partner = partner.map_or(Partner::None, |(problem, node)| Partner::Problem(problem, node));
             unit.waiting_since = now.running;
             self.schedule(answer, now.running);

@@ -43,6 +43,7 @@ pub struct Changes {
     pub skipped: Listing,
 }
 
+#[derive(Default)]
 pub struct Snapshot {
     settle: Duration,
     nodes: BTreeMap<RelPath, Seen>,
@@ -52,7 +53,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn new(settle: Duration) -> Self {
-        Self { settle, nodes: BTreeMap::new(), assignments: BTreeSet::new() }
+        Self { settle, ..Self::default() }
     }
 
     fn at_and_below(&self, path: &RelPath) -> impl Iterator<Item = (&RelPath, &Seen)> {
