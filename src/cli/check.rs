@@ -70,14 +70,10 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     };
     // The checker can use the memory that the problem's text took.
     drop(problem);
+    let terms = Terms { wants_picture: args.picture.is_some(), ..Terms::open(&budget) };
     let outcome = match answer.why_unread() {
         Some(why) => Outcome::rejected(&answer, why.clone()),
-        None => job::check(
-            &answer,
-            problem_file.as_ref(),
-            &job_options,
-            &Terms { wants_picture: args.picture.is_some(), ..Terms::open(&budget) },
-        ),
+        None => job::check(&answer, problem_file.as_ref(), &job_options, &terms),
     };
     let Outcome::Checked(checked) = &outcome else {
         let mut outputs = Outputs::bare(Summary::new(&answer, &outcome));

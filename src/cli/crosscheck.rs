@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use puzzledrop_core::job::crosscheck::{self, CrossCheck};
 use puzzledrop_core::job::pairing::{pair, stem};
 use puzzledrop_core::job::{self, OtherFile, ProblemFile, Summary};
 use puzzledrop_core::puzzle::{Role, Terms, Verdict};
 use puzzledrop_core::puzzles::Kind;
 use puzzledrop_files::platform::shown;
-use puzzledrop_files::{Inbox, Item, ReadError, RelPath, escaped};
+use puzzledrop_files::{Inbox, Item, ReadError, RelPath, clock, escaped};
 
 use super::{Exit, Options, print};
 use crate::config::Settings;
@@ -72,23 +72,13 @@ fn find(path: &Path, settings: &Settings, found: &mut Found, looked_around: &mut
         (Inbox::new(root.to_owned(), settings.read_rules()), RelPath::below(root, &whole).unwrap_or_default());
     let mut listed: Vec<(Reason, Item)> = Vec::new();
     if !named.is_root() && !named.is_archive() && looked_around.insert(root.to_owned()) {
-        listed.extend(
-            inbox
-                .items(&inbox.scan_top())
-                .into_iter()
-                .filter(|item| !item.is_archive())
-                .map(|item| (Reason::Beside, item)),
-        );
+        let beside = inbox.items(&inbox.scan_top()).into_iter().filter(|item| !item.is_archive());
+        listed.extend(beside.map(|item| (Reason::Beside, item)));
     }
     for item in inbox.items(&inbox.scan(&named)) {
-        let entries = item
-            .unfold(&puzzledrop_files::clock::budget())
-            .map_err(|_| anyhow::anyhow!("it is still being written"))?;
-        listed.extend(
-            entries
-                .into_iter()
-                .map(|entry| (if entry.path == named { Reason::Named } else { Reason::InFolder }, entry)),
-        );
+        for entry in item.unfold(&clock::budget()).map_err(|_| anyhow!("it is still being written"))? {
+            listed.push((if entry.path == named { Reason::Named } else { Reason::InFolder }, entry));
+        }
     }
     let base = RelPath::below(Path::new(""), root).unwrap_or_default();
     for (reason, item) in listed.into_iter().filter(|(_, item)| !item.is_folder()) {
@@ -106,7 +96,7 @@ fn check_folder(
     kind: Kind,
     settings: &Settings,
 ) -> Result<Vec<Summary>> {
-    let budget = || puzzledrop_files::clock::budget().within(settings.time_limit());
+    let budget = || clock::budget().within(settings.time_limit());
     let options = settings.job_options().with_kind(None);
     let mut documents = Vec::new();
     for &(reason, ref input, ref item) in files.values() {

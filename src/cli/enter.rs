@@ -43,11 +43,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let Some(mut dialogue) = settings.puzzles.get(kind).dialogue(ChaCha8Rng::seed_from_u64(random_seed())) else {
         bail!("{kind} cannot be typed in")
     };
-    let save = |dialogue: &dyn Dialogue| {
-        args.output
-            .as_deref()
-            .zip(dialogue.problem())
-            .map_or(Ok(()), |(path, problem)| files::write_text(Some(path), &problem))
+    let save = |dialogue: &dyn Dialogue| match (&args.output, dialogue.problem()) {
+        (Some(path), Some(problem)) => files::write_text(Some(path), &problem),
+        _ => Ok(()),
     };
     let (mut input, is_terminal) = (io::stdin().lock(), io::stdin().is_terminal());
     while let Some(prompt) = dialogue.prompt() {

@@ -28,14 +28,10 @@ pub fn document(path: &Path, settings: &Settings, kind: Option<Kind>, is_hashed:
             .map_err(cannot_open)
             .and_then(|(size, file)| read_bounded(file, size, limit))
     };
+    let options = settings.job_options().with_kind(kind);
+    let budget = puzzledrop_files::clock::budget().within(settings.time_limit());
     match bytes {
-        Ok(bytes) => Document::new(
-            escaped(path),
-            is_hashed.then(|| sha256(&bytes)),
-            bytes,
-            &settings.job_options().with_kind(kind),
-            &puzzledrop_files::clock::budget().within(settings.time_limit()),
-        ),
+        Ok(bytes) => Document::new(escaped(path), is_hashed.then(|| sha256(&bytes)), bytes, &options, &budget),
         Err(why) => Document::unread(escaped(path), why),
     }
 }

@@ -40,11 +40,8 @@ impl Census<'_> {
 
     pub fn has_all_of(&self, results: &Results) -> bool {
         let has_outputs = |result: &FileResult| {
-            let endings = result.outputs.iter().chain([&OutputFile::Record]).map(|file| file.ending());
-            result
-                .place
-                .as_ref()
-                .is_none_or(|place| endings.into_iter().all(|ending| self.has(&place.with_ending(ending))))
+            let mut endings = result.outputs.iter().chain([&OutputFile::Record]).map(|file| file.ending());
+            result.place.as_ref().is_none_or(|place| endings.all(|ending| self.has(&place.with_ending(ending))))
         };
         results.files.iter().all(|result| has_outputs(result))
             && results.assignments.iter().flat_map(|graded| graded.outputs.iter()).all(|path| self.has(path))
@@ -52,6 +49,7 @@ impl Census<'_> {
 
     /// Whether the index and the cross-checks are there.
     pub fn has_overview(&self) -> bool {
-        self.outbox.overview.lock().files().all(|path| self.has(path))
+        let overview = self.outbox.overview.lock();
+        overview.pages.iter().chain(overview.row_files.keys()).all(|path| self.has(path))
     }
 }

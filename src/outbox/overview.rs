@@ -15,15 +15,9 @@ use crate::results::{FileResult, OutputFile, Results};
 /// What was last published of the overview.
 #[derive(Default)]
 pub(super) struct Overview {
-    pages: Vec<RelPath>,
+    pub pages: Vec<RelPath>,
     /// The fingerprint of each of the index's further files.
-    row_files: HashMap<RelPath, u64>,
-}
-
-impl Overview {
-    pub fn files(&self) -> impl Iterator<Item = &RelPath> {
-        self.pages.iter().chain(self.row_files.keys())
-    }
+    pub row_files: HashMap<RelPath, u64>,
 }
 
 /// The inbox, as the empty name, and each folder at its top, with the files that take part in its cross-check.
@@ -40,17 +34,13 @@ fn scopes(results: &Results) -> BTreeMap<&[u8], Vec<&FileResult>> {
     scopes
 }
 
-fn has_two_answers(file_results: &[&FileResult]) -> bool {
-    file_results.iter().filter(|result| result.summary.role == Some(Role::Answer)).nth(1).is_some()
-}
-
 impl Outbox {
     pub fn publish_overview(&self, results: &Results, with_crosschecks: bool, is_live: bool) -> Result<(), WriteError> {
         let (mut links, mut pages, mut crosschecked) = (Vec::new(), vec![RelPath::from(INDEX)], Ok(()));
         for (name, file_results) in scopes(results) {
             let folder = RelPath::root().join(name);
             let place = mirror(&folder);
-            let is_wanted = has_two_answers(&file_results);
+            let is_wanted = file_results.iter().filter(|result| result.summary.role == Some(Role::Answer)).count() > 1;
             if with_crosschecks {
                 let published = if is_wanted {
                     self.publish_crosscheck(&folder, &file_results)
@@ -102,11 +92,8 @@ impl Outbox {
             let report = if file.verdict?.is_right() { OutputFile::Check } else { OutputFile::CheckPage };
             Some(places.get(file.input)?.strip(&place)?.with_ending(report.ending()).url())
         };
-        for (name, content) in CROSSCHECKS.into_iter().zip([
-            pretty(&check),
-            check.to_string(),
-            pages::crosscheck(&check, &folder.to_string(), &link),
-        ]) {
+        let contents = [pretty(&check), check.to_string(), pages::crosscheck(&check, &folder.to_string(), &link)];
+        for (name, content) in CROSSCHECKS.into_iter().zip(contents) {
             self.update(&place.join(name), Durability::Unsynced, content.as_bytes())?;
         }
         Ok(())

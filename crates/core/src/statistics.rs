@@ -24,14 +24,8 @@ impl Measures {
         let mean = sorted.iter().sum::<f64>() / count as f64;
         let squares: f64 = sorted.iter().map(|value| (value - mean).powi(2)).sum();
         let deviation = (squares / (count - 1).max(1) as f64).sqrt();
-        Some(Self {
-            mean,
-            median: f64::midpoint(sorted[(count - 1) / 2], sorted[count / 2]),
-            mode,
-            deviation,
-            min,
-            max,
-        })
+        let median = f64::midpoint(sorted[(count - 1) / 2], sorted[count / 2]);
+        Some(Self { mean, median, mode, deviation, min, max })
     }
 
     pub const NAMES: [&str; 6] = ["mean", "median", "mode", "std dev", "min", "max"];

@@ -32,11 +32,8 @@ impl CrossCheckPage<'_> {
         // Where all the files have one name, their folders tell them apart.
         let shared = self.check.files.first().and_then(|first| Some(&first.input[first.input.rfind('/')?..]));
         let shared = shared.filter(|name| self.check.files.iter().all(|file| file.input.ends_with(name))).unwrap_or("");
-        inputs
-            .iter()
-            .map(|input| self.short(input.strip_suffix(shared).unwrap_or(input)))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let names = inputs.iter().map(|input| self.short(input.strip_suffix(shared).unwrap_or(input)));
+        names.collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -4,18 +4,27 @@
 
 mod check;
 mod crosscheck;
-mod stats;
 
 use askama::Template;
 pub use check::check;
 pub use crosscheck::crosscheck;
 use puzzledrop_core::job::{Located, Status, Summary};
-use puzzledrop_core::puzzle::Verdict;
+use puzzledrop_core::puzzle::{Block, ReportPage, Verdict};
 use puzzledrop_core::version::VERSION;
-pub use stats::stats;
 
 /// A larger drawing would make a page slow.
 pub const MOST_SVG_BYTES: usize = 1 << 20;
+
+#[derive(Template)]
+#[template(path = "stats.html")]
+struct StatsPage<'p> {
+    page: &'p ReportPage,
+}
+
+/// The page of an experiment's statistics.
+pub fn stats(page: &ReportPage) -> String {
+    render(&StatsPage { page })
+}
 
 /// Our templates write to a string and call nothing that fails.
 pub fn render(page: &impl Template) -> String {

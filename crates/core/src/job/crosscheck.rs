@@ -143,12 +143,6 @@ impl<'c> CrossCheck<'c> {
     pub fn count(&self, verdict: Verdict) -> usize {
         self.files.iter().filter(|file| file.verdict == Some(verdict)).count()
     }
-
-    /// Each slip that some file shows.
-    pub fn slips(&self) -> Vec<Slip> {
-        let slips: BTreeSet<Slip> = self.files.iter().flat_map(|file| file.slips).copied().collect();
-        slips.into_iter().collect()
-    }
 }
 
 impl<'c> File<'c> {
@@ -229,15 +223,11 @@ impl Display for CrossCheck<'_> {
             )?;
         }
         for (index, reading) in self.readings.iter().enumerate() {
-            writeln!(
-                f,
-                "{}  {}\n    {}",
-                if index == 0 { "\nReadings\n" } else { "" },
-                reading.title(),
-                names(&reading.files)
-            )?;
+            let heading = if index == 0 { "\nReadings\n" } else { "" };
+            writeln!(f, "{heading}  {}\n    {}", reading.title(), names(&reading.files))?;
         }
-        for (index, slip) in self.slips().into_iter().enumerate() {
+        let slips: BTreeSet<&Slip> = self.files.iter().flat_map(|file| file.slips).collect();
+        for (index, slip) in slips.into_iter().enumerate() {
             writeln!(f, "{}  {slip}: {}", if index == 0 { "\nSlips\n" } else { "" }, slip.explanation)?;
         }
         if self.disagreements.is_empty() {

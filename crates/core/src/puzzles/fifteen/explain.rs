@@ -75,12 +75,8 @@ impl Working<'_> {
         let short_line = if self.options.full_lines_only {
             "The short last row is left out, as the settings ask.".to_owned()
         } else {
-            format!(
-                "The short last row takes a run of {}, which leaves {} blocks: {}.",
-                n - 1,
-                m - n + 1,
-                self.product(1, n - 1)
-            )
+            let product = self.product(1, n - 1);
+            format!("The short last row takes a run of {}, which leaves {} blocks: {product}.", n - 1, m - n + 1)
         };
         let total = self.counter.lines(self.options.full_lines_only)[0].in_brief(self.factorials);
         vec![
@@ -98,10 +94,8 @@ impl Working<'_> {
             format!("The three boards hold {}", self.counter.partials_over_turns(k).in_brief(self.factorials))
         } else {
             let places = 4 * windows(n, k);
-            format!(
-                "In the four directions there are {places} places for one, so all turns hold {}",
-                self.product(places, k)
-            )
+            let product = self.product(places, k);
+            format!("In the four directions there are {places} places for one, so all turns hold {product}")
         };
         Step::new("partials", format!("Of {k}-partials, this board holds {here}. {over_turns}."))
     }

@@ -50,18 +50,11 @@ pub fn scene(
     scene.add(Ink::PaleOrange, shade_legend, Marks::Fill(scene.runs(is_shaded)));
     let is_solid = matches!(drawing.style, WallStyle::Solid(_)) || drawing.character(drawing.cells.cells()[0]) >= '▀';
     let is_wall = |at| drawing.is_wall(at);
-    scene.add(
-        Ink::Black,
-        "wall",
-        if is_solid { Marks::Fill(scene.runs(is_wall)) } else { Marks::Walls(scene.lines(is_wall)) },
-    );
+    let walls = if is_solid { Marks::Fill(scene.runs(is_wall)) } else { Marks::Walls(scene.lines(is_wall)) };
+    scene.add(Ink::Black, "wall", walls);
     scene.add(Ink::Blue, "path", Marks::Trail(scene.lines(on_path)));
     scene.add_piece(Ink::Green, "entry", layout.entry.cells[0], "S");
-    scene.add_piece(
-        Ink::Orange,
-        "exit",
-        layout.exit.cells[0],
-        &char::from(layout.exit.marker.unwrap_or(b'E')).to_string(),
-    );
+    let exit_letter = char::from(layout.exit.marker.unwrap_or(b'E')).to_string();
+    scene.add_piece(Ink::Orange, "exit", layout.exit.cells[0], &exit_letter);
     Ok(scene)
 }
