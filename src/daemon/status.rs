@@ -16,7 +16,7 @@ use crate::key::FileInputs;
 use crate::outbox::{Lock, Outbox, mirror};
 use crate::results::{AssignmentResult, FileResult, stale_answers};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct StatusReport {
     schema: u32,
     version: &'static str,
@@ -47,18 +47,8 @@ pub fn look(settings: &Settings) -> Result<StatusReport> {
     let (inbox, outbox) =
         (Inbox::new(settings.inbox.clone(), settings.read_rules()), Outbox::new(settings.outbox.clone()));
     let holder = Lock::holder(&settings.outbox);
-    let (running, process, files) = (holder.is_some(), holder.flatten(), BTreeMap::new());
-    let mut report = StatusReport {
-        schema: SCHEMA,
-        version: VERSION,
-        running,
-        process,
-        files,
-        waiting: vec![],
-        held_up: vec![],
-        needs_a_person: vec![],
-        assignments: vec![],
-    };
+    let (running, process) = (holder.is_some(), holder.flatten());
+    let mut report = StatusReport { schema: SCHEMA, version: VERSION, running, process, ..StatusReport::default() };
 
     let all = inbox.items(&inbox.scan(&RelPath::root()));
     let (mut assignments, on_disk) = partition(all.clone());

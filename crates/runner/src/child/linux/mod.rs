@@ -146,6 +146,7 @@ fn confine(command: &mut Command, backstop: Backstop) {
         let most = Some(most.min(system::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
         (resource, Rlimit { current: most, maximum: most })
     });
+    let clear_all = libc::PR_CAP_AMBIENT_CLEAR_ALL as libc::c_ulong;
     let set_up = move || {
         system::setsid()?;
         // Some emulators lack these two, and the child's process group is still ended without them.
@@ -157,15 +158,7 @@ fn confine(command: &mut Command, backstop: Backstop) {
         // SAFETY: this installs no code. It keeps the child from inheriting that we ignore the signal.
         unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
         // SAFETY: the call takes no pointer. It drops the capabilities that a service may have been started with.
-        unsafe {
-            libc::prctl(
-                libc::PR_CAP_AMBIENT,
-                libc::PR_CAP_AMBIENT_CLEAR_ALL as libc::c_ulong,
-                0_usize,
-                0_usize,
-                0_usize,
-            )
-        };
+        unsafe { libc::prctl(libc::PR_CAP_AMBIENT, clear_all, 0_usize, 0_usize, 0_usize) };
         Ok(())
     };
     // SAFETY: `set_up` only makes system calls. It neither allocates nor takes a lock.
