@@ -35,6 +35,9 @@ pub struct Settings {
     /// From `--kind`.
     #[serde(skip)]
     pub kind: Option<Kind>,
+    /// From `--overwrite`.
+    #[serde(skip)]
+    pub overwrite: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -81,6 +84,7 @@ impl Default for Settings {
             programs: SandboxSettings::default(),
             puzzles: Puzzles::default(),
             kind: None,
+            overwrite: false,
         }
     }
 }

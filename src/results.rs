@@ -136,6 +136,13 @@ impl Results {
         self.assignments.extend_from_slice(&more.assignments);
     }
 
+    /// The files that lie in no assignment.
+    pub fn loose_files(&self) -> impl Iterator<Item = &FileResult> {
+        let is_loose =
+            |file: &&FileResult| self.assignments.iter().all(|graded| file.path.strip(&graded.path).is_none());
+        self.files.iter().map(|file| &**file).filter(is_loose)
+    }
+
     /// How many files and assignments need a person.
     pub fn needing_a_person(&self) -> usize {
         let files = self.files.iter().filter(|result| result.summary.status.needs_a_person());

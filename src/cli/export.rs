@@ -1,7 +1,6 @@
 //! `export`, and `autograde`, which the exported autograder calls.
 
 use std::fs;
-use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -9,11 +8,10 @@ use puzzledrop_core::text::printable;
 use puzzledrop_files::platform::{shown, users};
 use puzzledrop_files::{Folder, Inbox, InputError, RelPath};
 use puzzledrop_grading::{History, NoCache};
-use zip::write::SimpleFileOptions;
 
 use super::{Exit, Options, Rendered, files, tell};
 use crate::config::Settings;
-use crate::course::{Course, Setup};
+use crate::course::{Course, Setup, secret_seed};
 use crate::export::{Package, gradescope, kattis};
 use crate::json::pretty;
 
@@ -46,17 +44,20 @@ enum System {
 
 /// Grade the one submission of an assignment into Gradescope's results.json
 #[derive(clap::Args)]
-#[command(hide = true, after_help = "Example:\n  puzzledrop autograde assignment results/results.json")]
+#[command(hide = true, after_help = "Example:\n  puzzledrop autograde assignment seed results/results.json")]
 pub struct AutogradeArgs {
     dir: PathBuf,
+    /// A file, since a program could read it among the arguments
+    seed: PathBuf,
     results: PathBuf,
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let binary = linux_binary(args.binary.as_deref())?;
+    let (seed, budget) = (secret_seed(), puzzledrop_files::clock::budget());
     let package = with_assignment(&args.dir, &options.folder_settings()?, |folder, setup| match args.to {
-        System::Gradescope => gradescope::package(folder, &setup, &binary).map_err(stopped),
-        System::Kattis => kattis::packages(&setup.assignment, &binary, &puzzledrop_files::clock::budget()),
+        System::Gradescope => gradescope::package(folder, &setup, &binary, seed, &budget).map_err(stopped),
+        System::Kattis => kattis::packages(&setup.assignment, &binary, seed, &budget),
     })?;
     match args.to {
         System::Gradescope => write_zip(&package, &args.output)?,
@@ -68,9 +69,10 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
 }
 
 pub fn autograde(args: &AutogradeArgs, options: &Options) -> Result<Exit> {
+    let seed = fs::read_to_string(&args.seed).context("cannot read the seed")?.trim().parse()?;
     let book = with_assignment(&args.dir, &options.settings()?, |folder, mut setup| {
         setup.assignment.parts.drop_those_by_hand();
-        let (history, budget) = (History::default(), puzzledrop_files::clock::budget());
+        let (history, budget) = (History { seed: Some(seed), ..History::default() }, puzzledrop_files::clock::budget());
         Course::read(folder, setup, &history, &budget)
             .and_then(|course| course.grade(&history, &NoCache, &[], &budget, &|_, _| ()))
             .map_err(stopped)
@@ -105,20 +107,14 @@ fn linux_binary(given: Option<&Path>) -> Result<Vec<u8>> {
 }
 
 fn write_zip(package: &Package, path: &Path) -> Result<()> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for file in &package.files {
-        let mode = if file.is_executable { 0o755 } else { 0o644 };
-        zip.start_file(&file.path, SimpleFileOptions::default().unix_permissions(mode))?;
-        zip.write_all(&file.content)?;
-    }
-    let bytes = zip.finish()?.into_inner();
+    let bytes = package.zipped()?;
     files::write(Some(path), |out| out.write_all(&bytes))
 }
 
 /// An earlier package is left alone: it may hold the teacher's statement, and its old cases would mix with the new.
 fn write_folders(package: &Package, output: &Path) -> Result<()> {
-    let mut folders = package.files.iter().filter_map(|file| Some(output.join(file.path.split_once('/')?.0)));
-    if let Some(folder) = folders.find(|folder| folder.exists()) {
+    let mut folders = package.files.iter().filter_map(|file| Some(output.join(file.path.split('/').next()?)));
+    if let Some(folder) = folders.rfind(|folder| folder.exists()) {
         bail!("{} is there already; remove it, or choose another folder with -o", shown(&folder));
     }
     for file in &package.files {

@@ -10,6 +10,7 @@ use puzzledrop_files::platform::shown;
 use puzzledrop_files::{Folder, Item, RelPath, clock};
 
 use super::{Exit, Options, print};
+use crate::config::Settings;
 use crate::course::layout::is_assignment;
 use crate::execute::{Batch, Executor, TaskError, refuse_nesting};
 use crate::log::{Logger, Verbosity};
@@ -25,10 +26,13 @@ pub struct Args {
     /// Where the marks go [default: the outbox, under DIR's name]
     #[arg(short, long, value_name = "OUTDIR")]
     output: Option<PathBuf>,
+    /// Let upload.csv replace grades that a person gave on the course site
+    #[arg(long)]
+    overwrite: bool,
 }
 
 pub fn run(args: Args, options: &Options) -> Result<Exit> {
-    let (settings, dir) = (options.folder_settings()?, shown(&args.dir));
+    let (settings, dir) = (Settings { overwrite: args.overwrite, ..options.folder_settings()? }, shown(&args.dir));
     let whole = args.dir.canonicalize().with_context(|| format!("cannot open {dir}"))?;
     if !is_assignment(|name, is_folder| {
         whole.join(name).symlink_metadata().is_ok_and(|found| found.is_file() != is_folder)

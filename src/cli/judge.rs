@@ -16,8 +16,8 @@ use crate::config::Settings;
 Example:
   puzzledrop judge 1.in 1.ans feedback/ --partials < team.out
 
-Any answer gets 42 or 43, even one that is too large or takes too long; judgemessage.txt says why.
-Only a fault of the problem or of these arguments exits 2.")]
+A wrong, unreadable or too large answer gets 43, and judgemessage.txt says why.
+A fault of the problem, of these arguments or of puzzledrop exits 2.")]
 pub struct Args {
     /// The problem
     input: PathBuf,
@@ -45,9 +45,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     Ok(exit)
 }
 
-/// DOMjudge switches a validator off once it fails to decide, so even a panic over an answer must end in 43.
+/// Only the answer itself can earn 43.
 fn decide(judge: impl FnOnce() -> (Exit, String)) -> (Exit, String) {
-    job::contained(judge).unwrap_or_else(|fault| (Exit::NotAccepted, format!("error: {}\n", printable(&fault))))
+    job::contained(judge).unwrap_or_else(|fault| (Exit::Trouble, format!("error: {}\n", printable(&fault))))
 }
 
 /// The exit code, and the report for the judges.
@@ -57,8 +57,15 @@ fn judge_standard_input(problem_file: &ProblemFile, settings: &Settings) -> (Exi
     let credited = Convention::credited();
     let terms = Terms { conventions: Some(&credited), ..Terms::open(&budget).without_picture() };
     let outcome = job::check(&answer, Some(problem_file), &settings.job_options(), &terms);
-    let is_right = matches!(&outcome, Outcome::Checked(checked) if checked.judgement.verdict().is_right());
-    (if is_right { Exit::Accepted } else { Exit::NotAccepted }, outcome.report(&answer))
+    let exit = match &outcome {
+        Outcome::Checked(checked) if checked.judgement.verdict().is_right() => Exit::Accepted,
+        Outcome::Undecided { .. } => Exit::Trouble,
+        Outcome::Rejected { .. } if outcome.findings(&answer).iter().any(|why| why.code == "cannot-open") => {
+            Exit::Trouble
+        }
+        _ => Exit::NotAccepted,
+    };
+    (exit, outcome.report(&answer))
 }
 
 #[cfg(test)]
@@ -66,9 +73,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_over_an_answer_is_a_decision_that_names_our_fault() {
+    fn a_panic_over_an_answer_is_no_decision_and_names_our_fault() {
         let (exit, message) = decide(|| panic!("a bug"));
-        assert_eq!(exit, Exit::NotAccepted);
+        assert_eq!(exit, Exit::Trouble);
         assert_eq!(message, "error: a fault in puzzledrop, not in this file: a bug\n");
     }
 }

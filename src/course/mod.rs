@@ -11,6 +11,7 @@ mod setup;
 mod tests;
 mod unused;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use puzzledrop_core::budget::Budget;
@@ -31,14 +32,18 @@ pub struct Course {
     settings_path: RelPath,
 }
 
+/// Too large to guess, and small enough for any reader of TOML or JSON.
+pub fn secret_seed() -> u64 {
+    RandomState::new().hash_one(0) >> 11
+}
+
 impl Course {
     pub fn read(folder: &Folder, setup: Setup, history: &History, budget: &Budget) -> Result<Self, InputError> {
-        let Setup { assignment, settings, column, notes, .. } = setup;
-        let (mut class, download) =
-            puzzledrop_sites::read_class(folder, assignment.into(), column.as_deref(), history, budget)?;
+        let Setup { assignment, settings, class, notes, .. } = setup;
+        let (mut class, download) = puzzledrop_sites::read_class(folder, assignment.into(), &class, history, budget)?;
         class.notes.extend(notes);
         class.warnings.extend(unused::warnings(folder));
-        let decisions = overrides::read(folder, &class)?;
+        let decisions = overrides::read(folder, &mut class)?;
         Ok(Self { class, decisions, download, settings, settings_path: folder.path.join(layout::SETTINGS_FILE) })
     }
 
@@ -61,6 +66,7 @@ impl Course {
             cache,
             sandbox: sandbox.as_ref(),
             budget,
+            fresh_seed: secret_seed(),
             workers: settings.workers(),
             answer_bytes: settings.file_bytes(),
             patience: settings.rescan(),

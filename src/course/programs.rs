@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use puzzledrop_core::budget::Budget;
-use puzzledrop_core::job::suite::{Case, FamilyLabel, SuiteParams};
+use puzzledrop_core::job::suite::{Case, SuiteParams};
 use puzzledrop_core::job::{JobOptions, OtherFile, ProblemFile};
 use puzzledrop_core::puzzle::{Role, Sizes};
 use puzzledrop_core::puzzles::Kind;
@@ -18,8 +18,6 @@ use serde::Deserialize;
 use super::layout::CASES;
 use super::problems::{files_below, not_a_problem};
 
-const STAFF_CASES: FamilyLabel = FamilyLabel { name: "course", aim: "The course's own cases." };
-const DEFAULT_SEED: u64 = 1;
 const MOST_SECONDS: Duration = Duration::from_secs(3600);
 /// The limit on output grows with the largest case, since an answer may repeat its problem several times over.
 const OUTPUT_FOR_INPUT: u64 = 16;
@@ -33,6 +31,8 @@ pub struct ProgramTable {
     families: Option<Vec<String>>,
     sizes: Option<Vec<usize>>,
     seed: Option<u64>,
+    #[serde(default)]
+    show_cases: bool,
     seconds: Option<Seconds>,
     #[serde(default = "default_memory_mib", deserialize_with = "within::<_, 16, 65_536>")]
     memory_mib: u64,
@@ -59,13 +59,15 @@ impl ProgramTable {
             return Err(Finding::new("bad-setting", why));
         }
         let generated =
-            SuiteParams { kind, seed: self.seed.unwrap_or(DEFAULT_SEED), cases, families, sizes: Sizes(self.sizes) };
+            SuiteParams { kind, seed: self.seed.unwrap_or_default(), cases, families, sizes: Sizes(self.sizes) };
         if cases != Some(0) {
             generated.check()?;
         }
         let task = ProgramTask {
             generated,
+            has_own_seed: self.seed.is_some(),
             staff_cases: Vec::new(),
+            shows_staff_cases: self.show_cases,
             limits: Limits { cpu, memory_bytes: self.memory_mib << 20, ..Limits::default() },
             defaults: ProgramSettings { kind: Some(kind), build, run, typed, input, output, final_newline },
         };
@@ -131,7 +133,7 @@ fn read_case(item: &Item, kind: Kind, options: &JobOptions, budget: &Budget) -> 
     match ProblemFile::read(&document, &options, &budget.within(options.time_limit)) {
         Ok(_) => {
             let text = document.text().map_or("", Text::body).trim_matches('\n');
-            Ok(Some(Case::new(STAFF_CASES, format!("{text}\n"))))
+            Ok(Some(Case::new(ProgramTask::STAFF_CASES, format!("{text}\n"))))
         }
         Err(_) if budget.was_interrupted() => Err(InputError::Unsettled(ReadError::Interrupted)),
         Err(_) if document.is_prose() => Ok(None),

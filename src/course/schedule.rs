@@ -1,48 +1,67 @@
 //! The deadlines and the penalty in `assignment.toml`.
 
 use jiff::civil::DateTime;
-use puzzledrop_core::text::Finding;
+use jiff::tz::TimeZone;
+use puzzledrop_core::text::{Finding, excerpt};
 use puzzledrop_core::toml_file::span_of;
 use puzzledrop_grading::{Points, Schedule};
-use puzzledrop_sites::dates::Calendar;
+use puzzledrop_sites::dates::{Calendar, Zone, split_zone};
 use serde::Deserialize;
 use toml::Spanned;
 
+#[derive(Clone, Copy)]
+pub struct WrittenSchedule<'w> {
+    pub due: Option<&'w Spanned<WrittenTime>>,
+    pub closes: Option<&'w Spanned<WrittenTime>>,
+    pub late_per_day: Option<&'w Spanned<f64>>,
+    pub timezone: Option<&'w Spanned<String>>,
+}
+
 /// A TOML date, with or without a time, or the same in quotes.
 #[derive(Deserialize)]
-#[serde(try_from = "toml::Value")]
-pub struct WrittenTime(DateTime);
+#[serde(from = "toml::Value")]
+pub struct WrittenTime(String);
 
-impl TryFrom<toml::Value> for WrittenTime {
-    type Error = &'static str;
-
-    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        let text = match value {
-            toml::Value::Datetime(time) if time.offset.is_some() => {
-                return Err("expected a time on the course site's clock, without a time zone");
-            }
+impl From<toml::Value> for WrittenTime {
+    fn from(value: toml::Value) -> Self {
+        Self(match value {
             toml::Value::Datetime(time) => time.to_string(),
             toml::Value::String(text) => text,
             _ => String::new(),
-        };
-        match Calendar::any().deadlines(&text)[..] {
-            [time] => Ok(Self(time)),
-            _ => Err("expected a date and time such as 2026-03-01T23:59:00"),
-        }
+        })
     }
 }
 
-pub fn read(
-    due: Option<&Spanned<WrittenTime>>,
-    closes: Option<&Spanned<WrittenTime>>,
-    late_per_day: Option<&Spanned<f64>>,
-) -> Result<Schedule, Finding> {
-    let time = |written: &Spanned<WrittenTime>| written.get_ref().0;
-    if let Some(closes) = closes.filter(|closes| due.is_some_and(|due| time(closes) < time(due))) {
-        return Err(Finding::new("bad-setting", "`closes` is before `due`").at(span_of(closes)));
+pub fn read(written: WrittenSchedule) -> Result<Schedule, Finding> {
+    let zone = zone(written)?;
+    let calendar = Calendar::any().in_zone(zone.as_ref());
+    let time = |written: &Spanned<WrittenTime>| -> Result<DateTime, Finding> {
+        match calendar.deadlines(&written.get_ref().0)[..] {
+            [time] => Ok(time),
+            _ => Err(Finding::new("bad-setting", "expected a date and time such as 2026-03-01T23:59:00")
+                .at(span_of(written))),
+        }
+    };
+    let (due, closes) = (written.due.map(time).transpose()?, written.closes.map(time).transpose()?);
+    if let Some(written) = written.closes.filter(|_| closes < due) {
+        return Err(Finding::new("bad-setting", "`closes` is before `due`").at(span_of(written)));
     }
-    let late_per_day = late_per_day.map(|percent| penalty(percent, due.is_some())).transpose()?.flatten();
-    Ok(Schedule { due: due.map(time), closes: closes.map(time), late_per_day })
+    let late_per_day = written.late_per_day.map(|percent| penalty(percent, due.is_some())).transpose()?.flatten();
+    Ok(Schedule { due, closes, late_per_day, zone })
+}
+
+/// Without `timezone`, the offset of a deadline tells the course's clock.
+fn zone(WrittenSchedule { due, closes, timezone, .. }: WrittenSchedule) -> Result<Option<TimeZone>, Finding> {
+    let Some(name) = timezone else {
+        return Ok(due.into_iter().chain(closes).find_map(|time| match split_zone(&time.get_ref().0).1 {
+            Zone::Offset(offset) => Some(TimeZone::fixed(offset)),
+            _ => None,
+        }));
+    };
+    TimeZone::get(name.get_ref()).map(Some).map_err(|_| {
+        let why = Finding::new("bad-setting", format!("there is no time zone `{}`", excerpt(name.get_ref())));
+        why.hint("write it like America/New_York or Europe/Berlin").at(span_of(name))
+    })
 }
 
 fn penalty(written: &Spanned<f64>, has_due_date: bool) -> Result<Option<Points>, Finding> {

@@ -8,8 +8,10 @@ use puzzledrop_core::text::{Finding, Text, to_string};
 use puzzledrop_core::toml_file::parse_toml_with_options;
 use puzzledrop_files::{Folder, InputError, Item, RelPath};
 use puzzledrop_grading::{Assignment, Parts, Scoring};
+use puzzledrop_sites::ClassSettings;
 
 use super::layout::{PROBLEMS, SETTINGS_FILE};
+use super::schedule::WrittenSchedule;
 use super::settings_file::AssignmentToml;
 use super::{problems, programs, schedule, unused};
 use crate::config::Settings;
@@ -18,8 +20,7 @@ pub struct Setup {
     pub assignment: Assignment,
     /// The settings from config.toml, overridden by those in assignment.toml.
     pub settings: Settings,
-    /// The column of the course site's sheet, if it is not named by the title.
-    pub column: Option<String>,
+    pub class: ClassSettings,
     pub problem_files: HashSet<RelPath>,
     /// On the files among the problems and the cases that are neither.
     pub notes: Vec<String>,
@@ -36,7 +37,12 @@ impl Setup {
         // Only the kinds that are marked part by part have options that change a mark.
         let kinds = Kind::all().filter(|kind| kind.about().parts.is_some());
         let mut written: AssignmentToml = parse_toml_with_options(&text, kinds, &mut settings.puzzles).map_err(stop)?;
-        let schedule = schedule::read(written.due.as_ref(), written.closes.as_ref(), written.late_per_day.as_ref());
+        let schedule = schedule::read(WrittenSchedule {
+            due: written.due.as_ref(),
+            closes: written.closes.as_ref(),
+            late_per_day: written.late_per_day.as_ref(),
+            timezone: written.timezone.as_ref(),
+        });
         let (schedule, options, mut notes) = (schedule.map_err(stop)?, settings.job_options(), Vec::new());
 
         let (mut parts, problem_files) = problems::read(folder, &options, budget, &mut notes)?;
@@ -48,15 +54,15 @@ impl Setup {
             return Err(InputError::invalid(&folder.path.join(PROBLEMS), &why, None));
         }
         let credit = written.credit_for(&parts).map_err(stop)?;
-        let AssignmentToml { title, column, partial_credit, conventions, show_expected, .. } = written;
+        let AssignmentToml { title, column, partial_credit, conventions, show_expected, bonus, groups, .. } = written;
         let assignment = Assignment {
             title: title.unwrap_or_else(|| folder.name.to_owned()),
             handouts: unused::handouts(folder, &parts),
             parts: Parts::new(parts),
-            scoring: Scoring { partial_credit, conventions, credit, show_expected },
+            scoring: Scoring { partial_credit, conventions, credit, show_expected, bonus },
             schedule,
             options,
         };
-        Ok(Self { assignment, settings, column, problem_files, notes })
+        Ok(Self { assignment, settings, class: ClassSettings { column, groups }, problem_files, notes })
     }
 }

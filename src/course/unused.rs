@@ -10,7 +10,7 @@ use puzzledrop_grading::{Handout, Part, Warning};
 
 use super::layout::{EXTENSIONS, MENDED, OVERRIDES, PROBLEMS, ROSTER, SETTINGS_FILE, SUBMISSIONS, SUBMISSIONS_ZIP};
 
-const FOLDERS: [&str; 3] = [PROBLEMS, SUBMISSIONS, MENDED];
+const FOLDERS: [&str; 4] = [PROBLEMS, SUBMISSIONS, MENDED, OVERRIDES];
 const SHEETS: [&str; 3] = [ROSTER, OVERRIDES, EXTENSIONS];
 const SHEET_ENDINGS: [&str; 6] = [".csv", ".tsv", ".xls", ".xlsx", ".ods", ".numbers"];
 /// The most letters by which a word may differ from one of ours and still be taken for it.
@@ -53,6 +53,7 @@ pub fn warnings(folder: &Folder) -> Vec<Warning> {
                 (format!("It looks like a second download: put it in place of {SUBMISSIONS_ZIP}, or remove it."), true)
             }
             Mistake::Misnamed(name) => (format!("Did you mean to name it `{name}`?"), true),
+            Mistake::Copy(OVERRIDES) => (format!("To have its decisions count, move it into {OVERRIDES}/."), true),
             Mistake::Copy(name) => (format!("It looks like another version of `{name}`."), false),
             Mistake::UnknownSheet => ("A sheet must be named `roster`, `overrides` or `extensions`.".to_owned(), false),
         };
@@ -70,7 +71,7 @@ fn is_read(item: &Item) -> bool {
 }
 
 fn serves_as(item: &Item, name: &str) -> bool {
-    if FOLDERS.contains(&name) {
+    if FOLDERS.contains(&name) && (item.is_folder() || !SHEETS.contains(&name)) {
         item.path.name() == name.as_bytes()
     } else if SHEETS.contains(&name) {
         !item.is_folder() && Sheet::is_named(item.path.name(), name)
@@ -94,7 +95,8 @@ fn mistake(folder: &Folder, item: &Item) -> Option<Mistake> {
         if words().any(|word| word == SUBMISSIONS) || holds_a_sites_names(folder, item) {
             return Some(Mistake::SecondDownload);
         }
-        return words().any(|word| word == MENDED).then(|| in_place_of(MENDED));
+        let meant = words().any(|word| word == MENDED).then_some(MENDED).or(resembles(OVERRIDES).then_some(OVERRIDES));
+        return meant.map(in_place_of);
     }
     if words().any(|word| word == "toml") && resembles("assignment") {
         return Some(in_place_of(SETTINGS_FILE));

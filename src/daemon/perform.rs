@@ -46,6 +46,7 @@ impl Executor {
                     is_early: mode.is_early,
                     has_name_clash: mode.has_name_clash,
                     is_given_as_problem: false,
+                    is_private: false,
                 };
                 Ok(Results::of_file(self.file(&file_job, budget)?))
             }

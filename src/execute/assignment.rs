@@ -30,6 +30,7 @@ impl Batch<'_> {
         let Executor { inbox, outbox, settings, logger, is_live } = self.executor;
         let (path, place) = (folder.path, mirror(folder.path));
         let (source, cache) = (outbox.source_id(&path.on_disk(inbox.root())), outbox.grading_cache(&place));
+        outbox.make_private(&place)?;
         let setup = Setup::read(folder, settings, self.budget);
         let (solving, problems) = match &setup {
             Ok(setup) => (setup.settings.clone(), setup.problem_files.clone()),
@@ -56,7 +57,9 @@ impl Batch<'_> {
                     outbox.publish_grades(&Publication { place, book, course, upload, cache, key, source })?;
                 // Somebody who runs a command hears the warnings each time, but the daemon does not repeat itself.
                 if published.is_news || !is_live {
-                    book.warnings.iter().for_each(|warning| self.tell(folder.name, warning));
+                    for Warning { message, needs_a_person } in &book.warnings {
+                        logger.confide("warning", &format!("{}: {message}", folder.name), *needs_a_person);
+                    }
                 }
                 (result.summary, result.review) = (book.summary(), Some(book.needing_a_person()));
                 result.open_files = book.students.iter().filter_map(|student| student.open_file.clone()).collect();
@@ -70,10 +73,11 @@ impl Batch<'_> {
         };
         result.outputs = files.into();
         if is_news {
-            logger.result(result.label(), folder.name, &result.summary, result.needs_a_person());
+            let summary = if result.review.is_some() { &result.summary } else { "error.txt has the cause" };
+            logger.result(result.label(), folder.name, summary, result.needs_a_person());
         }
         // The marks come first, since one of the problems may be slow to solve.
-        let files = self.files(self.problem_files(folder)?, &solving, &problems, Duration::MAX)?;
+        let files = self.files(self.problem_files(folder)?, &solving, Some(&problems), Duration::MAX)?;
         Ok(Results { files, assignments: vec![result], ..Results::default() })
     }
 
@@ -85,9 +89,8 @@ impl Batch<'_> {
         let history = if is_another_class { History::default() } else { history };
         let on_progress = |done, students| logger.students_graded(done, students);
         let mut book = course.grade(&history, cache, &[inbox.root(), outbox.root()], self.budget, &on_progress)?;
-        let upload = course.download.upload(&book)?;
-        book.warnings.splice(..0, upload.warnings);
-        Ok(Graded { course, book, upload: upload.file, is_another_class })
+        let upload = course.download.upload(&mut book, self.executor.settings.overwrite)?;
+        Ok(Graded { course, book, upload, is_another_class })
     }
 
     /// All that is in `problems/`, with its archives opened.
@@ -100,15 +103,6 @@ impl Batch<'_> {
             files.extend(unfolded.map_err(|unread| TaskError::of(&unread, folder.path))?);
         }
         Ok(files)
-    }
-
-    fn tell(&self, assignment: &str, warning: &Warning) {
-        let line = format!("{assignment}: {}", warning.message);
-        if warning.needs_a_person {
-            self.executor.logger.warn(&line);
-        } else {
-            self.executor.logger.caution(&line);
-        }
     }
 }
 

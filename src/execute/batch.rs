@@ -102,18 +102,18 @@ impl Batch<'_> {
             results.extend(&failure.pass_over(graded)?.unwrap_or_default());
         }
         let settings = &self.executor.settings;
-        results.files.extend(self.files(loose, settings, &HashSet::new(), settings.time_limit())?);
+        results.files.extend(self.files(loose, settings, None, settings.time_limit())?);
         failure.or(results)
     }
 
-    /// The paths in `given` are solved as problems, even if they look like answers.
+    /// An assignment's files come with `given`, the paths that are solved as problems, even if they look like answers.
     ///
     /// The problems may take `time_limit` together, and so may the answers.
     pub(super) fn files(
         &self,
         mut items: Vec<Item>,
         settings: &Settings,
-        given: &HashSet<RelPath>,
+        given: Option<&HashSet<RelPath>>,
         time_limit: Duration,
     ) -> Result<Vec<Arc<FileResult>>, TaskError> {
         let key = |path: &RelPath| names::key(path.as_bytes());
@@ -123,8 +123,16 @@ impl Batch<'_> {
         let file_job = |index: usize| {
             let item = &items[index];
             let (has_name_clash, is_given_as_problem) =
-                (clashing.contains(&key(&item.path)), given.contains(&item.path));
-            FileJob { item, settings, pairing: Pairing::NotYet, is_early: false, has_name_clash, is_given_as_problem }
+                (clashing.contains(&key(&item.path)), given.is_some_and(|given| given.contains(&item.path)));
+            FileJob {
+                item,
+                settings,
+                pairing: Pairing::NotYet,
+                is_early: false,
+                has_name_clash,
+                is_given_as_problem,
+                is_private: given.is_some(),
+            }
         };
         let mut failure = FirstFailure::default();
         let first = self.quick_ones_first((0..items.len()).map(file_job).collect(), time_limit, &mut failure)?;

@@ -24,6 +24,8 @@ pub struct FileJob<'f> {
     pub has_name_clash: bool,
     /// Whether an assignment sets it as a problem, even if it looks like an answer.
     pub is_given_as_problem: bool,
+    /// Whether its result must stay out of the log.
+    pub is_private: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -136,7 +138,11 @@ impl Executor {
         let place = self.outbox.publish(&file_job.item.path, file_job.has_name_clash, &outputs, &key)?;
         let against = summary.problem.as_ref().map_or(String::new(), |problem| format!(" (against {})", problem.input));
         let line = format!("{}{against}", summary.headline);
-        self.logger.result(&summary.label(), &summary.input, &line, summary.status.needs_a_person());
+        if file_job.is_private {
+            self.logger.confide(&summary.label(), &format!("{}: {line}", summary.input), false);
+        } else {
+            self.logger.result(&summary.label(), &summary.input, &line, summary.status.needs_a_person());
+        }
         Ok(FileResult { place: Some(place), outputs: outputs.files(), ..file_job.unpublished(outputs.summary) })
     }
 
@@ -212,6 +218,7 @@ mod tests {
             is_early: false,
             has_name_clash: false,
             is_given_as_problem: false,
+            is_private: false,
         };
         let published = || executor.outbox.slot(&item.path, false).stored.map(|stored| stored.summary.status);
 

@@ -7,25 +7,27 @@ use puzzledrop_core::puzzle::Convention;
 use puzzledrop_grading::{Assignment, Part, ProgramTask};
 use serde_json::{Value, json};
 
-use super::Package;
+use super::{Package, domjudge};
 
 const ANSWERS: &str = include_str!("files/answers.c");
 const ANSWERS_PLACEHOLDER: &str = "    {0, \"CASES\"},\n";
 /// Kattis's own limit on a submission's size, in KiB.
 const USUAL_CODE_KIB: usize = 128;
 
-/// A folder for each program.
-pub fn packages<'p>(assignment: &Assignment, binary: &'p [u8], budget: &Budget) -> Result<Package<'p>> {
+/// For each program a folder for Kattis, and a zip for DOMjudge.
+pub fn packages<'p>(assignment: &Assignment, binary: &'p [u8], seed: u64, budget: &Budget) -> Result<Package<'p>> {
     if assignment.parts.programs().next().is_none() {
         bail!("Kattis and DOMjudge run programs, and assignment.toml has no table [programs.NAME]");
     }
-    let mut all = Package::default();
+    let (mut all, packed_binary) = (Package::default(), domjudge::packed(binary)?);
+    all.warnings.extend(domjudge::size_warning(&packed_binary));
     for (Part { name, .. }, program) in assignment.parts.programs() {
-        let mut package = package(name, program, assignment, binary, budget)?;
+        let mut package = package(name, program, assignment, binary, seed, budget)?;
         let folder = short_name(name);
         if all.files.iter().any(|file| file.path.starts_with(&format!("{folder}/"))) || folder.is_empty() {
             bail!("a judge knows a program only by the letters a to z and the digits in its name; rename `{}`", name);
         }
+        all.add(format!("{folder}.zip"), domjudge::zip(&package, &plain_statement(name, program), &packed_binary)?);
         package.files.iter_mut().for_each(|file| file.path = format!("{folder}/{}", file.path));
         all.files.append(&mut package.files);
         if program.defaults.has_own_calling_convention() {
@@ -51,13 +53,15 @@ fn package<'p>(
     program: &ProgramTask,
     assignment: &Assignment,
     binary: &'p [u8],
+    seed: u64,
     budget: &Budget,
 ) -> Result<Package<'p>> {
-    let (mut package, mut lookup, suite) = (Package::default(), String::new(), program.suite(budget)?);
+    let (mut package, mut lookup, suite) = (Package::default(), String::new(), program.suite(seed, budget)?);
+    let sample = suite.cases.iter().position(|case| !program.is_secret(case)).filter(|_| suite.cases.len() > 1);
     for (index, (name, case)) in suite.named_cases().enumerate() {
         let answer =
             solve(case, program, assignment, budget).with_context(|| format!("cannot solve the case {name}"))?;
-        let group = if index == 0 && suite.cases.len() > 1 { "sample" } else { "secret" };
+        let group = if Some(index) == sample { "sample" } else { "secret" };
         lookup += &format!("    {{{}u, {}}},\n", input_hash(&case.text), c_string(&answer));
         package.add(format!("data/{group}/{name}.in"), &*case.text);
         package.add(format!("data/{group}/{name}.ans"), answer);
@@ -120,6 +124,14 @@ fn statement(name: &str, program: &ProgramTask) -> String {
          \\section*{{Input}}\nOne problem, on standard input, in the form of the sample.\n\n\
          \\section*{{Output}}\nAny right answer, on standard output.\n",
         program.kind().about().noun
+    )
+}
+
+fn plain_statement(name: &str, program: &ProgramTask) -> String {
+    let noun = program.kind().about().noun;
+    format!(
+        "{name}\n\nSolve {noun}, by the rules of the assignment.\n\n\
+         Read one problem from standard input, in the form of the sample, and write any right answer to standard output.\n"
     )
 }
 

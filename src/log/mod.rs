@@ -49,6 +49,10 @@ impl Log {
     }
 }
 
+fn dated(message: &str) -> String {
+    format!("{} {}\n", platform::local_time(platform::now(), "%Y-%m-%d %H:%M:%S"), printable(message))
+}
+
 pub struct Logger {
     verbosity: Verbosity,
     log: Mutex<Log>,
@@ -103,9 +107,11 @@ impl Logger {
         self.write(Verbosity::Quiet, &format!("{:<10} {message}", "warning"));
     }
 
-    /// A warning that asks for nothing to be done, so `-q` hides it.
-    pub fn caution(&self, message: &str) {
-        self.note(&format!("{:<10} {message}", "warning"));
+    /// For a line about students, which stays out of the log because others may read that.
+    pub fn confide(&self, outcome: &str, message: &str, needs_a_person: bool) {
+        if needs_a_person || self.verbosity > Verbosity::Quiet {
+            self.console.send(Message::Line(dated(&format!("{outcome:<10} {message}"))));
+        }
     }
 
     pub fn detail(&self, message: impl FnOnce() -> String) {
@@ -115,7 +121,7 @@ impl Logger {
     }
 
     fn write(&self, shown_from: Verbosity, message: &str) {
-        let line = format!("{} {}\n", platform::local_time(platform::now(), "%Y-%m-%d %H:%M:%S"), printable(message));
+        let line = dated(message);
         self.log.lock().append(&line);
         if self.verbosity >= shown_from {
             self.console.send(Message::Line(line));

@@ -8,14 +8,21 @@ use puzzledrop_core::text::{listed, printable};
 use puzzledrop_core::version::VERSION;
 use puzzledrop_files::platform::names;
 use puzzledrop_files::{Key, sha256};
-use puzzledrop_grading::{Assignment, Cache, JudgedAnswer, Mark, NoCache, Part, Picture, Student, StudentStatus};
+use puzzledrop_grading::{
+    Assignment, Cache, FailingCase, FileUse, JudgedAnswer, Mark, NoCache, Part, Picture, ProgramReport, ProgramTask,
+    Student, StudentStatus,
+};
+use puzzledrop_sites::Reader;
 
 use super::{render, repeats_a_finding, tone};
 
 /// What both forms say.
-struct Feedback<'f> {
+pub struct Feedback<'f> {
     assignment: &'f Assignment,
     student: &'f Student,
+    reader: Reader,
+    /// Whether the student may still hand in again, and so must learn no right answer.
+    is_early: bool,
     cache: &'f dyn Cache,
     lacks_a_picture: Cell<bool>,
 }
@@ -30,12 +37,6 @@ struct FeedbackPage<'f> {
 #[template(path = "feedback.txt")]
 struct FeedbackText<'f> {
     feedback: &'f Feedback<'f>,
-}
-
-/// The page, and whether the cache still had all its pictures.
-pub fn feedback(assignment: &Assignment, student: &Student, cache: &dyn Cache) -> (String, bool) {
-    let feedback = &Feedback { assignment, student, cache, lacks_a_picture: Cell::default() };
-    (render(&FeedbackPage { feedback }), !feedback.lacks_a_picture.get())
 }
 
 /// Stands for all that a page depends on, apart from its student.
@@ -56,14 +57,43 @@ pub fn feedback_name(student: &Student) -> String {
     }
 }
 
-/// For a course site that shows the feedback under the name of the student's own text file.
-pub fn feedback_text(assignment: &Assignment, student: &Student) -> String {
-    render(&FeedbackText {
-        feedback: &Feedback { assignment, student, cache: &NoCache, lacks_a_picture: Cell::default() },
-    })
-}
+impl<'f> Feedback<'f> {
+    pub fn new(assignment: &'f Assignment, student: &'f Student) -> Self {
+        let (reader, lacks_a_picture) = (Reader::Student, Cell::default());
+        Self { assignment, student, reader, is_early: false, cache: &NoCache, lacks_a_picture }
+    }
 
-impl Feedback<'_> {
+    pub fn read_by(self, reader: Reader) -> Self {
+        Self { reader, ..self }
+    }
+
+    pub fn early(self) -> Self {
+        Self { is_early: true, ..self }
+    }
+
+    /// The page, and whether the cache still had all its pictures.
+    pub fn page(self, cache: &'f dyn Cache) -> (String, bool) {
+        let feedback = &Self { cache, ..self };
+        (render(&FeedbackPage { feedback }), !feedback.lacks_a_picture.get())
+    }
+
+    pub fn text(&self) -> String {
+        render(&FeedbackText { feedback: self })
+    }
+
+    /// With `show_expected`, the findings on an answer give the right one away.
+    fn shows_findings(&self) -> bool {
+        !(self.is_early && self.assignment.scoring.show_expected)
+    }
+
+    fn failure(&self, program: &'f ProgramReport) -> Option<&'f FailingCase> {
+        program.shown_failure().filter(|failure| !(self.is_early && failure.family == ProgramTask::STAFF_CASES.name))
+    }
+
+    fn files(&self) -> &[FileUse] {
+        if self.student.has_files_of_others { &[] } else { &self.student.files }
+    }
+
     fn svg(&self, picture: &Picture) -> String {
         picture.svg(self.cache).unwrap_or_else(|| {
             self.lacks_a_picture.set(true);
@@ -73,6 +103,9 @@ impl Feedback<'_> {
 
     fn addressee(&self) -> String {
         let Student { id, name, group, .. } = self.student;
+        if self.reader == Reader::Team {
+            return group.as_ref().map_or("your group".to_owned(), |group| format!("the group {}", printable(group)));
+        }
         let person = if name.is_empty() { id.clone() } else { format!("{name} ({id})") };
         let group = group.as_ref().map(|group| format!(", in the group {group}")).unwrap_or_default();
         printable(&(person + &group)).into_owned()

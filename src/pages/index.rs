@@ -30,6 +30,8 @@ const STAMP_PLACE: &str = "data-stamp=\"";
 #[template(path = "index.html")]
 pub struct Index<'p> {
     results: &'p Results,
+    /// Those that belong to no assignment, whose results are private.
+    files: Vec<&'p FileResult>,
     /// The first rows, in order.
     rows: Vec<Row<'p>>,
     row_files: Vec<RowFile<'p>>,
@@ -58,7 +60,8 @@ fn hash(value: impl Hash) -> u64 {
 
 impl<'p> Index<'p> {
     pub fn new(results: &'p Results, crosschecks: &'p [(RelPath, RelPath)], is_live: bool) -> Self {
-        let mut rows: Vec<Row> = results.files.iter().map(|result| Row { result }).collect();
+        let files: Vec<&FileResult> = results.loose_files().collect();
+        let mut rows: Vec<Row> = files.iter().map(|&result| Row { result }).collect();
         let mut row_files = Vec::new();
         if rows.len() > MOST_ROWS_IN_PAGE {
             // The count changes seldom, and until it does each row stays in its file.
@@ -74,7 +77,7 @@ impl<'p> Index<'p> {
             rows.truncate(SHOWN_ROWS);
         }
         rows.sort_by_key(Row::rank);
-        Self { results, rows, row_files, crosschecks, is_live }
+        Self { results, files, rows, row_files, crosschecks, is_live }
     }
 
     pub fn row_files(&self) -> &[RowFile<'p>] {
@@ -93,7 +96,7 @@ impl<'p> Index<'p> {
 
     fn tally(&self) -> BTreeMap<(&'static str, String), usize> {
         let mut alike = BTreeMap::new();
-        for summary in self.results.files.iter().map(|result| &result.summary) {
+        for summary in self.files.iter().map(|result| &result.summary) {
             alike.entry((summary.status, summary.verdict.map(|verdict| verdict as u8))).or_insert((summary, 0)).1 += 1;
         }
         alike.into_values().map(|(summary, count)| ((tone(summary), summary.label()), count)).collect()

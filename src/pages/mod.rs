@@ -4,7 +4,7 @@ mod feedback;
 mod index;
 mod report;
 
-pub use feedback::{feedback, feedback_name, feedback_terms, feedback_text};
+pub use feedback::{Feedback, feedback_name, feedback_terms};
 pub use index::{Index, STAMP_FILE};
 pub use puzzledrop_pages::*;
 pub use report::{Copies, FileCopy, report};

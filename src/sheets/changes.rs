@@ -74,7 +74,7 @@ fn points_or_status(points: Option<Points>, student: &Student) -> String {
 fn why_mark(mark: &Mark) -> String {
     match mark.answer.as_ref().filter(|_| mark.points.is_some()) {
         Some(answer) => format!("{}: {}", answer.summary.input, mark.working),
-        None => mark.working.clone(),
+        None => mark.working_for_staff(),
     }
 }
 

@@ -57,7 +57,7 @@ pub fn grades_json(book: &Gradebook, sheets: BTreeMap<String, String>, inputs: K
     let student = |student: &Student| {
         let marks: serde_json::Map<_, _> =
             parts.iter().map(|part| part.name.clone()).zip(student.marks.iter().map(mark_json)).collect();
-        let Student { id, name, status, reviews, notes, .. } = student;
+        let Student { id, name, status, reviews, .. } = student;
         let feedback = format!("feedback/{}", pages::feedback_name(student));
         json!({
         "id": id,
@@ -66,7 +66,7 @@ pub fn grades_json(book: &Gradebook, sheets: BTreeMap<String, String>, inputs: K
         "total": student.total(),
         "marks": marks,
         "review": reviews.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        "notes": notes,
+        "notes": student.all_notes(),
         "feedback": feedback,
         })
     };
@@ -95,7 +95,7 @@ fn mark_json(mark: &Mark) -> Value {
             "summary": headline,
         })
     });
-    let mut json = json!({ "points": mark.points, "working": mark.working, "overridden": mark.comment.is_some(), "answer": answer });
+    let mut json = json!({ "points": mark.points, "working": mark.working_for_staff(), "overridden": mark.comment.is_some(), "answer": answer });
     if let Some(program) = &mark.program {
         let family = |FamilyResult { family, tally }: &FamilyResult| json!({ "name": family.name, "cases": tally.cases, "passed": tally.passed });
         json["families"] = program.families.iter().map(family).collect();

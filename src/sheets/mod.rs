@@ -7,4 +7,4 @@ mod review;
 
 pub use grades::grades_csv;
 pub use grades_json::{GradesCache, grades_json};
-pub use review::review_csv;
+pub use review::{review_csv, withdrawn_csv};

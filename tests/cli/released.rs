@@ -84,7 +84,11 @@ fn every_released_outbox_config_and_assignment_still_opens() {
                 let new = now.get(name).unwrap_or_else(|| panic!("{name} is gone"));
                 if name.ends_with(".json") {
                     assert_keeps(&serde_json::from_slice(old).unwrap(), &serde_json::from_slice(new).unwrap(), name);
-                } else if ["changes.txt", "upload.csv", ".problem.txt"].iter().any(|ending| name.ends_with(ending)) {
+                } else if name.ends_with("upload.csv") {
+                    // Earlier uploads also had rows with no grade.
+                    let rows = old.split_inclusive(|&byte| byte == b'\n').filter(|row| !row.ends_with(b",\n"));
+                    assert_eq!(rows.collect::<Vec<_>>().concat(), *new, "{name}");
+                } else if ["changes.txt", ".problem.txt"].iter().any(|ending| name.ends_with(ending)) {
                     assert_eq!(old, new, "{name}");
                 }
             }

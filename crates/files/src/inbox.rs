@@ -31,7 +31,7 @@ impl Inbox {
     }
 
     pub fn ignores(&self, path: &RelPath) -> bool {
-        self.rules.ignores(path)
+        self.rules.ignores(path, &RelPath::root())
     }
 
     /// What is at `start` and below it now. The root itself is not listed.

@@ -23,4 +23,4 @@ pub use item::{Item, ReadError, cannot_open, read_bounded};
 pub use key::{ContentId, Key, sha256};
 pub use node::{Node, Stamp};
 pub use path::{RelPath, archive_stem, escaped};
-pub use rules::{Glob, ReadRules};
+pub use rules::{Glob, HANDED_IN, ReadRules};

@@ -6,6 +6,29 @@ use serde::Deserialize;
 use crate::path::RelPath;
 use crate::platform;
 
+/// In a folder or archive whose name begins so, hidden files are read too: one may be a student's answer.
+pub const HANDED_IN: &str = "submissions";
+// What only systems, editors and sync tools write.
+const TOOLS_BEGINNINGS: [&str; 7] = ["~$", "._", ".~", ".#", ".git", ".puzzledrop", ".syncthing"];
+const TOOLS_ENDINGS: [&str; 5] = ["~", ".tmp", ".part", ".crdownload", ".swp"];
+const TOOLS_NAMES: [&str; 15] = [
+    "Thumbs.db",
+    "desktop.ini",
+    "__MACOSX",
+    "@eaDir",
+    ".DS_Store",
+    ".svn",
+    ".hg",
+    ".idea",
+    ".vs",
+    ".vscode",
+    ".venv",
+    ".gradle",
+    ".history",
+    ".ipynb_checkpoints",
+    ".cache",
+];
+
 /// A pattern of file names, which ignores letter case.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
@@ -35,29 +58,28 @@ impl ReadRules {
         Self { file_bytes, ignored: ignored.to_vec() }
     }
 
-    pub(crate) fn has_patterns(&self) -> bool {
-        !self.ignored.is_empty()
-    }
-
-    /// Whether the path, or a folder above it, is passed over.
-    pub(crate) fn ignores(&self, path: &RelPath) -> bool {
-        self.ignores_last_name(path) || path.folders().any(|folder| self.ignores_last_name(&folder))
+    /// Whether the path, or a folder between it and `top`, is passed over.
+    pub(crate) fn ignores(&self, path: &RelPath, top: &RelPath) -> bool {
+        let matches = |step: &RelPath| self.ignored.iter().any(|glob| is_match(glob, step.as_bytes()));
+        path.steps().skip(top.names().count()).any(|step| self.ignores_last_name(&step))
+            || (!self.ignored.is_empty()
+                && path.strip(top).is_some_and(|below| below.steps().any(|step| matches(&step))))
     }
 
     pub(crate) fn ignores_last_name(&self, path: &RelPath) -> bool {
-        const ENDINGS: [&str; 5] = ["~", ".tmp", ".part", ".crdownload", ".swp"];
         let name = path.name();
-        let ends_with = |ending: &&str| {
-            name.len() >= ending.len() && name[name.len() - ending.len()..].eq_ignore_ascii_case(ending.as_bytes())
-        };
-        let matches = |bytes| self.ignored.iter().any(|glob| glob.0.is_match(&*platform::names::from_bytes(bytes)));
-        name.starts_with(b".")
-            || name.starts_with(b"~$")
-            || ENDINGS.iter().any(ends_with)
-            || ["Thumbs.db", "desktop.ini", "__MACOSX", "@eaDir"]
-                .iter()
-                .any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
-            || matches(name)
-            || matches(path.as_bytes())
+        let is = |known: &&str| name.eq_ignore_ascii_case(known.as_bytes());
+        let ends_with =
+            |end: &&str| name.len() >= end.len() && name[name.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes());
+        let is_handed_in = || path.names().rev().skip(1).any(|folder| folder.starts_with(HANDED_IN.as_bytes()));
+        (name.starts_with(b".") && !is_handed_in())
+            || TOOLS_BEGINNINGS.iter().any(|start| name.starts_with(start.as_bytes()))
+            || TOOLS_ENDINGS.iter().any(ends_with)
+            || TOOLS_NAMES.iter().any(is)
+            || self.ignored.iter().any(|glob| is_match(glob, name) || is_match(glob, path.as_bytes()))
     }
+}
+
+fn is_match(glob: &Glob, name: &[u8]) -> bool {
+    glob.0.is_match(&*platform::names::from_bytes(name))
 }

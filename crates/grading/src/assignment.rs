@@ -3,24 +3,27 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use puzzledrop_core::budget::{Budget, OutOfTime};
 use puzzledrop_core::job::pairing::{Problems, natural_order};
-use puzzledrop_core::job::suite::{Case, Suite, SuiteParams};
+use puzzledrop_core::job::suite::{Case, FamilyLabel, Suite, SuiteParams};
 use puzzledrop_core::job::{Document, JobOptions, ProblemFile};
 use puzzledrop_core::puzzle::{Convention, Quota, Score, Stop};
 use puzzledrop_core::puzzles::Kind;
-use puzzledrop_files::{Glob, Item};
+use puzzledrop_files::{Glob, Item, Key};
 use puzzledrop_runner::process::Limits;
 use puzzledrop_runner::settings::ProgramSettings;
 use serde::Serialize;
 
+use crate::cache::Cache;
 use crate::content_hash::content_hash;
 use crate::points::Points;
 use crate::schedule::Schedule;
 
 /// A longer solution is left out of the feedback.
 const MOST_EXPECTED_BYTES: usize = 100_000;
+const TIME_TO_TELL_UNSOLVABLE: Duration = Duration::from_secs(5);
 
 pub struct Assignment {
     pub title: String,
@@ -39,6 +42,8 @@ pub struct Scoring {
     /// By finding code, the share of the points that a wrong answer keeps.
     pub credit: BTreeMap<String, Score>,
     pub show_expected: bool,
+    /// Whether a grader may give more than the maximum.
+    pub bonus: bool,
 }
 
 /// A file that students may have been given, so that a copy of it is no work of theirs.
@@ -79,7 +84,11 @@ pub struct SetProblem {
 /// A program that every student hands in.
 pub struct ProgramTask {
     pub generated: SuiteParams,
+    /// Otherwise the seed in `generated` gives way to one that is drawn.
+    pub has_own_seed: bool,
     pub staff_cases: Vec<Case>,
+    /// Whether feedback may show them.
+    pub shows_staff_cases: bool,
     pub limits: Limits,
     /// For the keys that a student's own settings leave out.
     pub defaults: ProgramSettings,
@@ -188,13 +197,20 @@ impl Part {
 }
 
 impl ProgramTask {
+    pub const STAFF_CASES: FamilyLabel = FamilyLabel { name: "course", aim: "The course's own cases." };
+
+    pub fn is_secret(&self, case: &Case) -> bool {
+        case.family == Self::STAFF_CASES && !self.shows_staff_cases
+    }
+
     pub fn kind(&self) -> Kind {
         self.generated.kind
     }
 
     /// The generated cases and the staff's own, the shortest first. `cases = 0` leaves only the staff's.
-    pub fn suite(&self, budget: &Budget) -> Result<Suite, OutOfTime> {
-        let mut cases = match Suite::new(&self.generated, budget) {
+    pub fn suite(&self, drawn_seed: u64, budget: &Budget) -> Result<Suite, OutOfTime> {
+        let seed = if self.has_own_seed { self.generated.seed } else { drawn_seed };
+        let mut cases = match Suite::new(&SuiteParams { seed, ..self.generated.clone() }, budget) {
             Ok(suite) => suite.cases,
             Err(Stop::OutOfTime) => return Err(OutOfTime),
             // Whoever built the assignment has checked the settings, so only `cases = 0` is refused.
@@ -211,6 +227,19 @@ impl SetProblem {
         let (content_hash, bytes) =
             document.text().map(|text| (content_hash(text), text.body().len() as u64)).unwrap_or_default();
         Self { problem_file, content_hash, bytes, expected: OnceLock::new() }
+    }
+
+    /// False also where that takes more than a moment to tell.
+    pub(crate) fn is_unsolvable(&self, cache: &dyn Cache, budget: &Budget) -> bool {
+        let key = Key::of(&("is unsolvable", &self.content_hash));
+        serde_json::from_slice(&cache.read(&key)).unwrap_or_else(|_| {
+            let solved = self.problem_file.problem.clone().solve(&budget.within(TIME_TO_TELL_UNSOLVABLE));
+            let is_unsolvable = solved.is_ok_and(|solution| !solution.is_solvable());
+            if !budget.was_interrupted() {
+                cache.write(&key, is_unsolvable.to_string().as_bytes());
+            }
+            is_unsolvable
+        })
     }
 
     /// Our own solution, unless it is too long or too hard to show.

@@ -35,6 +35,10 @@ impl Warning {
     pub fn notice(message: impl Into<String>) -> Self {
         Self { message: message.into(), needs_a_person: false }
     }
+
+    pub fn for_a_person(message: impl Into<String>) -> Self {
+        Self { message: message.into(), needs_a_person: true }
+    }
 }
 
 /// One student, and what they handed in, which may be nothing.
@@ -56,6 +60,8 @@ pub struct Submission {
     /// Each of these holds up every mark.
     pub doubts: Vec<SubmissionDoubt>,
     pub notes: Vec<String>,
+    /// The student is not told these.
+    pub staff_notes: Vec<String>,
 }
 
 impl Submission {
@@ -74,6 +80,8 @@ pub enum SubmissionTime {
     #[default]
     Unknown,
     At(DateTime),
+    /// The earliest and the latest that a time with a zone can be, on a clock whose own zone is not known.
+    Between(DateTime, DateTime),
     /// The course site gives a date that we cannot read.
     Unreadable,
     LateByUnknownTime,

@@ -7,84 +7,61 @@ use puzzledrop_core::text::listed;
 use crate::answers::Pick;
 use crate::assignment::{Assignment, Part};
 use crate::class::{Origin, Submission};
-use crate::decision::{Basis, Decision, Ruling, Version};
-use crate::doubt::{PolicyDoubt, Review, ReviewReason};
+use crate::decision::{Basis, Ruling, Version};
+use crate::doubt::{PolicyDoubt, Review, ReviewReason, SubmissionDoubt};
 use crate::gradebook::{Student, StudentStatus};
-use crate::history::{Binding, StudentHistory};
-use crate::id::Id;
+use crate::history::{RightAnswer, StudentHistory};
 use crate::judge::Work;
 use crate::mark::{FileUse, Mark};
-
-/// The class's decisions, by whom they are about.
-pub struct Decisions<'d> {
-    pub all: &'d [Decision],
-    by_id: HashMap<Id, Vec<(usize, &'d Decision)>>,
-}
-
-impl<'d> Decisions<'d> {
-    pub fn new(all: &'d [Decision]) -> Self {
-        let mut by_id: HashMap<Id, Vec<_>> = HashMap::new();
-        for (position, decision) in all.iter().enumerate() {
-            by_id.entry(Id::new(&decision.id)).or_default().push((position, decision));
-        }
-        Self { all, by_id }
-    }
-
-    /// Each with its position among them all.
-    pub fn about(&self, submission: &Submission) -> Vec<(usize, &'d Decision)> {
-        self.by_id.get(&submission.key).cloned().unwrap_or_default()
-    }
-}
+use crate::settle::{Applicable, Matter, Scope, Settled, Settler};
 
 /// A student whose marks are settled, and whose total is still to come.
 pub struct Decided {
     pub student: Student,
     pub total: Option<Settled>,
+    pub time: Option<Settled>,
     /// Whether a grader picked a file of an earlier attempt.
     pub uses_earlier_attempt: bool,
-}
-
-/// What the decisions on one mark, or on a total, come to: a ruling with its comment, or a doubt.
-pub type Settled = Result<(Ruling, String), PolicyDoubt>;
-
-struct Decider<'d> {
-    decisions: &'d [(usize, &'d Decision)],
-    history: &'d StudentHistory,
-    student: Student,
 }
 
 pub fn apply(
     assignment: &Assignment,
     submission: &Submission,
     work: Work,
-    decisions: &[(usize, &Decision)],
+    decisions: &[Applicable],
     history: &StudentHistory,
 ) -> Decided {
-    let Submission { id, name, group, notes, .. } = submission.clone();
+    let Submission { id, name, group, notes, staff_notes, .. } = submission.clone();
     let Work { marks, version, mut picks, files, open_file } = work;
-    let student = Student { id, name, group, notes, files, open_file, ..Student::default() };
-    let mut decider = Decider { decisions, history, student };
-    let parts = assignment.parts.iter().zip(marks);
-    let verdicts: Vec<_> = parts.map(|(part, (mark, version))| (decider.settle(Some(part), version), mark)).collect();
-    let (total, mut student) = (decider.settle(None, version), decider.student);
+    let mut student = Student { id, name, group, notes, staff_notes, files, open_file, ..Student::default() };
+    student.history = history.clone();
+    student.has_files_of_others = submission.doubts.iter().any(SubmissionDoubt::mixes_students);
+    let (earlier, allows_bonus) = (&history.bindings, assignment.scoring.bonus);
+    let mut settler = Settler { decisions, earlier, allows_bonus, bindings: Vec::new(), subjects: Vec::new() };
 
-    // Any ruling shows that there is work, perhaps on paper.
-    let has_ruling = total.is_some() || verdicts.iter().any(|(verdict, _)| verdict.is_some());
+    // A ruling on a student shows that there is work, perhaps on paper.
+    let has_ruling = decisions.iter().any(|found| found.decision.ruling.is_some() && found.scope != Scope::Everybody);
     let is_missing = submission.files.is_empty() && submission.doubts.is_empty() && !has_ruling;
     student.status = if is_missing { StudentStatus::Missing } else { StudentStatus::Graded };
-    for (at, (part, (verdict, own))) in assignment.parts.iter().zip(verdicts).enumerate() {
-        let mark = match verdict {
+    for (at, (part, (own, part_version))) in assignment.parts.iter().zip(marks).enumerate() {
+        let own = across_a_changed_problem(own, part, &version, &mut student.history);
+        let mut basis = Basis { version: part_version, maximum: part.points, decisions: BTreeSet::new() };
+        let mark = match settler.settle(Matter::Mark(&part.name), &mut basis) {
             None if is_missing && part.is_by_hand() => Mark::nothing_handed_in(),
             None => own,
             Some(Err(doubt)) => held(own, doubt),
             Some(Ok((ruling, comment))) => {
-                let mark = overruled(own, at, ruling, &mut picks);
-                student.notes.extend(note_on_override(part, &mark));
-                Mark { comment: Some(comment), ..mark }
+                student.notes.extend((!part.is_by_hand()).then(|| format!("{}: overridden", part.name)));
+                Mark { comment: Some(comment), ..overruled(own, at, ruling, &mut picks) }
             }
         };
+        student.staff_notes.extend(mark.staff_notes.iter().map(|note| format!("{}: {note}", part.name)));
         student.marks.push(mark);
+        student.bases.push(basis);
     }
+    let (total, time) = settle_whole(&mut settler, &mut student, version, assignment);
+    keep_records(&mut student, settler);
+
     student.reviews = reviews(&assignment.parts, &student.marks);
     if submission.is_stranger && has_ruling {
         student.notes.push(ReviewReason::NotOnRoster.to_string());
@@ -94,91 +71,78 @@ pub fn apply(
     tell_uses(&mut student.files, &assignment.parts, &student.marks);
     let is_used = |file: &&FileUse| student.marks.iter().any(|mark| mark.files.contains(&file.path));
     let uses_earlier_attempt = student.files.iter().filter(is_used).any(|file| file.origin == Origin::EarlierAttempt);
-    Decided { student, total, uses_earlier_attempt }
+    Decided { student, total, time, uses_earlier_attempt }
 }
 
-impl Decider<'_> {
-    /// `None` if nobody has ruled on the part, or on the total if there is no part.
-    fn settle(&mut self, part: Option<&Part>, present: Version) -> Option<Settled> {
-        let part = part.map(|part| &part.name);
-        let all = self.decisions.iter().filter(|(_, decision)| decision.part.as_ref() == part);
-        let replaced: BTreeSet<&String> = all.clone().flat_map(|(_, decision)| &decision.replaces).collect();
-        let (mut current, mut outdated) = (Vec::new(), None);
-        for &(position, decision) in all.clone().filter(|(_, decision)| !replaced.contains(&decision.name())) {
-            let version = self.version_of(decision, &present);
-            match &decision.ruling {
-                Some(ruling) if version.as_ref().is_some_and(|version| *version != present) => outdated = Some(ruling),
-                Some(ruling) => current.push((ruling, decision.comment.as_str())),
-                None if decision.comment.is_empty() => {}
-                None => self
-                    .student
-                    .comments
-                    .push(part.map_or(String::new(), |name| format!("{name}: ")) + &decision.comment),
-            }
-            self.student.decisions.push((position, version));
+/// The total and the time. Only the total depends on the marks.
+fn settle_whole(
+    settler: &mut Settler,
+    student: &mut Student,
+    version: Version,
+    assignment: &Assignment,
+) -> (Option<Settled>, Option<Settled>) {
+    let mut of_time = Basis { version, maximum: assignment.max(), decisions: BTreeSet::new() };
+    let version = of_time.version.with_marks(student.marks.iter().map(|mark| mark.points));
+    let mut of_total = Basis { version, ..of_time.clone() };
+    let (total, time) = (settler.settle(Matter::Total, &mut of_total), settler.settle(Matter::Time, &mut of_time));
+    if matches!(time, Some(Err(_))) {
+        of_total.decisions.extend(of_time.decisions);
+    }
+    student.bases.push(of_total);
+    (total, time)
+}
+
+/// Takes over the comments that stand alone, and what the next grading must remember of the decisions.
+fn keep_records(student: &mut Student, Settler { decisions, bindings, subjects, .. }: Settler) {
+    for decision in decisions.iter().map(|found| found.decision) {
+        let about = decision.part.as_ref().map_or(String::new(), |name| format!("{name}: "));
+        let comment = about + &decision.comment;
+        if decision.ruling.is_none() && !decision.comment.is_empty() && !student.comments.contains(&comment) {
+            student.comments.push(comment);
         }
-        let rulings = all.filter(|(_, decision)| decision.ruling.is_some());
-        let decisions = rulings.map(|(_, decision)| decision.name()).collect();
-        self.student.bases.push(Basis { version: present, decisions });
-        agreement(&current).or(outdated.map(|ruling| Err(PolicyDoubt::ChangedSinceOverride(ruling.to_string()))))
     }
+    // A sheet may be away for a while, and its rows must not then land on newer work.
+    student.history.bindings.retain(|old| decisions.iter().all(|found| found.decision.part != old.part));
+    student.history.bindings.extend(bindings);
+    student.decisions = subjects;
+}
 
-    /// `None` for a decision that stands whatever the work is.
-    fn version_of(&mut self, decision: &Decision, present: &Version) -> Option<Version> {
-        if matches!(decision.ruling, None | Some(Ruling::Excused)) || decision.version.is_some() {
-            return decision.version.clone().filter(|_| decision.ruling != Some(Ruling::Excused));
+/// Holds an answer that was right until its problem was changed, and remembers one that is right now.
+fn across_a_changed_problem(mark: Mark, part: &Part, work: &Version, history: &mut StudentHistory) -> Mark {
+    let Some(problem) = part.set().and_then(|set| set.problem_file.source.sha256.clone()) else { return mark };
+    let answer = mark.answer.as_ref().and_then(|answer| answer.summary.sha256.clone());
+    if mark.is_right() {
+        history.right.insert(part.name.clone(), RightAnswer { problem, answer, work: work.clone() });
+        return mark;
+    }
+    let is_the_same = |then: &RightAnswer| then.work == *work || (answer.is_some() && then.answer == answer);
+    match history.right.get(&part.name) {
+        Some(then) if mark.points.is_some() && then.problem != problem && is_the_same(then) => {
+            mark.doubted(ReviewReason::RightBeforeTheChange)
         }
-        let fingerprint = decision.fingerprint();
-        let is_it = |binding: &&Binding| binding.part == decision.part && binding.decision == fingerprint;
-        let version = self.history.bindings.iter().find(is_it).map_or(present, |binding| &binding.version).clone();
-        let binding = Binding { part: decision.part.clone(), decision: fingerprint, version: version.clone() };
-        self.student.history.bindings.push(binding);
-        Some(version)
+        _ => mark,
     }
 }
 
-/// Rulings that are the same count once, with each different comment.
-fn agreement(rulings: &[(&Ruling, &str)]) -> Option<Settled> {
-    let &(first, _) = rulings.first()?;
-    if rulings.iter().any(|&(other, _)| other != first) {
-        let different: BTreeSet<String> = rulings.iter().map(|(ruling, _)| format!("`{ruling}`")).collect();
-        return Some(Err(PolicyDoubt::Disagreement(different.into_iter().collect())));
-    }
-    let mut seen = BTreeSet::from([""]);
-    let comments: Vec<&str> =
-        rulings.iter().map(|&(_, comment)| comment).filter(|comment| seen.insert(comment)).collect();
-    Some(Ok((first.clone(), comments.join("\n"))))
-}
-
+/// The doubt quotes the staff's rulings, so it stays out of the working that the student is shown.
 fn held(own: Mark, doubt: PolicyDoubt) -> Mark {
-    let without = own.points.map_or(String::new(), |_| format!(" (without the override: {})", own.working));
-    Mark { points: None, working: format!("{doubt}{without}"), review: Some(doubt.into()), ..own }
+    let own_working = own.points.map(|_| own.working);
+    Mark { points: None, working: PolicyDoubt::AS_TOLD.to_owned(), review: Some(doubt.into()), own_working, ..own }
 }
 
 fn overruled(own: Mark, part: usize, ruling: Ruling, picks: &mut Vec<(Pick, Mark)>) -> Mark {
     match ruling {
         Ruling::Points(points) => {
             let before = own.points.map_or(String::new(), |_| format!(" (before that: {})", own.working));
-            Mark {
-                points: Some(points),
-                review: None,
-                working: format!("set to {points} by the grader{before}"),
-                ..own
-            }
+            let working = format!("set to {points} by the grader{before}");
+            Mark { points: Some(points), review: None, working, ..own }
         }
         Ruling::File(name) => {
             let pick = Pick { part, name };
             picks.extract_if(.., |(other, _)| *other == pick).next().map_or(own, |(_, mark)| mark)
         }
-        Ruling::Excused => own,
+        Ruling::Signed(_) | Ruling::Excused | Ruling::Submitted(_) => own,
     }
-}
-
-fn note_on_override(part: &Part, mark: &Mark) -> Option<String> {
-    if mark.points > Some(part.points) {
-        return Some(format!("{}: overridden above the maximum", part.name));
-    }
-    (!part.is_by_hand()).then(|| format!("{}: overridden", part.name))
 }
 
 /// Lists each reason once, with all the parts that it holds up.

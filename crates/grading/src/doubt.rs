@@ -38,6 +38,10 @@ pub enum ReviewReason {
     NotReadAsAnswer { files: Vec<String> },
     #[error("{}", match &files[..] { [file] => format!("there are different answers in {file}"), _ => first_few(files) + " are different answers" })]
     DifferentAnswers { files: Vec<String> },
+    #[error("{} to another problem than the one that was set", first_few(files) + if files.len() == 1 { " is an answer" } else { " are answers" })]
+    AnswersOtherProblem { files: Vec<String> },
+    #[error("the answer was right until the problem was changed")]
+    RightBeforeTheChange,
     #[error("{file} fits several problems")]
     FitsSeveralProblems { file: String },
     #[error("{file} seems to hold an answer among other text, but not a right one")]
@@ -65,7 +69,7 @@ pub enum ReviewReason {
 pub enum SubmissionDoubt {
     #[error("the dates of the attempts cannot be read, so the latest is not known")]
     UnknownLatestAttempt,
-    #[error("the date `{0}` cannot be read, so it may be after the assignment closed")]
+    #[error("the time `{0}` is not certain, and may be after the assignment closed")]
     MayBeAfterClosing(String),
     #[error("the work was changed after the assignment closed, and the download holds no earlier version")]
     ChangedAfterClosing,
@@ -73,12 +77,23 @@ pub enum SubmissionDoubt {
     Namesakes(String),
     #[error("the group {0} handed in different submissions")]
     DifferentInGroup(String),
+    #[error(
+        "others in `{0}` handed in work that counts for this student if that is a team; set `groups` to true or false"
+    )]
+    MayBeInTeam(String),
     #[error("the course site holds only a draft, which was not submitted")]
     Draft,
     #[error("the course site says that work was submitted, but the download lacks it")]
     NotInDownload,
     #[error("{0} is still being written")]
     BeingWritten(String),
+}
+
+impl SubmissionDoubt {
+    /// Whether some of the files under it are another student's.
+    pub fn mixes_students(&self) -> bool {
+        matches!(self, Self::Namesakes(_) | Self::DifferentInGroup(_))
+    }
 }
 
 /// Why the course's rules and the graders' decisions give no mark.
@@ -96,6 +111,21 @@ pub enum PolicyDoubt {
     ChangedSinceOverride(String),
     #[error("the overrides disagree: {}", listed(.0))]
     Disagreement(Vec<String>),
+    #[error("the total was set to {0}, but a mark under it has changed since")]
+    MarkChangedUnderTotal(String),
+    #[error("overridden with {points} of {then}, but the maximum is now {now}")]
+    OtherMaximum { points: Points, then: Points, now: Points },
+    #[error("overridden with {0}, which is more than the maximum of {1}; `bonus = true` allows that")]
+    AboveMaximum(Points, Points),
+    #[error("overridden with `{0}`, which may mean the mark or a change to it")]
+    Signed(String),
+    #[error("the time of the submission has a zone, and the course's zone decides how late it is; set `timezone`")]
+    UnknownZone,
+}
+
+impl PolicyDoubt {
+    /// What a student is told of a doubt about the staff's own decisions.
+    pub(crate) const AS_TOLD: &str = "the staff have yet to decide this";
 }
 
 /// Why a program gets no mark without a person.
@@ -124,6 +154,16 @@ pub enum ProgramDoubt {
 }
 
 impl ReviewReason {
+    /// The reason without the staff's rulings and settings.
+    pub fn for_student(&self) -> String {
+        use PolicyDoubt::{LateByUnknownTime, MarkedByHand, UnreadableTime};
+        match self {
+            Self::Policy(MarkedByHand(_) | LateByUnknownTime | UnreadableTime) => self.to_string(),
+            Self::Policy(_) | Self::Submission(SubmissionDoubt::MayBeInTeam(_)) => PolicyDoubt::AS_TOLD.to_owned(),
+            _ => self.to_string(),
+        }
+    }
+
     /// The files that a person should look at, by their names in the student's list of files.
     pub fn files(&self) -> Vec<&str> {
         match self {
@@ -131,10 +171,12 @@ impl ReviewReason {
             | Self::Submission(_)
             | Self::Policy(_)
             | Self::Program(_)
+            | Self::RightBeforeTheChange
             | Self::UnclearOverride { .. } => Vec::new(),
             Self::NoAnswerFound { files }
             | Self::NotReadAsAnswer { files }
             | Self::DifferentAnswers { files }
+            | Self::AnswersOtherProblem { files }
             | Self::OnlyInEarlierAttempt { files } => files.iter().map(String::as_str).collect(),
             Self::UnsupportedArchive { file }
             | Self::CannotOpen { file, .. }
@@ -166,6 +208,14 @@ pub struct Review {
 }
 
 impl Review {
+    pub fn for_student(&self) -> String {
+        self.about() + &self.reason.for_student()
+    }
+
+    fn about(&self) -> String {
+        if self.problems.is_empty() { String::new() } else { format!("{}: ", self.problems.join(", ")) }
+    }
+
     pub(crate) fn of_student(reason: impl Into<ReviewReason>) -> Self {
         Self { reason: reason.into(), problems: Vec::new() }
     }
@@ -173,9 +223,6 @@ impl Review {
 
 impl Display for Review {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if !self.problems.is_empty() {
-            write!(f, "{}: ", self.problems.join(", "))?;
-        }
-        self.reason.fmt(f)
+        write!(f, "{}{}", self.about(), self.reason)
     }
 }

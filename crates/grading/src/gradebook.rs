@@ -1,6 +1,6 @@
 //! The result of a grading. Every sheet, page and upload is made from it afterwards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use puzzledrop_core::text::counted;
@@ -11,7 +11,7 @@ use crate::assignment::Assignment;
 use crate::class::{Class, Warning};
 use crate::decision::{Basis, Decision, Version};
 use crate::doubt::Review;
-use crate::history::{History, StudentHistory, problem_hashes};
+use crate::history::{History, StudentHistory};
 use crate::id::Id;
 use crate::mark::{FileUse, Mark};
 use crate::points::Points;
@@ -53,41 +53,59 @@ pub struct Student {
     /// Why a person must look.
     pub reviews: Vec<Review>,
     pub notes: Vec<String>,
+    /// The student is not told these.
+    pub staff_notes: Vec<String>,
     pub files: Vec<FileUse>,
+    /// Whether some of the files may be a namesake's or a teammate's.
+    pub has_files_of_others: bool,
     /// How the course's rules lead from the marks to the total, a sentence for each step.
     pub arithmetic: Vec<String>,
     /// The grader's comments that belong to no overridden mark.
     pub comments: Vec<String>,
     /// The total, where a penalty or the grader has put it in place of the sum of the marks.
     pub adjusted_total: Option<Points>,
+    pub is_total_overridden: bool,
     /// One for each mark, and then one for the total.
     #[serde(skip)]
     pub(crate) bases: Vec<Basis>,
     /// A file that was not judged, because somebody had it open for writing.
     #[serde(skip)]
     pub open_file: Option<RelPath>,
-    /// The decisions about them that have not been replaced, by position, each with the version that it is about.
+    /// The decisions about them that have not been replaced, by position, each with its version and maximum.
     #[serde(skip)]
-    pub(crate) decisions: Vec<(usize, Option<Version>)>,
+    pub(crate) decisions: Vec<(usize, Option<(Version, Points)>)>,
     #[serde(skip)]
     pub(crate) history: StudentHistory,
 }
 
 impl Gradebook {
-    pub(crate) fn new(class: &Class, mut students: Vec<Student>, decisions: &[Decision]) -> Self {
-        let in_force: BTreeMap<_, _> = students.iter().flat_map(|student| student.decisions.clone()).collect();
-        let histories = students.iter_mut().map(|student| (Id::new(&student.id), std::mem::take(&mut student.history)));
-        Self {
-            assignment: class.assignment.clone(),
-            notes: class.notes.clone(),
-            warnings: class.warnings.clone(),
-            decisions: in_force
-                .into_iter()
-                .map(|(at, version)| Decision { version, ..decisions[at].clone() })
-                .collect(),
-            history: History { problems: problem_hashes(&class.assignment), students: histories.collect() },
-            students,
+    /// `history` gains the students' records.
+    pub(crate) fn new(class: &Class, mut students: Vec<Student>, decisions: &[Decision], mut history: History) -> Self {
+        let mut subjects = BTreeMap::new();
+        for student in &mut students {
+            history.students.insert(Id::new(&student.id), std::mem::take(&mut student.history));
+            for (position, subject) in &student.decisions {
+                // A group's row names a version only if it is every member's.
+                let shared = subjects.entry(*position).or_insert_with(|| subject.clone());
+                shared.take_if(|shared| Some(&*shared) != subject.as_ref());
+            }
         }
+        let mut seen = HashSet::new();
+        let with_subject = |(position, subject): (usize, Option<(Version, Points)>)| {
+            let (decision, (version, maximum)) = (decisions[position].clone(), subject.unzip());
+            Decision { version: version.or(decision.version), maximum: maximum.or(decision.maximum), ..decision }
+        };
+        let mut decisions: Vec<Decision> = subjects.into_iter().map(with_subject).collect();
+        decisions.retain(|decision| seen.insert((decision.name(), decision.version.clone().map(|version| version.0))));
+        // If a decision vanishes and is brought back, it must still be about the same work.
+        let names: HashMap<String, &Decision> = decisions.iter().map(|decision| (decision.name(), decision)).collect();
+        for stored in &mut history.decisions {
+            let bound = names.get(&stored.name()).filter(|_| stored.version.is_none());
+            *stored =
+                Decision { author: stored.author.clone(), ..bound.map_or(stored.clone(), |&bound| bound.clone()) };
+        }
+        let (assignment, notes, warnings) = (class.assignment.clone(), class.notes.clone(), class.warnings.clone());
+        Self { assignment, students, notes, warnings, decisions, history }
     }
 
     /// The students under review, and the warnings that may mean wrong marks.
@@ -130,7 +148,11 @@ impl Student {
     }
 
     pub fn remarks(&self) -> String {
-        self.reviews.iter().map(Review::to_string).chain(self.notes.iter().cloned()).collect::<Vec<_>>().join("; ")
+        self.reviews.iter().map(Review::to_string).chain(self.all_notes()).collect::<Vec<_>>().join("; ")
+    }
+
+    pub fn all_notes(&self) -> Vec<String> {
+        [&self.notes[..], &self.staff_notes].concat()
     }
 
     /// For the mark at that position, or for the total.

@@ -2,14 +2,15 @@
 
 use puzzledrop_files::{ReadError, RelPath, sha256};
 
-use crate::answers::{AnswerMarker, Answers, Pick};
+use crate::answers::{AnswerMarker, Answers, Pick, is_hidden};
 use crate::assignment::Assignment;
-use crate::class::{Content, Origin, Submission};
-use crate::decision::{Decision, Ruling, Version};
+use crate::class::{Content, Origin, Submission, SubmittedFile};
+use crate::decision::{Ruling, Version};
 use crate::doubt::{PolicyDoubt, SubmissionDoubt};
 use crate::mark::{FileUse, Mark};
 use crate::programs::ProgramMarker;
 use crate::resources::{GradingError, Resources};
+use crate::settle::Applicable;
 
 pub struct Judge<'j> {
     assignment: &'j Assignment,
@@ -33,9 +34,14 @@ pub struct Work {
 
 impl<'j> Judge<'j> {
     /// `students` is how many there are to judge.
-    pub fn new(assignment: &'j Assignment, students: usize, resources: &'j Resources) -> Result<Self, GradingError> {
+    pub fn new(
+        assignment: &'j Assignment,
+        students: usize,
+        seed: u64,
+        resources: &'j Resources,
+    ) -> Result<Self, GradingError> {
         let programs = assignment.parts.iter().map(|part| {
-            part.program().map(|task| ProgramMarker::new(assignment, part, task, students, resources)).transpose()
+            part.program().map(|task| ProgramMarker::new(assignment, part, task, students, seed, resources)).transpose()
         });
         let (programs, answers) = (programs.collect::<Result<_, _>>()?, AnswerMarker::new(assignment, resources)?);
         Ok(Self { assignment, resources, answers, programs })
@@ -43,9 +49,9 @@ impl<'j> Judge<'j> {
 
     /// A file that is left open holds up the class for a while, since a whole folder may be arriving. After that it
     /// holds up only its student.
-    pub fn work_of(&self, submission: &Submission, decisions: &[(usize, &Decision)]) -> Result<Work, GradingError> {
+    pub fn work_of(&self, submission: &Submission, decisions: &[Applicable]) -> Result<Work, GradingError> {
         self.resources.budget.check()?;
-        let pick = |(_, decision): &(usize, &Decision)| {
+        let pick = |Applicable { decision, .. }: &Applicable| {
             let Some(Ruling::File(name)) = &decision.ruling else { return None };
             let part =
                 self.assignment.parts.problems().iter().position(|part| Some(&part.name) == decision.part.as_ref())?;
@@ -76,10 +82,11 @@ impl<'j> Judge<'j> {
     }
 }
 
-/// Changes when the student hands in other work. Names, receipts and the grader's mended files do not affect it.
+/// Changes when the student hands in other work. Names, receipts, hidden files and mended ones do not affect it.
 fn version_of_all(submission: &Submission) -> Result<Version, ReadError> {
     let mut hashes = Vec::new();
-    for file in submission.files.iter().filter(|file| file.counts() && file.origin != Origin::Mended) {
+    let is_own = |file: &&SubmittedFile| file.counts() && file.origin != Origin::Mended && !is_hidden(&file.name);
+    for file in submission.files.iter().filter(is_own) {
         hashes.push(match (&file.content, file.item.hash()) {
             (Content::TypedText(text), _) => sha256(text.as_bytes()),
             (_, Ok(hash)) => hash,

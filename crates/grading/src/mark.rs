@@ -43,6 +43,10 @@ pub struct Mark {
     pub files: Vec<String>,
     /// The grader's comment, if the mark is overridden.
     pub comment: Option<String>,
+    /// The working of the work by itself, where a decision is in doubt.
+    pub own_working: Option<String>,
+    /// What cannot be a mark, but is worth a look. The student is not told.
+    pub staff_notes: Vec<String>,
 }
 
 /// The file that a mark is based on, and what the checker said of it.
@@ -56,7 +60,7 @@ pub struct JudgedAnswer {
 impl Mark {
     pub(crate) fn for_review(reason: impl Into<ReviewReason>) -> Self {
         let reason = reason.into();
-        Self { working: reason.to_string(), review: Some(reason), ..Self::default() }
+        Self { working: reason.for_student(), review: Some(reason), ..Self::default() }
     }
 
     /// Keeps what the checker said, for the person who must decide.
@@ -67,6 +71,12 @@ impl Mark {
 
     pub(crate) fn nothing_handed_in() -> Self {
         Self { points: Some(Points::ZERO), working: "nothing was handed in".to_owned(), ..Self::default() }
+    }
+
+    /// The working, or the reason for the review, as the staff are told it.
+    pub fn working_for_staff(&self) -> String {
+        let own = self.own_working.as_ref().map_or(String::new(), |own| format!(" (without the override: {own})"));
+        self.review.as_ref().map_or_else(|| self.working.clone(), |reason| format!("{reason}{own}"))
     }
 
     pub fn is_right(&self) -> bool {

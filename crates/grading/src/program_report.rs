@@ -37,6 +37,8 @@ pub struct FailingCase {
     /// What it printed beside its answer.
     pub remarks: String,
     pub picture: Option<Picture>,
+    /// Whether it comes from a case that only the staff may see.
+    pub is_secret: bool,
 }
 
 impl FailingCase {
@@ -56,6 +58,7 @@ impl FailingCase {
             output: abridged(&result.output),
             remarks: abridged(&result.printed) + &abridged(&result.stderr),
             picture,
+            is_secret: false,
         }
     }
 }
@@ -69,6 +72,10 @@ impl ProgramReport {
             failure,
             ..Self::default()
         }
+    }
+
+    pub fn shown_failure(&self) -> Option<&FailingCase> {
+        self.failure.as_ref().filter(|failure| !failure.is_secret)
     }
 
     pub fn is_empty(&self) -> bool {

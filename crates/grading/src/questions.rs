@@ -34,7 +34,7 @@ fn about<'b>(student: &'b Student, parts: &[Part]) -> Vec<Question<'b>> {
     let mut questions = Vec::new();
     for (at, (part, mark)) in parts.iter().zip(&student.marks).enumerate() {
         if on_problems.iter().any(|review| review.problems.contains(&part.name)) {
-            let reasons = on_every_question.iter().map(ToString::to_string).chain([mark.working.clone()]);
+            let reasons = on_every_question.iter().map(ToString::to_string).chain([mark.working_for_staff()]);
             questions.push(question(Some(at), reasons.collect()));
         }
     }
@@ -49,6 +49,6 @@ fn about<'b>(student: &'b Student, parts: &[Part]) -> Vec<Question<'b>> {
 fn help_with_total(student: &Student, parts: &[Part]) -> Vec<String> {
     let max: Points = parts.iter().map(|part| part.points).sum();
     let sum = student.sum_of_marks().map(|sum| format!("the marks add up to {sum}"));
-    let request = format!("give the final total, out of {max}");
+    let request = format!("give the final total, out of {max}, or the time of a late submission");
     sum.into_iter().chain(student.notes.iter().cloned()).chain([request]).collect()
 }

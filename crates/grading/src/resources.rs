@@ -1,4 +1,4 @@
-//! What a grading may use of the machine, and why it may fail. None of it changes a mark.
+//! What a grading may use of the machine, and why it may fail.
 
 use std::time::Duration;
 
@@ -13,6 +13,8 @@ pub struct Resources<'r> {
     /// It is needed if the assignment asks for a program.
     pub sandbox: Option<&'r Sandbox>,
     pub budget: &'r Budget,
+    /// A random number, for the cases of a class whose history has no seed yet.
+    pub fresh_seed: u64,
     /// How many students are graded at once.
     pub workers: usize,
     /// How many bytes of answers may be in memory at once.

@@ -49,8 +49,13 @@ impl Fixture {
             ..Submission::default()
         };
         let submissions = answers.iter().map(submission).collect();
-        let scoring =
-            Scoring { partial_credit: true, conventions: vec![], credit: Default::default(), show_expected: false };
+        let scoring = Scoring {
+            partial_credit: true,
+            conventions: vec![],
+            credit: Default::default(),
+            show_expected: false,
+            bonus: false,
+        };
         let assignment = Assignment {
             title: "HW".to_owned(),
             parts: Parts::new(vec![board]),
@@ -73,7 +78,7 @@ fn points(text: &str) -> Points {
 
 fn giving(id: &str, given: &str) -> Decision {
     let (id, part, ruling) = (id.to_owned(), Some("board".to_owned()), Some(Ruling::Points(points(given))));
-    Decision { id, part, ruling, comment: String::new(), version: None, replaces: BTreeSet::new() }
+    Decision { id, part, ruling, ..Decision::default() }
 }
 
 fn graded(class: &Class, decisions: &[Decision], history: &History) -> Gradebook {
@@ -82,6 +87,7 @@ fn graded(class: &Class, decisions: &[Decision], history: &History) -> Gradebook
         cache: &NoCache,
         sandbox: None,
         budget,
+        fresh_seed: 1,
         workers: 1,
         answer_bytes: 1 << 20,
         patience,
@@ -100,10 +106,10 @@ fn each_day_begun_costs_until_nothing_is_left() {
     let fixture = Fixture::new();
     let times = [
         march(1, 9, 0, 0),
-        march(1, 23, 59, 0),
-        march(1, 23, 59, 1),
-        march(2, 23, 59, 0),
-        march(2, 23, 59, 1),
+        march(1, 23, 59, 59),
+        march(2, 0, 0, 0),
+        march(2, 23, 59, 30),
+        march(3, 0, 0, 0),
         march(7, 0, 0, 0),
     ];
     let mut class = fixture.class(BOARD, &["a", "b", "c", "d", "e", "f"].map(|id| (id, PAINTED)));

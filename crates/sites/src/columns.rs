@@ -1,9 +1,10 @@
 //! What the sites' sheets have in common: finding columns, and reading a student's row.
 
+use jiff::tz::TimeZone;
 use puzzledrop_core::text::{Finding, listed};
 use puzzledrop_files::InputError;
 use puzzledrop_files::sheet::{self, Row, Sheet};
-use puzzledrop_grading::{Id, Points, Warning};
+use puzzledrop_grading::{Id, Points, SubmissionTime, Warning};
 
 use crate::dates::Calendar;
 use crate::members::{Member, name_words};
@@ -60,6 +61,8 @@ pub struct Target {
     pub column: String,
     /// Whether the grader has named the column. Otherwise the title stands in.
     pub is_chosen: bool,
+    /// That of the course's clock.
+    pub zone: Option<TimeZone>,
 }
 
 /// A column of a site's sheet that holds the grades of some assignment.
@@ -166,20 +169,20 @@ impl Identity {
         let name: Vec<&str> =
             self.name.iter().map(|&column| row.cell(column)).filter(|part| !part.is_empty()).collect();
         let group = Some(cell(row, self.group)).filter(|group| !NO_GROUP.contains(&sheet::plain(group).as_str()));
-        let submitted_at = calendar.stamp(cell(row, self.submitted_at));
+        let submitted_at = calendar.submission_time(cell(row, self.submitted_at));
         Ok(Member {
             id: sheet::id_in(sheet, row, self.id)?.to_owned(),
             name: name.join(" "),
             username: Some(cell(row, self.username)).filter(|username| !username.is_empty()).map(Id::new),
             group: group.map(str::to_owned),
-            has_submitted: submitted_at.is_some(),
+            has_submitted: submitted_at != SubmissionTime::Unknown,
             submitted_at,
             ..Member::default()
         })
     }
 
-    pub fn entries<'s>(&self, sheet: &'s Sheet) -> Result<Entries<'s>, InputError> {
-        let calendar = Calendar::of(sheet.body().map(|row| cell(row, self.submitted_at)));
+    pub fn entries<'s>(&self, sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
+        let calendar = Calendar::of(sheet.body().map(|row| cell(row, self.submitted_at))).in_zone(target.zone.as_ref());
         sheet.body().map(|row| Ok((row, self.member(sheet, row, &calendar)?))).collect()
     }
 }

@@ -8,7 +8,7 @@ use puzzledrop_files::sheet::{self, Row, Sheet};
 use puzzledrop_files::{Folder, InputError};
 use puzzledrop_grading::{Id, Schedule, Submission, shown_time};
 
-use crate::dates::Calendar;
+use crate::dates::{Calendar, Zone, split_zone};
 use crate::layout::EXTENSIONS;
 use crate::lookup::find_student;
 
@@ -26,7 +26,7 @@ impl Extensions {
         let Some(sheet) = Sheet::read(item, &|row, _| row.has("id") && row.has("due"), &no_header)? else {
             return Ok(extensions);
         };
-        let calendar = Calendar::of(entries(&sheet)?.iter().map(|&(_, _, due)| due));
+        let calendar = Calendar::of(entries(&sheet)?.iter().map(|&(_, _, due)| due)).in_zone(schedule.zone.as_ref());
         for (row, id, due) in entries(&sheet)? {
             let due = extended_date(due, &calendar, schedule).map_err(|why| sheet.stop(row, why))?;
             if *extensions.due.entry(Id::new(id)).or_insert(due) != due {
@@ -60,6 +60,9 @@ fn extended_date(written: &str, calendar: &Calendar, schedule: &Schedule) -> Res
     let form = "write it like 2026-03-05 12:00";
     match later[..] {
         [due] => Ok(due),
+        [] if all.is_empty() && split_zone(written).1 != Zone::Unstated => {
+            refuse(format!("`{quoted}` has a zone"), "set `timezone` in assignment.toml, or use the course's clock")
+        }
         [] if all.is_empty() => refuse(format!("`{quoted}` is not a date"), form),
         [] => refuse(format!("`{quoted}` is before everybody's deadline, {}", shown_time(usual)), form),
         _ => refuse(format!("`{quoted}` may begin with the day or with the month"), form),

@@ -33,10 +33,10 @@ use puzzledrop_grading::{Assignment, Class, Gradebook, History, Student};
 
 use self::columns::Target;
 use self::extensions::Extensions;
+pub use self::feedback::Reader;
 use self::roster::Roster;
 use self::site::Label;
 use self::submissions::{Context, Gathered};
-pub use self::upload::Upload;
 
 /// Where a class came from, and so how its grades and its feedback go back.
 pub struct Download {
@@ -45,16 +45,29 @@ pub struct Download {
     labels: Vec<Vec<Label>>,
 }
 
-/// `column` names the assignment's column in the site's sheet, if its title does not.
+/// What the grader has said about the class.
+#[derive(Default)]
+pub struct ClassSettings {
+    /// The assignment's column in the site's sheet, if its title does not name it.
+    pub column: Option<String>,
+    /// Whether the roster's groups hand in together.
+    pub groups: Option<bool>,
+}
+
 pub fn read_class(
     folder: &Folder,
     assignment: Arc<Assignment>,
-    column: Option<&str>,
+    ClassSettings { column, groups }: &ClassSettings,
     history: &History,
     budget: &Budget,
 ) -> Result<(Class, Download), InputError> {
-    let target = Target { column: column.unwrap_or(&assignment.title).to_owned(), is_chosen: column.is_some() };
-    let (roster, extensions) = (Roster::read(folder, target)?, &Extensions::read(folder, &assignment.schedule)?);
+    let target = Target {
+        column: column.as_ref().unwrap_or(&assignment.title).clone(),
+        is_chosen: column.is_some(),
+        zone: assignment.schedule.zone.clone(),
+    };
+    let (roster, extensions) =
+        (Roster::read(folder, target, *groups)?, &Extensions::read(folder, &assignment.schedule)?);
     let members = roster.as_ref().map(|roster| &roster.members);
     let context = Context { folder, assignment: &assignment, roster: members, extensions, history, budget };
     let Gathered { submissions, labels, notes } = submissions::gather(context)?;
@@ -67,17 +80,23 @@ pub fn are_of_a_download(around: &str, names: &[&str]) -> bool {
 }
 
 impl Download {
-    /// The site's sheet with the totals filled in. Without a site's sheet there is no file.
-    pub fn upload(&self, book: &Gradebook) -> Result<Upload, InputError> {
-        self.roster.as_ref().map_or_else(|| Ok(Upload::default()), |roster| roster.upload(book))
+    /// The site's sheet with the totals filled in, if the roster is such a sheet.
+    ///
+    /// The gradebook gains a record of the upload, and word of whatever does not go back.
+    pub fn upload(&self, book: &mut Gradebook, may_overwrite: bool) -> Result<Option<Vec<u8>>, InputError> {
+        book.notes.extend(feedback::note_on_those_left_out(book, &self.labels));
+        let Some(roster) = &self.roster else { return Ok(None) };
+        let upload = roster.upload(book, may_overwrite)?;
+        book.warnings.splice(..0, upload.warnings);
+        Ok(upload.file)
     }
 
     /// The graded students' feedback, as `html` or as `text`. `None` if the site takes none back.
     pub fn feedback_zip(
         &self,
         book: &Gradebook,
-        html: &dyn Fn(&Student) -> io::Result<Vec<u8>>,
-        text: &dyn Fn(&Student) -> String,
+        html: &dyn Fn(&Student, Reader) -> io::Result<Vec<u8>>,
+        text: &dyn Fn(&Student, Reader) -> String,
         earlier: Option<Vec<u8>>,
     ) -> io::Result<Option<Vec<u8>>> {
         feedback::feedback_zip(book, &self.labels, html, text, earlier)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::DateTime;
-use puzzledrop_grading::Id;
+use puzzledrop_grading::{Id, SubmissionTime};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -21,7 +21,12 @@ pub struct Member {
     pub is_draft: bool,
     /// The site says that they submitted something.
     pub has_submitted: bool,
-    pub submitted_at: Option<DateTime>,
+    pub submitted_at: SubmissionTime,
+    /// The due date that the site has for them, and their own last date for handing in.
+    pub due: Option<DateTime>,
+    pub closes: Option<DateTime>,
+    /// Whether most of the class has that due date.
+    pub has_usual_due: bool,
     pub is_late: bool,
     pub is_excused: bool,
 }
@@ -30,6 +35,8 @@ pub struct Members {
     pub by_id: BTreeMap<Id, Member>,
     /// The name of the site whose sheet lists them.
     pub site: &'static str,
+    /// Whether the groups hand in together. `None` if nothing says so either way.
+    pub are_groups_teams: Option<bool>,
 }
 
 impl Members {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use puzzledrop_core::text::Finding;
+use jiff::Timestamp;
+use puzzledrop_core::text::{Finding, listed};
 use puzzledrop_files::sheet::{Row, Sheet};
 use puzzledrop_files::{Folder, InputError};
-use puzzledrop_grading::{Gradebook, Id, Student};
+use puzzledrop_grading::{Gradebook, Id, Student, Warning};
 
 use crate::all_sites;
 use crate::columns::{Entries, Target};
@@ -19,13 +20,14 @@ pub struct Roster {
     site: &'static Site,
     sheet: Sheet,
     target: Target,
+    saved_at: Timestamp,
     /// Whose row begins in each line of the sheet.
     ids_by_line: BTreeMap<usize, Id>,
 }
 
 impl Roster {
     /// `None` if the assignment's folder has no roster.
-    pub fn read(folder: &Folder, target: Target) -> Result<Option<Self>, InputError> {
+    pub fn read(folder: &Folder, target: Target, groups: Option<bool>) -> Result<Option<Self>, InputError> {
         let Some(item) = Sheet::find(folder, ROSTER)? else { return Ok(None) };
         let is_header = |row: &Row, below: &[Row]| all_sites::with_header(row, below).is_some();
         let no_header = |_: &Row| {
@@ -45,22 +47,38 @@ impl Roster {
             return Err(sheet.stop(header, no_students));
         }
         let ids_by_line = entries.iter().map(|(row, member)| (Sheet::line_number(row), Id::new(&member.id))).collect();
-        let members = Members { by_id: by_id(&sheet, entries)?, site: site.name };
-        Ok(Some(Self { members, site, sheet, target, ids_by_line }))
+        let are_groups_teams = if site.lists_only_teams { Some(true) } else { groups };
+        let saved_at = Timestamp::from_nanosecond(item.arrived().into()).unwrap_or_default();
+        let members = Members { by_id: by_id(&sheet, entries)?, site: site.name, are_groups_teams };
+        Ok(Some(Self { members, site, sheet, target, saved_at, ids_by_line }))
     }
 
     /// The site's sheet with the totals filled in. A plain list gives no file.
-    pub fn upload(&self, book: &Gradebook) -> Result<Upload, InputError> {
+    pub fn upload(&self, book: &mut Gradebook, may_overwrite: bool) -> Result<Upload, InputError> {
         let by_id: BTreeMap<Id, &Student> =
             book.students.iter().map(|student| (Id::new(&student.id), student)).collect();
         let students = self.ids_by_line.iter().filter_map(|(&line, id)| Some((line, *by_id.get(id)?))).collect();
-        (self.site.upload)(&Results {
+        let mut results = Results {
             site: self.site.name,
             assignment: &book.assignment,
             sheet: &self.sheet,
             target: &self.target,
             students,
-        })
+            history: &mut book.history,
+            may_overwrite,
+            saved_at: self.saved_at,
+            graded_by_a_person: Vec::new(),
+        };
+        let mut upload = (self.site.upload)(&mut results)?;
+        if !results.graded_by_a_person.is_empty() {
+            upload.warnings.push(Warning::for_a_person(format!(
+                "upload.csv leaves out {}, whose grade on {} is not ours. To keep such a grade, give it as the \
+                 student's total in the overrides. To replace them all, use --overwrite.",
+                listed(&results.graded_by_a_person),
+                self.site.name
+            )));
+        }
+        Ok(upload)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jiff::civil::DateTime;
 use puzzledrop_files::InputError;
 use puzzledrop_files::sheet::{Row, Sheet};
-use puzzledrop_grading::{Id, Student};
+use puzzledrop_grading::Id;
 
 use crate::columns::{Entries, Identity, Target, header, named};
 use crate::members::Members;
@@ -17,6 +17,8 @@ pub struct Site {
     pub labels: fn(&Listing) -> Vec<Option<Label>>,
     /// Whether a later upload adds to the earlier ones. Otherwise it replaces them.
     pub uploads_add_up: bool,
+    /// Whether its sheet has groups only where they hand in together.
+    pub lists_only_teams: bool,
     /// A student's name for a file, without what the site has added to it.
     pub name_for_matching: fn(&str) -> String,
     /// The name and the id of the student whose receipt this is.
@@ -28,9 +30,9 @@ pub struct Site {
     /// The students on that sheet.
     pub entries: for<'s> fn(&'s Sheet, &Target) -> Result<Entries<'s>, InputError>,
     /// That sheet with the grades filled in, made so that importing it changes nothing else.
-    pub upload: fn(&Results) -> Result<Upload, InputError>,
+    pub upload: fn(&mut Results) -> Result<Upload, InputError>,
     /// Where in `feedback.zip` the site looks for the feedback on the upload with this label.
-    pub feedback_entry: fn(&Student, &Label) -> Option<FeedbackEntry>,
+    pub feedback_entry: fn(&Label) -> Option<FeedbackEntry>,
 }
 
 /// No site: a list of ids, and perhaps names and groups. Each real site names only what it does otherwise.
@@ -38,13 +40,16 @@ pub const PLAIN: Site = Site {
     name: "",
     labels: |_| Vec::new(),
     uploads_add_up: false,
+    lists_only_teams: false,
     name_for_matching: str::to_owned,
     person_on: |_| None,
     typed_text: |_| None,
     is_header: |row, _| named(row, ID).is_some(),
-    entries: |sheet, _| Identity::with_id(header(sheet), named(header(sheet), ID).unwrap_or_default()).entries(sheet),
+    entries: |sheet, target| {
+        Identity::with_id(header(sheet), named(header(sheet), ID).unwrap_or_default()).entries(sheet, target)
+    },
     upload: |_| Ok(Upload::default()),
-    feedback_entry: |_, _| None,
+    feedback_entry: |_| None,
 };
 
 const ID: &[&str] = &["id", "student id"];

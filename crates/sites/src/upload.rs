@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use puzzledrop_core::text::{listed, printable};
+use puzzledrop_files::sha256;
 use puzzledrop_files::sheet::{self, Row, Sheet};
-use puzzledrop_grading::{Assignment, Mark, Points, Student, StudentStatus, Warning};
+use puzzledrop_grading::{Assignment, History, Id, Mark, Points, Student, StudentStatus, Uploads, Warning};
 
-use super::columns::says_excused;
-use crate::columns::Target;
+use crate::columns::{Target, says_excused, without_thousands_mark};
 
-/// Begins our part of a comment, so that a later upload can replace that part and keep what a person wrote before it.
-const COMMENT_START: &str = "Marks by problem: ";
+/// What sites write in place of a grade that nobody has given.
+const NO_GRADE: [&str; 5] = ["", "-", "Needs Grading", "In Progress", "N/A"];
 
 /// The file that takes the grades to the site, and what the grader should know before importing it.
 #[derive(Default)]
@@ -27,6 +28,13 @@ pub struct Results<'r> {
     pub target: &'r Target,
     /// By the line of their row.
     pub students: BTreeMap<usize, &'r Student>,
+    /// It gains whatever the upload holds.
+    pub history: &'r mut History,
+    pub may_overwrite: bool,
+    /// When the sheet last changed.
+    pub saved_at: Timestamp,
+    /// The students who are left out for a grade that a person gave them on the site.
+    pub graded_by_a_person: Vec<String>,
 }
 
 impl Upload {
@@ -35,17 +43,40 @@ impl Upload {
     }
 }
 
-impl Results<'_> {
-    pub fn student(&self, row: &Row) -> Option<&Student> {
+impl<'r> Results<'r> {
+    pub fn student(&self, row: &Row) -> Option<&'r Student> {
         self.students.get(&Sheet::line_number(row)).copied()
     }
 
-    /// The total to put in place of `current`, scaled to the site's maximum. `None` leaves the cell as it is.
-    pub fn grade(&self, row: &Row, current: &str, maximum: Option<Points>) -> Option<Points> {
-        let total = self.student(row)?.uploadable().filter(|_| !says_excused(current))?;
-        // A site gives an assignment that is not counted a maximum of 0.
-        let scale = maximum.filter(|&maximum| maximum != self.assignment.max() && maximum != Points::default());
-        Some(scale.map_or(total, |maximum| maximum.times(total.of(self.assignment.max()))))
+    fn uploads(&mut self, student: &Student) -> &mut Uploads {
+        &mut self.history.students.entry(Id::new(&student.id)).or_default().uploads
+    }
+
+    /// The grade to put in place of `current`, or `None` if the row must be left out.
+    ///
+    /// `written` gives the site's form of a total, out of our own maximum.
+    pub fn grade(&mut self, row: &Row, current: &str, written: &dyn Fn(Points, Points) -> String) -> Option<String> {
+        let (student, max) = (self.student(row)?, self.assignment.max());
+        let total = student.uploadable().filter(|_| !says_excused(current))?;
+        let is_settled = self.may_overwrite || student.is_total_overridden;
+        let (uploads, shown) = (self.uploads(student), plain_grade(current));
+        let is_ours = NO_GRADE.contains(&current)
+            || uploads.overwritten.contains(&shown)
+            || uploads.totals.iter().chain([&total]).any(|&ours| plain_grade(&written(ours, max)) == shown);
+        if !is_ours && !is_settled {
+            self.graded_by_a_person.push(format!("{} ({current})", student.id));
+            return None;
+        }
+        uploads.overwritten.extend((!is_ours).then_some(shown));
+        uploads.totals.insert(total);
+        Some(written(total, max))
+    }
+
+    /// Whether the cell holds any text but a comment of ours.
+    pub fn is_persons_comment(&self, row: &Row, column: usize) -> bool {
+        let history = self.student(row).and_then(|student| self.history.students.get(&Id::new(&student.id)));
+        let is_ours = history.is_some_and(|history| history.uploads.comments.contains(&letters_hash(row.cell(column))));
+        !row.cell(column).is_empty() && !is_ours
     }
 
     /// Spells points with the sheet's decimal mark.
@@ -54,21 +85,19 @@ impl Results<'_> {
         move |points| points.to_string().replace('.', decimal_mark)
     }
 
-    /// The comment for a graded student, as HTML, after what `current` holds that is not ours.
-    pub fn comment(&self, student: &Student, current: &str) -> String {
-        let marks = self
-            .assignment
-            .parts
-            .iter()
-            .zip(&student.marks)
-            .map(|(part, mark)| mark_in_brief(&part.name, part.points, mark));
-        let mut sentences = vec![format!("{COMMENT_START}{}.", marks.collect::<Vec<_>>().join("; "))];
+    /// The comment for the row of a graded student, as HTML.
+    pub fn comment(&mut self, row: &Row) -> String {
+        let Some(student) = self.student(row) else { return String::new() };
+        let marks = self.assignment.parts.iter().zip(&student.marks);
+        let marks: Vec<String> = marks.map(|(part, mark)| mark_in_brief(&part.name, part.points, mark)).collect();
+        let mut sentences = vec![format!("Marks by problem: {}.", marks.join("; "))];
         sentences.extend(student.arithmetic.iter().cloned());
         sentences.extend(student.total().map(|total| format!("Total: {total} of {}.", self.assignment.max())));
         sentences.extend(student.comments.iter().cloned());
-        let ours = printable(&sentences.join(" ")).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        let theirs = current.split(COMMENT_START).next().unwrap_or_default().trim();
-        sheet::guarded(format!("{theirs} {ours}").trim_start())
+        let text = printable(&sentences.join(" ")).into_owned();
+        let html = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        self.uploads(student).comments.extend([letters_hash(&text), letters_hash(&html)]);
+        html
     }
 
     /// For a site whose import cannot excuse anybody. `grades` is the column that shows who is excused already.
@@ -89,6 +118,24 @@ impl Results<'_> {
         let ids: Vec<&str> = meant.map(|student| student.id.as_str()).collect();
         (!ids.is_empty()).then(|| listed(ids))
     }
+}
+
+/// A total out of `ours`, as one out of the site's `maximum`.
+pub fn scaled(total: Points, ours: Points, maximum: Option<Points>) -> Points {
+    // A site gives an assignment that is not counted a maximum of 0.
+    let maximum = maximum.filter(|&maximum| maximum != ours && maximum != Points::ZERO);
+    maximum.map_or(total, |maximum| maximum.times(total.of(ours)))
+}
+
+/// A number has one form here, with the two decimals that sites keep.
+fn plain_grade(cell: &str) -> String {
+    Points::parse(&without_thousands_mark(cell))
+        .map_or_else(|| cell.to_owned(), |points| points.less_percent(Points::ZERO).to_string())
+}
+
+/// A site gives a comment back with other gaps and punctuation.
+fn letters_hash(text: &str) -> String {
+    sha256(sheet::plain(text).as_bytes())[..16].to_owned()
 }
 
 fn mark_in_brief(name: &str, max: Points, mark: &Mark) -> String {

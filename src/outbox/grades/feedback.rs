@@ -27,7 +27,7 @@ pub(super) fn publish(
         if let Some(current) = earlier.get(&name).filter(|(then, checksum)| *then == key && is_intact(*checksum)) {
             return Ok((name, current.clone()));
         }
-        let (page, is_whole) = pages::feedback(&book.assignment, student, cache);
+        let (page, is_whole) = pages::Feedback::new(&book.assignment, student).page(cache);
         outbox.update(&folder.join(&name), Durability::Unsynced, page.as_bytes())?;
         Ok((name, (if is_whole { key } else { Key::default() }, crc32fast::hash(page.as_bytes()))))
     };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use puzzledrop_core::job::Source;
 use puzzledrop_core::text::Finding;
 use puzzledrop_files::{InputError, ReadError, RelPath, platform};
-use puzzledrop_grading::{Binding, History, Id, Version};
+use puzzledrop_grading::{Binding, History, Id, Points, RightAnswer, StudentHistory, Version};
 use serde::Deserialize;
 
 use super::{GRADES_JSON, HISTORY};
@@ -22,10 +22,24 @@ struct OldGrades {
 #[derive(Deserialize)]
 struct OldStudent {
     id: String,
+    total: Option<Points>,
+    marks: BTreeMap<String, OldMark>,
+}
+
+#[derive(Deserialize)]
+struct OldMark {
+    answer: Option<OldAnswer>,
+}
+
+#[derive(Deserialize)]
+struct OldAnswer {
+    sha256: Option<String>,
+    score: Option<f64>,
 }
 
 #[derive(Deserialize)]
 struct OldProblem {
+    name: String,
     problem: Option<Source>,
 }
 
@@ -57,15 +71,24 @@ impl Outbox {
 }
 
 fn migrated(old: OldGrades) -> History {
-    let mut history = History {
-        problems: old.problems.into_iter().filter_map(|stored| stored.problem?.sha256).collect(),
-        students: old.students.iter().map(|student| (Id::new(&student.id), Default::default())).collect(),
-    };
+    let hashes: BTreeMap<String, String> =
+        old.problems.into_iter().filter_map(|stored| Some((stored.name, stored.problem?.sha256?))).collect();
+    let mut history = History { problems: hashes.values().cloned().collect(), ..History::default() };
+    for OldStudent { id, total, marks } in old.students {
+        let right = |(part, mark): (String, OldMark)| {
+            let answer = mark.answer.filter(|answer| answer.score == Some(1.0))?.sha256;
+            Some((part.clone(), RightAnswer { problem: hashes.get(&part)?.clone(), answer, work: Version::default() }))
+        };
+        let mut student = StudentHistory { right: marks.into_iter().filter_map(right).collect(), ..Default::default() };
+        student.uploads.totals.extend(total);
+        history.students.insert(Id::new(&id), student);
+    }
     for (id, records) in old.cache.students {
         let binding = |(part, [decision, work]): (String, [String; 2])| Binding {
             part: Some(part).filter(|part| part != TOTAL),
             decision,
             version: Version::of_hash(&work),
+            maximum: None,
         };
         history.students.entry(id).or_default().bindings = records.into_iter().map(binding).collect();
     }

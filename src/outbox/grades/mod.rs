@@ -10,6 +10,7 @@ mod manifest;
 mod other_class;
 mod publication;
 
+use puzzledrop_files::platform::users;
 use puzzledrop_files::{Key, RelPath};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -25,7 +26,8 @@ const GRADES: &str = "grades";
 const UPLOAD: &str = "upload";
 /// The name of a sheet, and of the folder with the files that its rows are about.
 const REVIEW: &str = "review";
-const SHEETS: [&str; 3] = [GRADES, UPLOAD, REVIEW];
+const WITHDRAWN: &str = "withdrawn";
+const SHEETS: [&str; 4] = [GRADES, UPLOAD, REVIEW, WITHDRAWN];
 const GRADES_JSON: &str = "grades.json";
 const HISTORY: &str = "history.json";
 const CHANGES: &str = "changes.txt";
@@ -44,6 +46,12 @@ impl Outbox {
         self.read_json(&place.join(GRADES_JSON)).map_or_else(GradesCache::default, |Grades { cache }| cache)
     }
 
+    /// Makes the folder for an assignment's results, which only the staff may read.
+    pub fn make_private(&self, place: &RelPath) -> Result<(), WriteError> {
+        self.make_folder(place)?;
+        users::close_to_others(&place.on_disk(&self.root)).map_err(self.failed(place))
+    }
+
     pub fn has_grades_sheet(&self, place: &RelPath) -> bool {
         self.open(&place.join(GRADES).with_ending(".csv")).is_ok()
     }
@@ -55,7 +63,6 @@ impl Outbox {
 
     /// Leaves the earlier marks as they were.
     pub fn publish_stop(&self, place: &RelPath, message: &str, key: &Key) -> Result<Published, WriteError> {
-        self.make_folder(place)?;
         let message = format!(
             "{message}\nThe grading stopped, and any earlier marks are as they were.\nInputs: {}\n",
             key.as_str()

@@ -5,17 +5,16 @@ use std::collections::BTreeMap;
 use puzzledrop_core::text::to_string;
 use puzzledrop_files::{Key, RelPath, platform, sha256};
 use puzzledrop_grading::{Gradebook, Student};
+use puzzledrop_sites::Reader;
 
 use super::cache::CacheFolder;
 use super::edits::Replacer;
 use super::manifest::Manifest;
-use super::{
-    CHANGES, ERROR, FEEDBACK, FEEDBACK_ZIP, GRADES, GRADES_JSON, HISTORY, REPORT, REVIEW, UPLOAD, copies, feedback,
-};
+use super::{CHANGES, ERROR, FEEDBACK, FEEDBACK_ZIP, GRADES_JSON, HISTORY, REPORT, REVIEW, SHEETS, copies, feedback};
 use crate::course::Course;
 use crate::json::pretty;
 use crate::outbox::{Durability, Outbox, WriteError};
-use crate::pages;
+use crate::pages::{self, Feedback};
 use crate::sheets::{self, changes};
 
 /// A finished grading.
@@ -52,7 +51,6 @@ struct Publisher<'p> {
 
 impl Outbox {
     pub fn publish_grades(&self, grading: &Publication) -> Result<Published, WriteError> {
-        self.make_folder(grading.place)?;
         let replacer = Replacer::new(self, grading.place)?;
         Publisher { outbox: self, grading, replacer, files: Vec::new(), first_error: None }.publish()
     }
@@ -124,7 +122,9 @@ impl Publisher<'_> {
         let (Publication { place, book, upload, .. }, earlier) =
             (self.grading, self.outbox.grades_cache(self.grading.place));
         let (grades, review, mut hashes) = (sheets::grades_csv(book), sheets::review_csv(book), BTreeMap::new());
-        for (name, content) in [(GRADES, Some(&*grades)), (UPLOAD, *upload), (REVIEW, Some(&*review))] {
+        let withdrawn = sheets::withdrawn_csv(book);
+        let contents = [Some(&*grades), *upload, Some(&*review), withdrawn.as_deref()];
+        for (name, content) in SHEETS.into_iter().zip(contents) {
             let (path, written) = (place.join(name).with_ending(".csv"), earlier.sheets.get(name));
             let replaced = self.replacer.replace(&path, content, written, Durability::Synced);
             let hash = self.pass_over(replaced).map_or(written.cloned(), |()| content.map(sha256));
@@ -136,10 +136,13 @@ impl Publisher<'_> {
 
     /// It is made of the published pages, and only if the course site takes feedback back.
     fn feedback_zip(&mut self, manifest: &mut Manifest) {
-        let (outbox, Publication { place, book, course, .. }) = (self.outbox, self.grading);
+        let (outbox, Publication { place, book, course, cache, .. }) = (self.outbox, self.grading);
         let path = place.join(FEEDBACK_ZIP);
-        let page = |student: &Student| outbox.read(&self.grading.page_of(student));
-        let text = |student: &Student| pages::feedback_text(&book.assignment, student);
+        let page = |student: &Student, reader| match reader {
+            Reader::Student => outbox.read(&self.grading.page_of(student)),
+            Reader::Team => Ok(Feedback::new(&book.assignment, student).read_by(reader).page(*cache).0.into()),
+        };
+        let text = |student: &Student, reader| Feedback::new(&book.assignment, student).read_by(reader).text();
         let earlier = outbox.read(&path).ok().filter(|zip| Some(sha256(zip)) == manifest.feedback_zip);
         let packed = course.download.feedback_zip(book, &page, &text, earlier).map_err(outbox.failed(&path));
         // A zip that we never wrote, and have nothing to put in place of, is somebody's own.

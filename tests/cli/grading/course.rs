@@ -1,16 +1,10 @@
 //! A course's rules: deadlines, parts marked by hand, overrides, and warnings about the assignment's folder.
 
-use super::{grade, hand_in, homework};
+use super::{grade, hand_in, homework, homework_with};
 use crate::support::*;
 
-const LATE_RULES: &str = "due = 2026-03-01T23:59:00\ncloses = 2026-03-08T23:59:00\nlate_per_day = 10\n";
-const STYLE: &str = "[problems.style]\nmanual = true\npoints = 5\n";
-
-fn homework_with(above: &str, below: &str) -> Scratch {
-    let scratch = homework();
-    scratch.put("inbox/hw/assignment.toml", format!("{above}{}{below}", scratch.read("inbox/hw/assignment.toml")));
-    scratch
-}
+pub const LATE_RULES: &str = "due = 2026-03-01T23:59:00\ncloses = 2026-03-08T23:59:00\nlate_per_day = 10\n";
+pub const STYLE: &str = "[problems.style]\nmanual = true\npoints = 5\n";
 
 fn overrule(scratch: &Scratch, rows: &str) {
     scratch.put("inbox/hw/overrides.csv", format!("id,problem,points,comment,file\n{rows}"));
@@ -156,7 +150,9 @@ fn a_bad_rule_stops_the_grading_with_its_line_and_cause() {
     grade(&scratch, 0);
     let settings = scratch.read("inbox/hw/assignment.toml");
     for (file, content, line, cause) in [
-        ("assignment.toml", "\ndue = 2026-03-01T23:59:00Z\n", 2, "without a time zone"),
+        ("assignment.toml", "\ntimezone = 'Mars/Olympus'\n", 2, "no time zone"),
+        ("extensions.csv", "id,due\nana,2026-03-05 12:00 UTC\n", 2, "set `timezone`"),
+        ("overrides.csv", "id,problem,submitted\nana,*,3/5/2026 10:00\n", 2, "one certain time"),
         ("assignment.toml", "due = 'Friday'\n", 1, "such as 2026-03-01"),
         ("assignment.toml", "due = 2026-03-02\ncloses = 2026-03-01\n", 2, "before `due`"),
         ("assignment.toml", "late_per_day = 10\n", 1, "set `due`"),

@@ -1,11 +1,14 @@
 //! `grade`, and assignments in the inbox.
 
 mod course;
+mod decisions;
 mod files;
 mod marking;
 mod review;
 mod sites;
 mod submissions;
+mod times;
+mod uploads;
 
 use crate::support::*;
 
@@ -18,6 +21,12 @@ pub fn homework() -> Scratch {
         "inbox/hw/assignment.toml",
         "title = 'HW 1'\n[problems.maze1]\npoints = 6\n[problems.board]\npoints = 4\n",
     );
+    scratch
+}
+
+pub fn homework_with(above: &str, below: &str) -> Scratch {
+    let scratch = homework();
+    scratch.put("inbox/hw/assignment.toml", format!("{above}{}{below}", scratch.read("inbox/hw/assignment.toml")));
     scratch
 }
 
@@ -281,6 +290,52 @@ fn what_was_not_read_is_never_a_zero() {
     scratch.put("inbox/hw/submissions/f.zip", zipped(&[]));
     assert_eq!(grade(&scratch, 1), "5 10, a review, b review, c 10, d review, f review");
     assert!(scratch.read("outbox/hw/grades.csv").contains("board: board.pdf could not be read as an answer"));
+}
+
+#[test]
+fn a_zero_needs_every_file_to_be_something_else() {
+    let scratch = homework();
+    let as_json = serde_json::json!({ "maze": WALKED.lines().collect::<Vec<_>>() }).to_string();
+    for (id, name, content) in [
+        ("a", ".maze1.txt", WALKED),
+        ("b", "incremental/maze1.txt", WALKED),
+        ("c", "venv/out.txt", WALKED),
+        ("d", "output.json", &as_json),
+        ("e", "notes.txt", "My maze is at https://example.com/maze\n"),
+        ("f", "README.md", "See [my maze](https://example.com/maze).\n"),
+        ("g", "package.json", "{}"),
+        ("g", ".clang-format", "IndentWidth: 4\n"),
+        ("g", ".git/HEAD", "1 2\n3 4\n5 6\n"),
+        ("g", "notes.txt", "I did not get to the maze.\n"),
+    ] {
+        hand_in(&scratch, &[(&format!("{id}/{name}"), content), (&format!("{id}/board.txt"), PAINTED)]);
+    }
+    hand_in(&scratch, &[(".stfolder/marker", "")]);
+    assert_eq!(grade(&scratch, 1), "a 10, b 10, c 10, d review, e review, f review, g 4");
+}
+
+#[test]
+fn an_answer_that_was_right_is_held_when_its_problem_changes() {
+    let scratch = homework();
+    hand_in(&scratch, &[("ana/board.txt", PAINTED), ("ben/board.txt", WRONGLY_PAINTED)]);
+    grade(&scratch, 0);
+    scratch.put("inbox/hw/problems/board.txt", BOARD.replacen('2', "1", 1));
+    for _ in 0..2 {
+        assert_eq!(grade(&scratch, 1), "ana review, ben 0");
+    }
+    assert!(scratch.read("outbox/hw/report.html").contains("The problem board has no solution"));
+}
+
+#[test]
+fn results_are_private() {
+    let scratch = homework();
+    scratch.put("inbox/hw/roster.csv", "Student,ID,Section,HW 1 (8)\nDoe,4711,A,1\n");
+    hand_in(&scratch, &[("4711/maze1.txt", WALKED)]);
+    scratch.run("run", 1);
+    let public = scratch.read("outbox/index.html") + &scratch.read("outbox/puzzledrop.log");
+    assert!(public.contains("1 graded") && !public.contains("maze1") && !public.contains("4711 "), "{public}");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&scratch.path("outbox/hw").metadata().unwrap()) & 0o077, 0);
 }
 
 #[test]

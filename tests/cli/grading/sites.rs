@@ -5,14 +5,14 @@ use std::io::Cursor;
 use super::{grade, hand_in, homework};
 use crate::support::*;
 
-fn class(files: &[(&str, &str)], roster: &str) -> Scratch {
+pub fn class(files: &[(&str, &str)], roster: &str) -> Scratch {
     let scratch = homework();
     hand_in(&scratch, files);
     scratch.put("inbox/hw/roster.csv", roster);
     scratch
 }
 
-fn upload(scratch: &Scratch) -> String {
+pub fn upload(scratch: &Scratch) -> String {
     scratch.read("outbox/hw/upload.csv")
 }
 
@@ -25,12 +25,12 @@ fn feedback_zip(scratch: &Scratch) -> Vec<u8> {
     std::fs::read(scratch.path("outbox/hw/feedback.zip")).unwrap()
 }
 
-fn feedback_names(scratch: &Scratch) -> Vec<String> {
+pub fn feedback_names(scratch: &Scratch) -> Vec<String> {
     let mut zip = zip::ZipArchive::new(Cursor::new(feedback_zip(scratch))).unwrap();
     (0..zip.len()).map(|at| String::from_utf8_lossy(zip.by_index(at).unwrap().name_raw()).into_owned()).collect()
 }
 
-fn report(scratch: &Scratch) -> String {
+pub fn report(scratch: &Scratch) -> String {
     scratch.read("outbox/hw/report.html")
 }
 
@@ -44,14 +44,13 @@ fn a_canvas_upload_is_scaled_and_changes_nothing_else() {
             ("moe_15_904_board.txt", PAINTED),
         ],
         "Student,ID,Section,Notes,HW 10 (7),HW 1 (8),Final Score\r\n  Points Possible,,,,5,50,\r\n\"Doe, J\",11,A,x,4,,1\r\n\
-         =1+1,12,A,,,1,\r\nRoe,13,B,,,2,\r\nPoe,14,B,,,3,\r\nMoe,15,B,,,EX,\r\nNoe,16,B,,,,\r\n",
+         =1+1,12,A,,,,\r\nRoe,13,B,,,2,\r\nPoe,14,B,,,3,\r\nMoe,15,B,,,EX,\r\nNoe,16,B,,,,\r\n",
     );
     scratch.put("inbox/hw/overrides.csv", "id,problem,points\n16,*,EX\n");
     grade(&scratch, 1);
     assert_eq!(
         upload(&scratch),
-        "Student,ID,Section,HW 1 (8)\r\n  Points Possible,,,50\r\n\"Doe, J\",11,A,30\r\n'=1+1,12,A,20\r\nRoe,13,B,2\r\n\
-         Poe,14,B,3\r\nMoe,15,B,EX\r\nNoe,16,B,EX\r\n"
+        "Student,ID,Section,HW 1 (8)\r\n  Points Possible,,,50\r\n\"Doe, J\",11,A,30\r\n'=1+1,12,A,20\r\nNoe,16,B,EX\r\n"
     );
     assert_eq!(feedback_names(&scratch)[..2], ["doe_11_901_feedback.txt", "doe_LATE_12_902_feedback.txt"]);
     let first = feedback_zip(&scratch);
@@ -77,10 +76,11 @@ fn a_column_that_canvas_lacks_is_added_with_a_warning_and_two_alike_stop_the_gra
 fn a_canvas_group_shares_one_feedback_file_unless_its_members_fare_differently() {
     let roster = "Student,ID,Section,HW 1 (8),Group\nDoe,111,A,,Team 1\nRoe,112,A,,Team 1\n";
     let scratch = class(&[("team_1_111_9001_maze1.txt", WALKED)], roster);
+    scratch.put("inbox/hw/assignment.toml", format!("groups = true\n{}", scratch.read("inbox/hw/assignment.toml")));
     assert_eq!(grade(&scratch, 0), "111 6, 112 6");
     assert_eq!(feedback_names(&scratch), ["team_111_9001_feedback.txt"]);
     scratch.put("inbox/hw/overrides.csv", "id,problem,points,comment\n111,maze1,1,took no part\n");
-    grade(&scratch, 0);
+    assert!(scratch.run("grade inbox/hw", 1).err.contains("leaves out Team 1") && !upload(&scratch).contains("111"));
     assert!(!scratch.has("outbox/hw/feedback.zip"));
 }
 
@@ -97,16 +97,16 @@ fn a_moodle_groups_number_is_nobodys_id_in_any_language() {
                 ("Team B_11_assignsubmission_file/board.txt", PAINTED),
             ],
             &format!(
-                "{header}\nP 11,Al_A,x,Team A,,20.00,-,Well laid out.\nP 12,Bo,x,Team B,,20.00,-,\nP 13,Cy,x,Team A,,20.00,-,\n"
+                "{header}\nP 11,Al_A,x,Team A,,20.00,-,\nP 12,Bo,x,Team B,,20.00,-,\nP 13,Cy,x,Team A,,20.00,-,\n"
             ),
         );
         scratch.put("inbox/hw/overrides.csv", "id,problem,points,comment\n12,board,4,<b>fine\n");
         assert_eq!(grade(&scratch, 0), "11 6, 12 4, 13 6", "{header}");
         assert_eq!(uploaded(&scratch, 4), ["12", "8", "12"]);
         let comments = uploaded(&scratch, 7);
-        assert!(comments[0].starts_with("Well laid out. Marks by problem: "), "{comments:?}");
+        assert!(comments[0].starts_with("Marks by problem: "), "{comments:?}");
         assert!(comments[1].contains("board 4 of 4 (&lt;b&gt;fine)"), "{comments:?}");
-        assert_eq!(feedback_names(&scratch)[0], "AlA_11_assignsubmission_file_/feedback.html");
+        assert_eq!(feedback_names(&scratch)[0], "Team A_12_assignsubmission_file_/feedback.html");
 
         let first = upload(&scratch);
         scratch.put("inbox/hw/roster.csv", &first);
@@ -123,8 +123,7 @@ fn a_moodle_scale_of_numbers_gets_its_nearest_item_and_one_of_words_nothing() {
     assert_eq!(uploaded(&scratch, 2), ["2.50"]);
     scratch.put("inbox/hw/roster.csv", roster("Fail\nPass"));
     grade(&scratch, 0);
-    assert_eq!(uploaded(&scratch, 2), [""]);
-    assert!(report(&scratch).contains("scale of words"));
+    assert!(!scratch.has("outbox/hw/upload.csv") && report(&scratch).contains("scale of words"));
 }
 
 #[test]
@@ -139,12 +138,15 @@ fn a_translated_worksheet_that_was_edited_stops_the_grading() {
 fn blackboard_gets_quoted_cells_with_our_column_and_its_feedback() {
     let files = [("HW_j_doe_poging_2026-03-01-10-00-00_maze1.txt", WALKED)];
     let roster = "Achternaam\tVoornaam\tGebruikersnaam\tQuiz [Totaal: 5 Score] |7\tHW 1 [Totaal: 20 Score] |8\tA\tB\tC\tD\n\
-                  Doe\tJo\tj_doe\t3\t\tmine\t\t\t\nRoe\tAl\troe\t4\t1\t\t\t\t\n";
+                  Doe\tJo\tj_doe\t3\t\t\t\t\t\nRoe\tAl\troe\t4\t1\t\t\t\t\n";
     let scratch = class(&files, roster);
     assert_eq!(grade(&scratch, 0), "j_doe 6, roe missing");
     let header = r#""Achternaam","Voornaam","Gebruikersnaam","HW 1 [Totaal: 20 Score] |8","A""#;
     assert!(upload(&scratch).contains(header), "{}", upload(&scratch));
-    assert_eq!([3, 4, 7].map(|column| uploaded(&scratch, column)), [["12", "1"], ["mine", ""], ["HTML", ""]]);
+    assert_eq!([3, 4, 7].map(|column| uploaded(&scratch, column)), [["12"], [""], ["HTML"]]);
+    scratch.put("inbox/hw/roster.csv", roster.replace("3\t\t", "3\t\tmine"));
+    grade(&scratch, 0);
+    assert!(upload(&scratch).trim_end().ends_with("\"12\""), "a teacher's notes are not written back");
 
     scratch.put("inbox/hw/roster.csv", roster.replace("HW 1", "HW 11"));
     grade(&scratch, 0);
@@ -166,7 +168,7 @@ fn brightspace_is_joined_by_name_or_username_and_never_by_its_own_number() {
     assert_eq!(
         upload(&scratch),
         "OrgDefinedId,Username,HW 1 Points Grade <Numeric MaxPoints:5 Weight:20>,End-of-Line Indicator\n\
-         #1,#zng,3,#\n#2,#al1,1,#\n#3,#al2,2,#\n#4,#li1,,#\n#5,#li2,,#\n"
+         #1,#zng,3,#\n#3,#al2,2,#\n"
     );
     assert_eq!(
         feedback_names(&scratch),

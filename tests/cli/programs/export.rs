@@ -44,6 +44,22 @@ fn the_autograder_marks_files_and_programs_and_keeps_its_secrets() {
 }
 
 #[test]
+fn gradescope_shows_no_right_answer_before_grades_are_published() {
+    let scratch = crate::grading::homework_with("show_expected = true\n", "");
+    scratch.put("inbox/hw/submissions/ana/board.txt", crate::support::WRONGLY_PAINTED);
+    scratch.put("seed", "1");
+    scratch.run("autograde inbox/hw seed results.json", 0);
+    let results: Value = serde_json::from_str(&scratch.read("results.json")).unwrap();
+    let tests = results["tests"].as_array().unwrap().iter().chain([&results]);
+    let telling: Vec<_> = tests.filter(|test| test["output"].as_str().unwrap().contains("A right answer")).collect();
+    assert!(telling.len() == 1 && telling[0]["visibility"] == "after_published", "{results}");
+
+    scratch.put("inbox/hw/assignment.toml", "[programs.p]\nkind = 'maze'\nseconds = 60\nmemory_mib = 1024\n");
+    let warnings = scratch.run("export inbox/hw --to gradescope -o site.zip", 0).err;
+    assert!(warnings.contains("768 MB") && warnings.contains("ten minutes"), "{warnings}");
+}
+
+#[test]
 fn a_package_of_each_kind_passes_verifyproblem() {
     if !has_tools(&["verifyproblem", "gcc"]) {
         return;
@@ -58,5 +74,10 @@ fn a_package_of_each_kind_passes_verifyproblem() {
         assert!(finish(&mut verify, 0).out.contains("0 errors"), "{kind}");
     }
     assert!(scratch.read("packages/fifteen/problem.yaml").contains("--partials"));
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(scratch.path("packages/maze.zip")).unwrap()).unwrap();
+    zip.extract(scratch.path("domjudge")).unwrap();
+    assert!(scratch.has("domjudge/problem.yaml") && scratch.has("domjudge/problem.txt"));
+    let validator = scratch.path("domjudge/output_validators/puzzledrop");
+    finish(Command::new("sh").args(["-c", "./build && ./run --help"]).current_dir(validator), 0);
     assert!(scratch.run("export hw --to kattis -o packages", 2).err.contains("is there already"));
 }

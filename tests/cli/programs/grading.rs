@@ -156,3 +156,23 @@ fn the_graders_own_mistakes_stop_the_grading() {
     scratch.put("inbox/hw/cases/wlak/one.txt", CATMOUSE);
     stops(LOST_MAPS, "", "move it to cases/walk/");
 }
+
+#[test]
+fn the_seed_is_drawn_once_and_the_staffs_cases_stay_hidden() {
+    let table = "[programs.walk]\nkind = 'library'\nfamilies = ['book-out-of-reach']\ncases = 2\n";
+    let Some(class) = Class::new(table) else { return };
+    class.0.put("inbox/hw/cases/walk/secret.txt", "[0,0] [4,2] [2,7] [7,4] [0,8] [1,4]\n1\n");
+    class.hand_in_script("ana", &format!("cat >&2; {LOSE}"));
+    let seed = || {
+        class.grade(0);
+        serde_json::from_str::<serde_json::Value>(&class.0.read("outbox/hw/history.json")).unwrap()["seed"].to_string()
+    };
+    let first = seed();
+    assert!(first.len() > 6 && seed() == first && class.0.read("outbox/hw/report.html").contains(&first));
+    assert!(class.total("ana") == Some(0.5) && !class.feedback("ana").contains("The smallest case"));
+    class.0.put("inbox/hw/assignment.toml", format!("{table}show_cases = true\n"));
+    class.grade(0);
+    assert!(class.feedback("ana").contains("from course"));
+    std::fs::remove_dir_all(class.0.path("outbox")).unwrap();
+    assert_ne!(seed(), first);
+}

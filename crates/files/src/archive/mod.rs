@@ -117,10 +117,7 @@ impl Item {
         let (mut items, mut taken) = (Vec::new(), HashSet::new());
         for (index, Entry { name, size, origin }) in self.entries()?.into_iter().enumerate() {
             let mut path = self.path.join(&name);
-            if path == self.path
-                || self.rules.ignores(&path.strip(&self.path).unwrap_or_default())
-                || (self.rules.has_patterns() && self.rules.ignores(&path))
-            {
+            if path == self.path || self.rules.ignores(&path, &self.path) {
                 continue;
             }
             // Two entries may have one name, and neither may hide the other.

@@ -51,3 +51,18 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
     Ok(())
 }
+
+/// Closes a folder to other users. Its group keeps its rights only if the folder is set up for sharing, with setgid.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub fn close_to_others(folder: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        const SET_GROUP_ID: u32 = 0o2000;
+        let mode = std::os::unix::fs::MetadataExt::mode(&folder.metadata()?);
+        let closed = mode & if mode & SET_GROUP_ID == 0 { !0o077 } else { !0o007 };
+        if closed != mode {
+            set_mode(folder, closed)?;
+        }
+    }
+    Ok(())
+}

@@ -67,6 +67,11 @@ impl Sheet {
         EXTENSIONS.iter().any(|extension| name.eq_ignore_ascii_case(format!("{stem}.{extension}").as_bytes()))
     }
 
+    /// The name of a sheet's file without its extension, or `None` for any other file.
+    pub fn stem(name: &str) -> Option<&str> {
+        name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| Self::is_named(name.as_bytes(), stem))
+    }
+
     /// The one sheet called `stem` at the top of the folder. Two of them stop the grading.
     pub fn find<'f>(folder: &Folder<'f>, stem: &str) -> Result<Option<&'f Item>, InputError> {
         let mut found = folder.items.iter().filter(|item| {

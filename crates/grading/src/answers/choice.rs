@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use puzzledrop_files::ReadError;
 
 use super::candidate::{Bearing, Candidate, distinct, file_names};
+use super::clutter::is_among_tools_files;
 use super::marker::Marker;
 use super::matching::Tie;
 use super::scoring::quote;
@@ -40,6 +41,7 @@ fn contenders<'c>(index: usize, relevant: &[&'c Candidate]) -> Vec<&'c Candidate
     if relevant.iter().any(|candidate| candidate.attempts(index) && candidate.tie() == Some(Tie::Content)) {
         answers.retain(|answer| answer.tie() != Some(Tie::Contradicted));
     }
+    prefer(&mut answers, |answer| !is_among_tools_files(&answer.file));
     // A report often quotes a part of the output that is handed in beside it.
     prefer(&mut answers, Candidate::is_whole_file);
     // Of two copies, the one that is named after its problem is kept.
@@ -92,7 +94,12 @@ impl Marker<'_> {
 
     /// Different answers need no choice if all of them are right.
     fn mark_alike(&self, index: usize, answers: &[&Candidate]) -> Result<Mark, ReadError> {
-        let different = || Mark::for_review(ReviewReason::DifferentAnswers { files: file_names(answers) });
+        let different = || match file_names(answers) {
+            files if answers.iter().all(|answer| answer.tie() == Some(Tie::Contradicted)) => {
+                Mark::for_review(ReviewReason::AnswersOtherProblem { files })
+            }
+            files => Mark::for_review(ReviewReason::DifferentAnswers { files }),
+        };
         if answers.len() > MOST_COMPARED {
             return Ok(different());
         }

@@ -3,7 +3,7 @@
 use puzzledrop_core::text::Text;
 
 /// Only tools write in these folders.
-const TOOL_FOLDERS: [&str; 14] = [
+const TOOL_FOLDERS: [&str; 13] = [
     "cmakefiles",
     "node_modules",
     "__pycache__",
@@ -14,7 +14,6 @@ const TOOL_FOLDERS: [&str; 14] = [
     "maven-status",
     "maven-archiver",
     "surefire-reports",
-    "incremental",
     "xcuserdata",
     "deriveddata",
     "ipch",
@@ -26,13 +25,59 @@ const OUTPUT_EXTENSIONS: [&str; 3] = [".txt", ".out", ".csv"];
 /// The first bytes of programs for Linux, Windows and macOS.
 const PROGRAM_SIGNATURES: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 const LEAST_DATA_LINES: usize = 3;
+/// So many numbers in one line are data, whatever words stand beside them.
+const LEAST_DATA_NUMBERS: usize = 12;
+/// Formats that hold a project's settings, but can hold an answer just as well.
+const DATA_EXTENSIONS: [&str; 5] = [".json", ".xml", ".yml", ".yaml", ".rst"];
+/// How the names begin that tools give to their files in those formats.
+const TOOLS_OWN_FILES: [&str; 16] = [
+    "package",
+    "tsconfig",
+    "jsconfig",
+    "launch",
+    "tasks",
+    "settings",
+    "c_cpp_properties",
+    "compile_commands",
+    "cmake",
+    "vcpkg",
+    "pom.",
+    "build.",
+    "docker-compose",
+    "environment.",
+    "pubspec",
+    "readme",
+];
 
 fn has_folder(path: &str, is_wanted: impl Fn(&str) -> bool) -> bool {
     path.to_ascii_lowercase().rsplit('/').skip(1).any(is_wanted)
 }
 
-pub fn is_in_tool_folder(path: &str) -> bool {
-    has_folder(path, |name| TOOL_FOLDERS.contains(&name) || TOOL_FOLDER_ENDINGS.iter().any(|end| name.ends_with(end)))
+pub fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|name| name.starts_with('.') && name.len() > 1 && !name.starts_with(".."))
+}
+
+/// Whether the file lies where tools keep theirs. A student's answer may have strayed there all the same.
+pub fn is_among_tools_files(path: &str) -> bool {
+    let is_tools =
+        |name: &str| TOOL_FOLDERS.contains(&name) || TOOL_FOLDER_ENDINGS.iter().any(|end| name.ends_with(end));
+    is_hidden(path) || has_folder(path, is_tools)
+}
+
+/// Whether it is in a format for data, and nothing shows that a tool wrote it.
+pub fn may_hold_data(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    DATA_EXTENSIONS.iter().any(|end| name.ends_with(end))
+        && !TOOLS_OWN_FILES.iter().any(|start| name.starts_with(start))
+        && !is_build_output(path)
+}
+
+/// A link may lead to the work itself.
+pub fn has_link(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let body = text.split_once("<body").map_or(&*text, |(_, body)| body);
+    ["://", "www.", "href=", ".com/", ".org/", ".net/", ".io/"].iter().any(|sign| body.contains(sign))
+        || text.contains("url=")
 }
 
 /// Whether a file that reads as no puzzle can be put down to a build.
@@ -55,7 +100,8 @@ pub fn has_block_of_data(text: &Text) -> bool {
         let has_word = line.split(|c: char| !c.is_alphabetic()).any(|letters| letters.chars().nth(1).is_some());
         let is_code = line.chars().all(|c| "{}()[];, ".contains(c));
         run = if has_word || is_code { 0 } else { run + 1 };
-        run >= LEAST_DATA_LINES
+        let numbers = line.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).count();
+        run >= LEAST_DATA_LINES || numbers >= LEAST_DATA_NUMBERS
     })
 }
 
@@ -65,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_programs_output_in_a_build_folder_is_no_clutter() {
-        assert!(is_in_tool_folder("hw/build/CMakeFiles/hw.dir/link.txt") && !is_in_tool_folder("venv"));
+        assert!(is_among_tools_files("hw/build/CMakeFiles/hw.dir/link.txt") && !is_among_tools_files("venv"));
         assert!(is_build_output("cmake-build-debug/Testing/Temporary/LastTest.log"));
         assert!(!is_build_output("cmake-build-debug/output.txt") && !is_build_output("run.log"));
     }

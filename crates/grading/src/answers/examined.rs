@@ -153,6 +153,7 @@ impl Marker<'_> {
         }
         let telling = file.candidates.iter().find(|candidate| candidate.tie().is_some()).or(file.candidates.first());
         match telling.map(|candidate| (&candidate.bearing, &candidate.location)) {
+            Some((Bearing::Answer(_, Tie::Contradicted), _)) => "an answer to a problem that was not set".to_owned(),
             Some((Bearing::Answer(tasks, _), _)) if tasks.len() > 1 => format!("may answer {}", names(tasks)),
             Some((Bearing::Answer(tasks, _), _)) => format!("an answer to {}, not judged", names(tasks)),
             Some((Bearing::Handout(_, handout), _)) => format!("a copy of the assignment's {handout}, not judged"),

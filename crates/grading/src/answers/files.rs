@@ -6,12 +6,13 @@ use std::sync::Arc;
 use puzzledrop_core::budget::OutOfTime;
 use puzzledrop_core::job::{self, Document, OtherFile};
 use puzzledrop_core::puzzle::Role;
+use puzzledrop_core::text::to_string;
 use puzzledrop_files::{Item, ReadError};
 
 use super::candidate::{Bearing, Candidate, Location};
 use super::clutter;
 use super::marker::Marker;
-use super::matching::Match;
+use super::matching::{Match, Tie};
 use crate::class::{Content, Origin, SubmittedFile};
 use crate::content_hash::content_hash;
 use crate::doubt::ReviewReason;
@@ -78,14 +79,21 @@ impl<'e> Examiner<'e> {
         self.marker.budget.check()?;
         let bearing = match (content, OtherFile::never_a_puzzle(&file.name)) {
             (Content::Receipt, _) => Bearing::PassedOver("the course site's receipt"),
-            (Content::TypedText(text), _) => return Ok(self.typed(file, text)),
-            (Content::TypedPage, _) => return self.in_document(file, true),
-            _ if clutter::is_in_tool_folder(&file.name) => BUILD_OUTPUT,
+            (Content::TypedText(text), _) => {
+                return Ok(vec![self.read(
+                    file,
+                    file.name.clone(),
+                    Location::Typed((&**text).into()),
+                    text.clone().into(),
+                )]);
+            }
+            (Content::TypedPage, _) => return self.in_document(file),
             _ if self.marker.assignment.parts.problems().is_empty() => {
                 Bearing::PassedOver("it lies outside the program, or the grader replaced it")
             }
+            _ if clutter::is_among_tools_files(&file.name) => return Ok(vec![self.among_tools_files(file)?]),
             (_, None) => return Ok(vec![self.plain(file)?]),
-            (_, Some(OtherFile::ReadableDocument)) => return self.in_document(file, false),
+            (_, Some(OtherFile::ReadableDocument)) => return self.in_document(file),
             (_, Some(OtherFile::OpaqueDocument)) => return Ok(vec![self.opaque(file, Bearing::Unread(None))?]),
             (_, Some(OtherFile::Archive)) => {
                 let reason = ReviewReason::UnsupportedArchive { file: file.name.clone() };
@@ -94,7 +102,7 @@ impl<'e> Examiner<'e> {
             (_, Some(OtherFile::Markup)) if !self.marker.assignment.pointed_to(&file.matched_name).is_empty() => {
                 return Ok(vec![self.plain(file)?]);
             }
-            (_, Some(location)) => return Ok(vec![self.source_code(file, location)?]),
+            (_, Some(sort)) => return Ok(vec![self.source_code(file, sort)?]),
         };
         Ok(vec![self.whole(file, bearing)])
     }
@@ -138,9 +146,11 @@ impl<'e> Examiner<'e> {
         Ok(self.read(file, file.name.clone(), Location::File(file.item.clone()), bytes))
     }
 
-    /// Location code is no answer, but a comment or a LaTeX report may quote one.
+    /// Source code is no answer, but a comment or a LaTeX report may quote one.
     fn source_code(&mut self, file: &File, sort: OtherFile) -> Result<Candidate, ReadError> {
-        let passed_over = self.whole(file, Bearing::PassedOver(sort.noun()));
+        let may_hold_data = clutter::may_hold_data(&file.name);
+        let passed_over =
+            self.whole(file, if may_hold_data { Bearing::Unread(None) } else { Bearing::PassedOver(sort.noun()) });
         let bytes = match (file.item.size <= SEARCHED_SOURCE_BYTES).then(|| file.item.read()) {
             None | Some(Err(ReadError::Refused(_))) => return Ok(passed_over),
             Some(bytes) => bytes?,
@@ -153,15 +163,20 @@ impl<'e> Examiner<'e> {
         })
     }
 
-    fn typed(&mut self, file: &File, text: &str) -> Vec<Candidate> {
-        let mut typed = self.read(file, file.name.clone(), Location::Typed(text.into()), text.into());
-        if text.contains("://") && matches!(typed.bearing, Bearing::PassedOver(_)) {
-            typed.bearing = Bearing::Unread(None);
+    /// Here a file counts only if it plainly has to do with a problem, since tools write all sorts of data.
+    fn among_tools_files(&mut self, file: &File) -> Result<Candidate, ReadError> {
+        let tools_own = self.whole(file, Bearing::PassedOver("a tool's own file"));
+        if OtherFile::never_a_puzzle(&file.name).is_some() || file.item.refusal().is_some() {
+            return Ok(tools_own);
         }
-        vec![typed]
+        let found = self.plain(file)?;
+        let is_hidden_answer = found.tie().is_some() && clutter::is_hidden(&file.name);
+        let is_named = !found.named.is_empty() && matches!(found.bearing, Bearing::Answer(..) | Bearing::Doubtful(_));
+        let counts = found.tie() == Some(Tie::Content) || !found.attempted.is_empty() || is_hidden_answer || is_named;
+        Ok(if counts { found } else { tools_own })
     }
 
-    fn in_document(&mut self, file: &File, is_typed: bool) -> Result<Vec<Candidate>, ReadError> {
+    fn in_document(&mut self, file: &File) -> Result<Vec<Candidate>, ReadError> {
         let unread = self.opaque(file, Bearing::Unread(None))?;
         if !unread.is_unread() {
             return Ok(vec![unread]);
@@ -178,7 +193,8 @@ impl<'e> Examiner<'e> {
             }
         }
         let has_answer = candidates.iter().any(|candidate| candidate.tie().is_some());
-        if extracted.has_pictures || (is_typed && has_link(&file.item.read()?)) {
+        let hides_links = !is_word_processed && !file.name.ends_with(".ipynb");
+        if extracted.has_pictures || (hides_links && clutter::has_link(&to_string(file.item.read()?))) {
             candidates.push(unread);
         } else if !has_answer && !unread.named.is_empty() {
             candidates.push(Candidate { bearing: Bearing::Doubtful(unread.named.clone()), ..unread });
@@ -259,20 +275,18 @@ impl<'e> Examiner<'e> {
         let any_problem = || Bearing::Doubtful(self.marker.assignment.every_task());
         let no_puzzle = Bearing::PassedOver("no puzzle file");
         match document.text() {
-            Some(text) if !candidate.is_whole_file() => {
-                if clutter::has_block_of_data(text) {
-                    any_problem()
-                } else {
-                    no_puzzle
-                }
-            }
+            Some(text) if !candidate.is_whole_file() && clutter::has_block_of_data(text) => any_problem(),
+            Some(text) if !candidate.is_whole_file() && clutter::has_link(text.body()) => Bearing::Unread(None),
+            Some(_) if !candidate.is_whole_file() => no_puzzle,
             _ if clutter::is_build_output(&candidate.file) => BUILD_OUTPUT,
             _ if !candidate.named.is_empty() => Bearing::Doubtful(candidate.named.clone()),
+            _ if clutter::may_hold_data(&candidate.file) => Bearing::Unread(None),
             _ if OtherFile::of(&candidate.file).is_some() => no_puzzle,
             None => Bearing::Unread(None),
             Some(text) if text.body().trim().is_empty() => Bearing::PassedOver("it is empty"),
-            Some(text) if document.is_prose() && !clutter::has_block_of_data(text) => no_puzzle,
-            Some(_) => any_problem(),
+            Some(text) if !document.is_prose() || clutter::has_block_of_data(text) => any_problem(),
+            Some(text) if clutter::has_link(text.body()) => Bearing::Unread(None),
+            Some(_) => no_puzzle,
         }
     }
 }
@@ -288,11 +302,4 @@ fn refused(file: &File, cause: String) -> Bearing {
         None if clutter::is_build_output(&file.name) => BUILD_OUTPUT,
         _ => Bearing::Unopened(reason),
     }
-}
-
-/// A link typed into a course site's form may lead to the work itself.
-fn has_link(page: &[u8]) -> bool {
-    let page = String::from_utf8_lossy(page).to_ascii_lowercase();
-    let body = page.split_once("<body").map_or(&*page, |(_, body)| body);
-    body.contains("://") || body.contains("href=") || page.contains("url=")
 }

@@ -20,6 +20,7 @@ use puzzledrop_core::puzzles::Kind;
 use puzzledrop_files::{Key, ReadError};
 use serde::{Deserialize, Serialize};
 
+pub use self::clutter::is_hidden;
 use self::handouts::Handouts;
 use self::marker::Marker;
 use self::semaphore::Semaphore;

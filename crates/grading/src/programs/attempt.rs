@@ -49,10 +49,11 @@ impl<'b> Bench<'b> {
         name: &'b str,
         task: &'b ProgramTask,
         students: usize,
+        seed: u64,
         &Resources { cache, sandbox, budget, workers, .. }: &'b Resources,
     ) -> Result<Self, GradingError> {
         let (sandbox, suite) =
-            (sandbox.ok_or_else(|| GradingError::MissingTool("bwrap".to_owned()))?, task.suite(budget)?);
+            (sandbox.ok_or_else(|| GradingError::MissingTool("bwrap".to_owned()))?, task.suite(seed, budget)?);
         let case_hashes = suite.cases.iter().map(|case| sha256(case.text.as_bytes())).collect();
         let (installation, jobs) = (sandbox.installation(), (workers / students.max(1)).max(1));
         Ok(Self { assignment, name, task, suite, case_hashes, sandbox, installation, jobs, cache, budget })
@@ -83,6 +84,9 @@ impl<'a> Attempt<'a> {
             Some(recalled) => recalled,
             None => self.run(&known)?,
         };
+        let is_secret = |index: usize| self.bench.task.is_secret(&self.bench.suite.cases[index]);
+        let is_secret = self.bench.case_to_show(&result.marks).is_some_and(is_secret);
+        let failure = failure.map(|failure| FailingCase { is_secret, ..failure });
         let report = ProgramReport::new(&self.bench.suite, &result, failure);
         Ok((result, report))
     }
@@ -103,7 +107,7 @@ impl<'a> Attempt<'a> {
         let marks = self.known_marks(known);
         let is_settled =
             |index: usize| marks[index].is_some() || is_skipped(&self.bench.suite.cases, &marks, index, None);
-        let failure = match case_to_show(&marks) {
+        let failure = match self.bench.case_to_show(&marks) {
             Some(index) => Some(known.shown.get(&self.bench.case_hashes[index])?.clone()),
             None => None,
         };
@@ -129,7 +133,7 @@ impl<'a> Attempt<'a> {
         let mut result = trial
             .run(&self.bench.suite, &self.known_marks(known), budget, &record)
             .map_err(|halt| self.halted(halt))?;
-        let failure = match case_to_show(&result.marks) {
+        let failure = match self.bench.case_to_show(&result.marks) {
             Some(index) => match known.shown.get(&self.bench.case_hashes[index]) {
                 Some(shown) => Some(shown.clone()),
                 None => self.show(&trial, index, &mut result).map_err(|halt| self.halted(halt))?,
@@ -213,8 +217,11 @@ fn not_built(why: String, messages: String) -> ProgramError {
     ProgramError::Review { reason: ProgramDoubt::NotBuilt(why).into(), messages }
 }
 
-/// The first case that is in doubt, since a person must see that. Else the first that failed.
-fn case_to_show(marks: &[Option<CaseMark>]) -> Option<usize> {
-    let first = |is_it: fn(&CaseMark) -> bool| marks.iter().position(|mark| mark.as_ref().is_some_and(is_it));
-    first(|mark| mark.is_in_doubt).or_else(|| first(|mark| !mark.outcome.is_pass()))
+impl Bench<'_> {
+    /// The first case that is in doubt, since a person must see that. Else the first failure that may be shown.
+    fn case_to_show(&self, marks: &[Option<CaseMark>]) -> Option<usize> {
+        let failed = marks.iter().enumerate().filter_map(|(at, mark)| Some((at, mark.as_ref()?)));
+        let rank = |&(at, mark): &(usize, &CaseMark)| (!mark.is_in_doubt, self.task.is_secret(&self.suite.cases[at]));
+        failed.filter(|(_, mark)| !mark.outcome.is_pass()).min_by_key(rank).map(|(at, _)| at)
+    }
 }

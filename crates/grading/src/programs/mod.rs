@@ -36,9 +36,10 @@ impl<'m> ProgramMarker<'m> {
         part: &'m Part,
         task: &'m ProgramTask,
         students: usize,
+        seed: u64,
         resources: &'m Resources,
     ) -> Result<Self, GradingError> {
-        Ok(Self { assignment, part, bench: Bench::new(assignment, &part.name, task, students, resources)? })
+        Ok(Self { assignment, part, bench: Bench::new(assignment, &part.name, task, students, seed, resources)? })
     }
 
     pub fn mark(&self, submission: &Submission) -> Result<Mark, GradingError> {
@@ -110,7 +111,7 @@ fn doubt_about(
         return None;
     }
     if !marks().any(CaseMark::is_answered) {
-        let first_failure = report.failure.as_ref().map(|failure| failure.message.clone());
+        let first_failure = report.shown_failure().map(|failure| failure.message.clone());
         return Some(ProgramDoubt::NeverAnswered(first_failure.unwrap_or_default()));
     }
     if (result.passed() == 0 || result.is_constant())

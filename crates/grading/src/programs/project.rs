@@ -60,7 +60,9 @@ impl Work {
             for item in file.item.unfold(budget)?.into_iter().filter(|item| !item.is_folder()) {
                 let inside = item.path.strip(&file.item.path).unwrap_or_default();
                 let (path, name) = (top.join(inside.as_bytes()), RelPath::from(&*file.name).join(inside.as_bytes()));
-                if !path.parent().names().any(|folder| is_tool_folder(&String::from_utf8_lossy(folder))) {
+                if !path.parent().names().any(|folder| is_tool_folder(&String::from_utf8_lossy(folder)))
+                    && !path.name().starts_with(b".")
+                {
                     let files = if is_mended { &mut work.mended } else { &mut work.own };
                     files.entry(path).or_insert(ProjectFile { name: name.to_string(), item, is_mended });
                 }

@@ -8,7 +8,7 @@ use puzzledrop_grading::Warning;
 use crate::columns::{
     Entries, GradeColumn, Identity, Target, USERNAME, cell, first_number, header, named, says_excused,
 };
-use crate::upload::{Results, Upload, cells_of};
+use crate::upload::{Results, Upload, cells_of, scaled};
 
 /// In every language, the sheet begins with the last name, the first name and the username.
 const USUAL_USERNAME_COLUMN: usize = 2;
@@ -46,7 +46,7 @@ fn identity(header: &Row) -> Identity {
 
 pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
     let grades = target.find(sheet, &grade_columns(header(sheet)))?;
-    let mut entries = identity(header(sheet)).entries(sheet)?;
+    let mut entries = identity(header(sheet)).entries(sheet, target)?;
     for (row, member) in &mut entries {
         member.has_submitted = cell(row, grades).starts_with("Needs Grading");
         member.is_excused = says_excused(cell(row, grades));
@@ -65,7 +65,7 @@ fn feedback_columns(header: &Row, grades: usize) -> Vec<usize> {
     }
 }
 
-pub fn upload(results: &Results) -> Result<Upload, InputError> {
+pub fn upload(results: &mut Results) -> Result<Upload, InputError> {
     let (sheet, header) = (results.sheet, header(results.sheet));
     let all_grades = grade_columns(header);
     // The import matches a column by its number, so it cannot be told to add one.
@@ -79,7 +79,18 @@ pub fn upload(results: &Results) -> Result<Upload, InputError> {
         ))));
     }
 
-    let (identity, feedback, spell) = (identity(header), feedback_columns(header, grades), results.speller());
+    let (identity, spell, mut changes) = (identity(header), results.speller(), Vec::new());
+    for row in sheet.body() {
+        let written = |total, max| spell(scaled(total, max, first_number(remark)));
+        changes.extend(results.grade(row, row.cell(grades), &written).map(|grade| (row, grade)));
+    }
+    let mut feedback = feedback_columns(header, grades);
+    // Each text is followed by its format.
+    let has_own_text =
+        |row: &Row| feedback.iter().rev().skip(1).step_by(2).any(|&at| results.is_persons_comment(row, at));
+    if changes.iter().any(|(row, _)| has_own_text(row)) {
+        feedback.clear();
+    }
     let mut kept = [&identity.name[..], &[identity.id]].concat();
     kept.sort_unstable();
     let grade_at = kept.len();
@@ -87,14 +98,11 @@ pub fn upload(results: &Results) -> Result<Upload, InputError> {
     kept.extend(&feedback);
 
     let mut rows = vec![cells_of(header, &kept, &[])];
-    for row in sheet.body() {
+    for (row, grade) in changes {
         let mut cells = cells_of(row, &kept, &identity.name);
-        let grade = results.grade(row, row.cell(grades), first_number(remark));
-        if let (Some(grade), Some(student)) = (grade, results.student(row)) {
-            cells[grade_at] = spell(grade);
-            if let [.., comment, format] = &mut cells[grade_at + 1..] {
-                (*comment, *format) = (results.comment(student, comment), "HTML".to_owned());
-            }
+        cells[grade_at] = grade;
+        if let [.., comment, format] = &mut cells[grade_at + 1..] {
+            (*comment, *format) = (results.comment(row), "HTML".to_owned());
         }
         rows.push(cells);
     }

@@ -7,7 +7,7 @@ use puzzledrop_grading::{Id, Warning};
 use crate::columns::{
     Entries, GradeColumn, Identity, Target, USERNAME, cell, first_number, header, named, says_excused,
 };
-use crate::upload::{Results, Upload, cells_of};
+use crate::upload::{Results, Upload, cells_of, scaled};
 
 const ORG_ID: &str = "OrgDefinedId";
 const END_OF_LINE: &str = "End-of-Line Indicator";
@@ -63,7 +63,7 @@ pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, Inp
         identity.name = vec![keys.len() + 1, keys.len()];
     }
 
-    let mut entries = identity.entries(sheet)?;
+    let mut entries = identity.entries(sheet, target)?;
     for (row, member) in &mut entries {
         let username = cell(row, username).trim_start_matches(MARK);
         member.id = Some(member.id.trim_start_matches(MARK)).filter(|id| !id.is_empty()).unwrap_or(username).to_owned();
@@ -73,7 +73,7 @@ pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, Inp
     Ok(entries)
 }
 
-pub fn upload(results: &Results) -> Result<Upload, InputError> {
+pub fn upload(results: &mut Results) -> Result<Upload, InputError> {
     let (sheet, header) = (results.sheet, header(results.sheet));
     let all_grades = grade_columns(header, results.target);
     let Some(grades) = results.target.find(sheet, &all_grades)? else {
@@ -89,8 +89,8 @@ pub fn upload(results: &Results) -> Result<Upload, InputError> {
     let has_end = sheet.body().all(|row| row.cell(last) == MARK);
     let mut rows = vec![line(header, header.cell(grades), if has_end { header.cell(last) } else { END_OF_LINE })];
     for row in sheet.body() {
-        let grade = results.grade(row, row.cell(grades), first_number(remark)).map(&spell);
-        rows.push(line(row, grade.as_deref().unwrap_or(row.cell(grades)), MARK));
+        let grade = results.grade(row, row.cell(grades), &|total, max| spell(scaled(total, max, first_number(remark))));
+        rows.extend(grade.map(|grade| line(row, &grade, MARK)));
     }
 
     let is_guessed = !title.ends_with(POINTS_GRADE) && sheet::plain(title) != sheet::plain(&results.target.column);

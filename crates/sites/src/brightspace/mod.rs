@@ -12,6 +12,6 @@ pub const SITE: Site = Site {
     is_header: grades::is_header,
     entries: grades::entries,
     upload: grades::upload,
-    feedback_entry: |_, label| download::feedback_name(label).map(FeedbackEntry::Html),
+    feedback_entry: |label| download::feedback_name(label).map(FeedbackEntry::Html),
     ..PLAIN
 };

@@ -1,12 +1,14 @@
 //! The gradebook's export, and the upload made from it.
 
-use puzzledrop_core::text::is_number;
+use std::collections::{BTreeMap, BTreeSet};
+
+use puzzledrop_core::text::{is_number, listed};
 use puzzledrop_files::InputError;
 use puzzledrop_files::sheet::{self, Row, Sheet};
-use puzzledrop_grading::{Points, StudentStatus};
+use puzzledrop_grading::{Points, StudentStatus, Warning};
 
 use crate::columns::{self, Entries, GradeColumn, Identity, Target, cell, header, says_excused};
-use crate::upload::{Results, Upload, cells_of};
+use crate::upload::{Results, Upload, cells_of, scaled};
 
 const ID: &str = "ID";
 const SECTION: &str = "Section";
@@ -64,7 +66,7 @@ fn preamble(sheet: &Sheet) -> Vec<&Row> {
 
 pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, InputError> {
     let grades = target.find(sheet, &other_columns(header(sheet)))?;
-    let mut entries = identity(sheet).entries(sheet)?.split_off(preamble(sheet).len());
+    let mut entries = identity(sheet).entries(sheet, target)?.split_off(preamble(sheet).len());
     for (row, member) in &mut entries {
         member.is_excused = says_excused(cell(row, grades));
     }
@@ -72,8 +74,8 @@ pub fn entries<'s>(sheet: &'s Sheet, target: &Target) -> Result<Entries<'s>, Inp
 }
 
 /// The import takes every cell that differs as a change, so other assignments' columns are left out.
-pub fn upload(results: &Results) -> Result<Upload, InputError> {
-    let Results { sheet, target, .. } = results;
+pub fn upload(results: &mut Results) -> Result<Upload, InputError> {
+    let (sheet, target) = (results.sheet, results.target);
     let mut others = other_columns(header(sheet));
     let grades = target.find(sheet, &others)?;
     let preamble = preamble(sheet);
@@ -84,17 +86,46 @@ pub fn upload(results: &Results) -> Result<Upload, InputError> {
     let with_last_cell = |row: &Row, last: String| [cells_of(row, &naming, &names), vec![last]].concat();
     let title = grades.map_or_else(|| sheet::as_text(&target.column), |at| header(sheet).cells[at].clone());
     let mut rows = vec![with_last_cell(header(sheet), title)];
+    rows.extend(preamble.iter().map(|row| with_last_cell(row, cell(row, grades).to_owned())));
+    let (divided, mut penalised) = (divided_teams(results), Vec::new());
     for row in sheet.body() {
-        let current = cell(row, grades);
-        let is_excused = results.student(row).is_some_and(|student| student.status == StudentStatus::Excused);
-        let grade = match results.grade(row, current, maximum) {
-            Some(grade) => spell(grade),
-            None if is_excused => EXCUSED.to_owned(),
-            None => current.to_owned(),
+        let (current, Some(student)) = (cell(row, grades), results.student(row)) else { continue };
+        let grade = match student.status {
+            _ if student.group.as_ref().is_some_and(|team| divided.contains(team)) => None,
+            StudentStatus::Excused if !says_excused(current) => Some(EXCUSED.to_owned()),
+            _ => results.grade(row, current, &|total, max| spell(scaled(total, max, maximum))),
         };
-        rows.push(with_last_cell(row, grade));
+        if grade.is_some() && !student.is_total_overridden && student.total() < student.sum_of_marks() {
+            penalised.push(&student.id);
+        }
+        rows.extend(grade.map(|grade| with_last_cell(row, grade)));
     }
     others.retain(|column| without_number(header(sheet).cell(column.index)).is_some());
-    let added = grades.is_none().then(|| target.not_among(sheet, &others, "upload.csv adds one, as a new assignment"));
-    Ok(Upload { file: Some(sheet.write_like(rows)), warnings: added.into_iter().collect() })
+    let warnings = [
+        grades.is_none().then(|| target.not_among(sheet, &others, "upload.csv adds one, as a new assignment")),
+        (!divided.is_empty()).then(|| {
+            Warning::for_a_person(format!(
+                "Canvas gives one member's grade to the whole group, so upload.csv leaves out {}, whose members differ. \
+                 If the assignment grades students individually, use --overwrite.",
+                listed(&divided)
+            ))
+        }),
+        (!penalised.is_empty()).then(|| {
+            Warning::notice(format!(
+                "The grades of {} have `late_per_day` taken off. If the course has a late policy on Canvas, remove that key.",
+                listed(penalised)
+            ))
+        }),
+    ];
+    Ok(Upload { file: Some(sheet.write_like(rows)), warnings: warnings.into_iter().flatten().collect() })
+}
+
+/// The teams in which some member has a total that another has not.
+fn divided_teams(results: &Results) -> BTreeSet<String> {
+    let mut totals: BTreeMap<&String, BTreeSet<Option<Points>>> = BTreeMap::new();
+    let members = results.students.values().filter(|student| student.status != StudentStatus::Excused);
+    for student in members.filter(|_| !results.may_overwrite) {
+        student.group.iter().for_each(|team| _ = totals.entry(team).or_default().insert(student.uploadable()));
+    }
+    totals.into_iter().filter(|(_, totals)| totals.len() > 1).map(|(team, _)| team.clone()).collect()
 }

@@ -13,6 +13,6 @@ pub const SITE: Site = Site {
     entries: gradebook::entries,
     upload: gradebook::upload,
     // Canvas shows the file under the name of the student's own, so an HTML page would not open as one.
-    feedback_entry: |_, label| download::feedback_name(label).map(FeedbackEntry::Text),
+    feedback_entry: |label| download::feedback_name(label).map(FeedbackEntry::Text),
     ..PLAIN
 };

@@ -4,12 +4,16 @@
 #[cfg(test)]
 mod tests;
 mod words;
+mod zone;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::{Date, DateTime, Time};
+use jiff::tz::TimeZone;
+use puzzledrop_grading::SubmissionTime;
 
 use self::words::{Meaning, meanings, words};
+pub use self::zone::{Zone, split_zone};
 
 const MORNING: [&str; 3] = ["am", "上午", "오전"];
 const AFTERNOON: [&str; 3] = ["pm", "下午", "오후"];
@@ -20,6 +24,8 @@ const SHORTEST_WEEKDAY: usize = 4;
 pub struct Calendar {
     /// The languages that it may be. `None` for any.
     languages: Option<BTreeSet<&'static str>>,
+    /// That of the course's clock, to which a time with another zone is turned.
+    zone: Option<TimeZone>,
 }
 
 /// One thing that a text may mean.
@@ -33,43 +39,57 @@ struct Reading {
 impl Calendar {
     /// For a date that stands alone.
     pub fn any() -> Self {
-        Self { languages: None }
+        Self { languages: None, zone: None }
     }
 
     /// Takes the languages in which the most of these texts are dates.
     pub fn of<'t>(texts: impl Iterator<Item = &'t str>) -> Self {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         for text in texts {
-            let languages: BTreeSet<_> = readings(text).iter().filter_map(|reading| reading.language).collect();
+            let languages: BTreeSet<_> =
+                readings(split_zone(text).0).iter().filter_map(|reading| reading.language).collect();
             languages.into_iter().for_each(|language| *counts.entry(language).or_default() += 1);
         }
         let most = counts.values().copied().max();
-        Self {
-            languages: Some(
-                counts.into_iter().filter(|&(_, count)| Some(count) == most).map(|(name, _)| name).collect(),
-            ),
+        let languages = counts.into_iter().filter(|&(_, count)| Some(count) == most).map(|(name, _)| name);
+        Self { languages: Some(languages.collect()), zone: None }
+    }
+
+    #[must_use]
+    pub fn in_zone(self, zone: Option<&TimeZone>) -> Self {
+        Self { zone: zone.cloned(), ..self }
+    }
+
+    /// Every time that a deadline may mean: two for `3/5/2026`, and none if it is no date, or has a zone while the
+    /// course has none. A date alone means the end of that day.
+    pub fn deadlines(&self, text: &str) -> Vec<DateTime> {
+        let exact = |time| if let SubmissionTime::At(time) = time { Some(time) } else { None };
+        self.times(text, Time::new(23, 59, 59, 0).ok()).into_iter().filter_map(exact).collect()
+    }
+
+    /// When something was handed in. It is unreadable unless the text says so beyond doubt, with the time of day.
+    pub fn submission_time(&self, text: &str) -> SubmissionTime {
+        match self.times(text, None)[..] {
+            [only] => only,
+            _ if text.contains(|c: char| c.is_numeric()) => SubmissionTime::Unreadable,
+            _ => SubmissionTime::Unknown,
         }
     }
 
-    /// Every time that a deadline may mean: two for `3/5/2026`, and none if it is no date. A date alone means the end
-    /// of that day.
-    pub fn deadlines(&self, text: &str) -> Vec<DateTime> {
-        self.times(text, Time::new(23, 59, 59, 0).ok())
-    }
-
-    /// When something was handed in. `None` unless the text says so beyond doubt, and with the time of day.
+    /// The [submission time](Self::submission_time), if it is exact.
     pub fn stamp(&self, text: &str) -> Option<DateTime> {
-        if let [only] = self.times(text, None)[..] { Some(only) } else { None }
+        if let SubmissionTime::At(time) = self.submission_time(text) { Some(time) } else { None }
     }
 
-    fn times(&self, text: &str, usual_time: Option<Time>) -> Vec<DateTime> {
+    fn times(&self, text: &str, usual_time: Option<Time>) -> Vec<SubmissionTime> {
+        let (text, zone) = split_zone(text);
         let is_possible = |reading: &Reading| {
             reading.language.zip(self.languages.as_ref()).is_none_or(|(language, possible)| possible.contains(language))
         };
         let possible = readings(text).into_iter().filter(is_possible);
         let times: BTreeSet<_> =
             possible.filter_map(|Reading { date, time, .. }| Some(date.to_datetime(time.or(usual_time)?))).collect();
-        times.into_iter().collect()
+        times.into_iter().map(|time| zone.on_clock(time, self.zone.as_ref())).collect()
     }
 }
 

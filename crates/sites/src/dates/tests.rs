@@ -29,7 +29,6 @@ fn one_time_reads_the_same_in_every_form() {
         "03-Mar-26 21:26",
         "вторник, 3 марта 2026, 21:26",
         "2026年 03月 3日(火曜日) 21:26",
-        "2026-03-03 21:26:00 UTC",
     ] {
         assert_eq!(read(text), Some(date(2026, 3, 3).at(21, 26, 0, 0)), "{text}");
     }
@@ -98,4 +97,22 @@ fn a_month_is_known_by_its_language_and_the_weekday_must_agree() {
     }
     let sheet = ["3. listopada 2026 21:26", "30. rujna 2026 10:00"];
     assert_eq!(Calendar::of(sheet.into_iter()).stamp(sheet[0]), october, "the other dates tell the language");
+}
+
+#[test]
+fn a_time_with_a_zone_is_turned_to_the_courses_clock() {
+    let new_york = Calendar::any().in_zone(TimeZone::get("America/New_York").ok().as_ref());
+    for text in [
+        "2026-03-04 02:26:00 UTC",
+        "2026-03-04T02:26:00Z",
+        "2026-03-04T02:26:00.000Z",
+        "2026-03-04T03:26:00+01:00",
+        "2026-03-03 18:26 -0800",
+        "4 March 2026, 3:26 AM GMT+1",
+        "Mar 3, 2026 9:26 PM EST",
+    ] {
+        assert_eq!(new_york.stamp(text), Some(date(2026, 3, 3).at(21, 26, 0, 0)), "{text}");
+        assert!(matches!(Calendar::any().submission_time(text), SubmissionTime::Between(..)), "{text}");
+    }
+    assert_eq!(new_york.stamp("Mar 3, 2026 9:26 PM CST"), None);
 }

@@ -9,6 +9,7 @@ pub const SITE: Site = Site {
     name: "GitHub Classroom",
     labels: download::labels,
     is_header: |row, _| roster::is_header(row),
-    entries: |sheet, _| roster::entries(sheet),
+    entries: roster::entries,
+    lists_only_teams: true,
     ..PLAIN
 };

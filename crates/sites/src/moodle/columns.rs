@@ -18,7 +18,10 @@ pub struct Columns {
     /// It holds the maximum grade, or the items of a scale.
     pub maximum: Option<usize>,
     pub submitted_at: Option<usize>,
+    pub graded_at: Option<usize>,
     pub comments: Option<usize>,
+    /// It is there only if somebody has dates of their own. The cut-off date follows it.
+    pub due: Option<usize>,
 }
 
 impl Columns {
@@ -35,7 +38,9 @@ impl Columns {
             status: header.position("Status"),
             maximum: named(header, &["Maximum grade", "Scale"]),
             submitted_at: header.position("Last modified (submission)"),
+            graded_at: header.position("Last modified (grade)"),
             comments: header.position("Feedback comments"),
+            due: header.position("Due date"),
         })
     }
 
@@ -52,10 +57,9 @@ impl Columns {
         let times_after = |column: usize| (column + 1..width).filter(|&at| all(at, &is_time)).collect::<Vec<_>>();
         let is_maximum = |&column: &usize| {
             let maximum = first.cell(column);
-            let is_grade = |cell: &str| {
-                cell.is_empty() || points(cell).is_some() || maximum.lines().any(|item| item.trim() == cell)
-            };
-            (points(maximum).is_some() || maximum.contains('\n'))
+            let is_grade =
+                |cell: &str| cell.is_empty() || points(cell).is_some() || scale_items(maximum).contains(&cell);
+            (points(maximum).is_some() || scale_items(maximum).len() > 1)
                 && all(column, &|cell| cell == maximum)
                 && all(column - 1, &is_grade)
                 && !times_after(column).is_empty()
@@ -68,11 +72,16 @@ impl Columns {
         };
         let status = named(header, STATUS);
         // A plain list may have ids such as `s1`, the same year in every row, and a column of dashes.
-        let has_decimals_or_scale = first.cell(maximum).contains(['.', ',', '\n']);
+        let has_decimals_or_scale = first.cell(maximum).contains(['.', ',', '\n', ' ']);
         if !has_decimals_or_scale && status.is_none() && submitted_at.is_none() {
             return None;
         }
+        // The dates for opening, for handing in and for closing stand together.
+        let holds_dates = |at: usize| Some(at) != status && all(at, &|cell| cell.is_empty() || is_time(cell));
+        let is_due = |&at: &usize| (at - 1..=at + 1).all(holds_dates) && !all(at, &str::is_empty);
         Some(Self {
+            due: (2..grade.saturating_sub(1)).find(is_due),
+            graded_at: Some(graded_at),
             identifier: 0,
             name: Some(1).filter(|&at| at + 1 < grade && status != Some(at)),
             status,
@@ -88,6 +97,11 @@ impl Columns {
 pub fn identifier_parts(identifier: &str) -> Option<(&str, &str)> {
     let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
     Some((word, &identifier[word.len()..])).filter(|(_, number)| !number.is_empty())
+}
+
+/// The worksheet has three spaces wherever the text had a line break.
+pub fn scale_items(cell: &str) -> Vec<&str> {
+    cell.lines().flat_map(|line| line.split("   ")).map(str::trim).filter(|item| !item.is_empty()).collect()
 }
 
 pub fn points(cell: &str) -> Option<Points> {

@@ -8,11 +8,12 @@ mod worksheet;
 use crate::site::{FeedbackEntry, PLAIN, Site};
 
 pub const SITE: Site = Site {
-    name: "Moodle",
+    name: download::NAME,
     labels: |listing| listing.names.iter().map(|name| download::label(name, listing)).collect(),
     is_header: worksheet::is_header,
-    entries: |sheet, _| worksheet::entries(sheet),
+    entries: worksheet::entries,
+    lists_only_teams: true,
     upload: worksheet::upload,
-    feedback_entry: |student, _| download::feedback_name(student).map(FeedbackEntry::Html),
+    feedback_entry: |label| download::feedback_name(label).map(FeedbackEntry::Html),
     ..PLAIN
 };

@@ -1,6 +1,9 @@
 //! The worksheet's status, such as `Submitted for grading - 2 days 3 hours late`.
 
+use puzzledrop_grading::SubmissionTime;
+
 use super::columns::has_date;
+use crate::dates::Calendar;
 use crate::members::Member;
 
 const DRAFT: &[&str] = &[
@@ -34,32 +37,42 @@ const NOTHING_SUBMITTED: &[&str] = &["no submission", "reopened", "keine abgabe"
 const LATE: &[&str] =
     &["late", "spät", "verspätet", "laat", "retard", "tarde", "retraso", "atrasado", "atraso", "ritardo"];
 
-/// Notes what the site says of a member's work. `time` is the cell with the time of the submission.
-pub fn note(member: &mut Member, status: &str, time: &str) {
-    let status = status.to_lowercase();
-    let begins_with = |phrases: &[&str]| phrases.iter().any(|phrase| status.starts_with(phrase));
-    let state = status.split(" - ").next().unwrap_or_default();
+/// Notes what the site says of a member's work. `due` is their cell in the column of due dates.
+pub fn note(member: &mut Member, status: &str, due: &str, calendar: &Calendar) {
+    let lower = status.to_lowercase();
+    let begins_with = |phrases: &[&str]| phrases.iter().any(|phrase| lower.starts_with(phrase));
+    let state = lower.split(" - ").next().unwrap_or_default();
     member.is_draft = DRAFT.iter().any(|word| state.contains(word));
+    let has_time = member.submitted_at != SubmissionTime::Unknown;
     member.has_submitted =
-        !member.is_draft && (begins_with(SUBMITTED) || (has_date(time) && !begins_with(NOTHING_SUBMITTED)));
-    member.is_late =
-        member.has_submitted && status.split(|c: char| !c.is_alphabetic()).any(|word| LATE.contains(&word));
-    // A date in the status is an extension granted on the site. Only the site's word on lateness takes it into account.
-    if has_date(&status) {
-        member.submitted_at = None;
+        !member.is_draft && (begins_with(SUBMITTED) || (has_time && !begins_with(NOTHING_SUBMITTED)));
+    member.is_late = member.has_submitted && lower.split(|c: char| !c.is_alphabetic()).any(|word| LATE.contains(&word));
+
+    let own_date = extension_in(status).or(Some(due).filter(|due| has_date(due)));
+    member.due = own_date.and_then(|date| calendar.stamp(date));
+    if (own_date.is_some() && member.due.is_none()) || member.submitted_at == SubmissionTime::Unreadable {
+        // Where a date cannot be read, only the site's word on lateness is left.
+        let is_understood = begins_with(SUBMITTED) || !member.has_submitted;
+        member.submitted_at = if is_understood { SubmissionTime::Unknown } else { SubmissionTime::Unreadable };
     }
+}
+
+/// A date in the status is an extension.
+pub fn extension_in(status: &str) -> Option<&str> {
+    let part = status.split(" - ").find(|part| has_date(part))?;
+    let words_end = part.find(|c: char| c.is_ascii_digit()).and_then(|digit| part[..digit].rfind([':', '：']));
+    Some(words_end.map_or(part, |at| part[at..].trim_start_matches([':', '：', ' '])))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dates::Calendar;
 
     const TIME: &str = "Tuesday, 3 March 2026, 9:26 PM";
 
     fn member(status: &str, time: &str) -> Member {
-        let mut member = Member { submitted_at: Calendar::any().stamp(time), ..Member::default() };
-        note(&mut member, status, time);
+        let mut member = Member { submitted_at: Calendar::any().submission_time(time), ..Member::default() };
+        note(&mut member, status, "", &Calendar::any());
         member
     }
 
@@ -79,9 +92,9 @@ mod tests {
     }
 
     #[test]
-    fn an_extension_on_the_site_keeps_the_time_from_counting() {
-        assert!(member("Submitted for grading", TIME).submitted_at.is_some());
-        let extended = "Submitted for grading - Extension granted until: Friday, 6 March 2026, 11:59 PM";
-        assert_eq!(member(extended, TIME).submitted_at, None);
+    fn an_extension_on_the_site_is_the_students_due_date() {
+        let extended = "Submitted for grading - Extension granted until: Friday, 6 March 2026, 11:59 PM -  - ";
+        assert_eq!(member(extended, TIME).due, Calendar::any().stamp("2026-03-06 23:59"));
+        assert_eq!(member(&extended.replace("March", "Mxyz"), TIME).submitted_at, SubmissionTime::Unknown);
     }
 }

@@ -4,9 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use jiff::civil::DateTime;
+use puzzledrop_core::budget::Budget;
 use puzzledrop_core::text::counted;
-use puzzledrop_grading::{Origin, SubmissionDoubt, SubmissionTime, SubmittedFile};
+use puzzledrop_files::ReadError;
+use puzzledrop_grading::{Deadline, Origin, SubmissionDoubt, SubmissionTime, SubmittedFile};
 
+use super::contents::contents;
 use super::hand_in::HandIn;
 use crate::site::{Label, Time};
 
@@ -22,20 +25,22 @@ pub struct Work {
     /// Whether there was any file, even one that came too late to count.
     pub is_in_download: bool,
     pub notes: Vec<String>,
+    pub staff_notes: Vec<String>,
     pub doubts: Vec<SubmissionDoubt>,
 }
 
 impl Work {
-    pub fn of(hand_ins: &[&HandIn], closes: Option<DateTime>) -> Self {
-        let is_too_late = |hand_in: &&HandIn| match (hand_in.time(), closes) {
-            (Some(Time::At(time)), Some(closes)) => *time > closes,
-            _ => false,
-        };
+    pub fn of(hand_ins: &[&HandIn], deadline: Deadline, budget: &Budget) -> Result<Self, ReadError> {
+        let is_too_late =
+            |hand_in: &&HandIn| matches!(hand_in.time(), Some(&Time::At(time)) if deadline.is_closed_at(time));
         let (too_late, mut in_time): (Vec<&HandIn>, Vec<&HandIn>) = hand_ins.iter().copied().partition(is_too_late);
         in_time.sort_by_key(|hand_in| Reverse(hand_in.time()));
         let attempts = Attempts::of(&in_time);
 
         let mut work = Self { time: attempts.time(), ..Self::default() };
+        if matches!(work.time, SubmissionTime::At(time) if deadline.days_late(time) > 0) && attempts.times.len() > 1 {
+            work.time = attempts.first_with_the_same_files(&in_time, budget)?;
+        }
         for hand_in in &in_time {
             work.add(hand_in, &attempts);
         }
@@ -44,13 +49,13 @@ impl Work {
         if work.is_late && work.time == SubmissionTime::Unknown {
             work.time = SubmissionTime::LateByUnknownTime;
         }
-        work.doubts.extend(attempts.doubt(closes));
+        work.doubts.extend(attempts.doubt(deadline.closes));
         work.notes.extend(attempts.note());
         work.notes.extend(match Attempts::of(&too_late).times.len() {
             0 => None,
             count => Some(format!("{} came after the assignment closed, and did not count", counted(count, "attempt"))),
         });
-        work
+        Ok(work)
     }
 
     fn add(&mut self, hand_in: &HandIn, attempts: &Attempts) {
@@ -103,6 +108,22 @@ impl<'a> Attempts<'a> {
             Some(Time::Unreadable(_)) => SubmissionTime::Unreadable,
             None => SubmissionTime::Unknown,
         }
+    }
+
+    /// Handing in the same files again does not make them late.
+    fn first_with_the_same_files(&self, hand_ins: &[&HandIn], budget: &Budget) -> Result<SubmissionTime, ReadError> {
+        let mut states: Vec<BTreeSet<String>> = Vec::new();
+        for &time in &self.times {
+            let at_that_time = hand_ins.iter().filter(|hand_in| hand_in.time() == Some(time));
+            let mut state = contents(at_that_time.flat_map(|hand_in| &hand_in.files), budget)?;
+            state.extend(states.last().filter(|_| self.add_up).cloned().unwrap_or_default());
+            states.push(state);
+        }
+        let first = states.iter().position(|state| Some(state) == states.last());
+        Ok(match first.map(|at| self.times[at]) {
+            Some(&Time::At(time)) => SubmissionTime::At(time),
+            _ => self.time(),
+        })
     }
 
     fn is_order_unknown(&self) -> bool {

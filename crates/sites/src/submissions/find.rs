@@ -57,6 +57,8 @@ impl Finder<'_> {
     /// Sorts the entries of the folder or archive called `around`.
     fn sort(&mut self, around: &str, entries: &[Entry], place: Place) -> Result<(), InputError> {
         self.context.budget.check().map_err(|late| InputError::Unsettled(late.into()))?;
+        // A hidden file is somebody's only inside their own folder.
+        let entries = &entries.iter().filter(|entry| !entry.name.starts_with('.')).cloned().collect::<Vec<_>>();
         self.learn_ids_from_receipts(around, entries);
         let labels = self.labels(around, entries);
         let has_site_names = labels.iter().any(Option::is_some);

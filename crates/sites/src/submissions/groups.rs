@@ -1,12 +1,10 @@
 //! The one submission that counts for all of a group's members.
 
-use std::collections::BTreeSet;
-
-use jiff::civil::DateTime;
-use puzzledrop_files::{ReadError, sha256};
-use puzzledrop_grading::{Content, SubmissionDoubt};
+use puzzledrop_files::ReadError;
+use puzzledrop_grading::{Deadline, SubmissionDoubt};
 
 use super::attempts::Work;
+use super::contents::contents;
 use super::context::Context;
 use super::hand_in::HandIn;
 
@@ -17,10 +15,11 @@ pub struct Group<'g> {
 }
 
 impl Group<'_> {
-    /// The work of a member for whom the assignment closes at `closes`.
-    pub fn work(&self, closes: Option<DateTime>, context: Context) -> Result<Work, ReadError> {
-        let all = self.senders.iter().map(|&(sender, hand_ins)| (sender, Work::of(hand_ins, closes)));
-        let (mut handed_in, empty): (Vec<_>, Vec<_>) = all.partition(|(_, work)| work.counts());
+    pub fn work(&self, deadline: Deadline, context: Context) -> Result<Work, ReadError> {
+        let all =
+            self.senders.iter().map(|&(sender, hand_ins)| Ok((sender, Work::of(hand_ins, deadline, context.budget)?)));
+        let all: Vec<_> = all.collect::<Result<_, ReadError>>()?;
+        let (mut handed_in, empty): (Vec<_>, Vec<_>) = all.into_iter().partition(|(_, work)| work.counts());
         if handed_in.is_empty() {
             // An attempt that is empty or too late still explains why the group has no mark.
             let works = empty.into_iter().map(|(_, work)| work);
@@ -33,7 +32,7 @@ impl Group<'_> {
         handed_in.sort_by_key(|(_, work)| work.time);
         let (sender, mut work) = handed_in.swap_remove(0);
         if sender != self.name {
-            work.notes.push(format!("handed in by {sender} for the group {}", self.name));
+            work.staff_notes.push(format!("handed in by {sender} for the group {}", self.name));
         }
         Ok(work)
     }
@@ -55,33 +54,11 @@ fn are_all_the_same(handed_in: &[(&str, Work)], context: Context) -> Result<bool
     if others.is_empty() {
         return Ok(true);
     }
-    let expected = contents(first, context)?;
+    let expected = contents(&first.files, context.budget)?;
     for (_, other) in others {
-        if contents(other, context)? != expected {
+        if contents(&other.files, context.budget)? != expected {
             return Ok(false);
         }
     }
     Ok(true)
-}
-
-/// The hashes of the files that count, whatever they are called and however they are packed.
-fn contents(work: &Work, context: Context) -> Result<BTreeSet<String>, ReadError> {
-    let mut hashes = BTreeSet::new();
-    for file in work.files.iter().filter(|file| file.counts()) {
-        if let Content::TypedText(text) = &file.content {
-            hashes.insert(sha256(text.as_bytes()));
-            continue;
-        }
-        let items = file.item.unfold(context.budget)?;
-        for item in items.iter().filter(|item| !item.is_folder()) {
-            context.budget.check()?;
-            hashes.insert(match item.read() {
-                Ok(bytes) => sha256(&bytes),
-                // A file that cannot be read is the same as no other.
-                Err(ReadError::Refused(_)) => item.path.to_string(),
-                Err(unsettled) => return Err(unsettled),
-            });
-        }
-    }
-    Ok(hashes)
 }

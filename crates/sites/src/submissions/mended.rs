@@ -16,7 +16,9 @@ pub fn lay_over(context: Context, submissions: &mut [Submission]) -> Result<(), 
         let key = Id::new(&entry.name);
         if let Some(submission) = submissions.iter_mut().find(|submission| submission.key == key) {
             add(&files, submission);
-        } else if let Some(group) = context.group_named(&entry.name) {
+        } else if let Some(group) = context.group_named(&entry.name)
+            && submissions.iter().any(|submission| submission.group.as_deref() == Some(group))
+        {
             let members = submissions.iter_mut().filter(|submission| submission.group.as_deref() == Some(group));
             members.for_each(|member| add(&files, member));
         } else {
@@ -67,7 +69,7 @@ fn add(files: &[SubmittedFile], submission: &mut Submission) {
 /// Mended files show which work is the student's, but not whether it was submitted in time.
 fn settle(doubt: SubmissionDoubt, submission: &mut Submission) {
     match doubt {
-        SubmissionDoubt::NotInDownload => {}
+        SubmissionDoubt::NotInDownload | SubmissionDoubt::MayBeInTeam(_) => {}
         // Some of these files are another student's, so none may appear in the feedback.
         SubmissionDoubt::Namesakes(_) => submission.files.clear(),
         SubmissionDoubt::UnknownLatestAttempt | SubmissionDoubt::DifferentInGroup(_) => {

@@ -4,6 +4,7 @@
 //! and `mended` adds the grader's own files.
 
 mod attempts;
+mod contents;
 mod context;
 mod find;
 mod groups;

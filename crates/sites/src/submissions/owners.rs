@@ -3,11 +3,10 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
-use jiff::civil::DateTime;
 use puzzledrop_core::job::pairing::only;
 use puzzledrop_core::text::is_number;
 use puzzledrop_files::ReadError;
-use puzzledrop_grading::{Id, Submission, SubmissionDoubt, SubmissionTime};
+use puzzledrop_grading::{Deadline, Id, Submission, SubmissionDoubt, SubmissionTime, shown_time};
 
 use super::attempts::Work;
 use super::context::Context;
@@ -55,7 +54,7 @@ impl<'c> Owners<'c> {
             Resolved::Group(ids) => ids.iter().find_map(|id| self.students.get(id)?.group()),
             Resolved::Nobody => possible_group_name(hand_in).and_then(|name| self.context.group_named(name)),
         };
-        match group {
+        match group.filter(|_| self.context.roster.is_some_and(|roster| roster.are_groups_teams != Some(false))) {
             Some(group) => self.by_group.entry(group).or_default().push(hand_in),
             None => self.students.entry(Id::new(&hand_in.sender)).or_default().hand_ins.push(hand_in),
         }
@@ -63,31 +62,58 @@ impl<'c> Owners<'c> {
 
     /// Sorted by key, each with the names in the download of the work that counts.
     pub fn submissions(&self) -> Result<Vec<(Submission, Vec<Label>)>, ReadError> {
-        // Comparing a group's files means reading them, so it is done once for all members who share a deadline.
-        let mut of_groups = HashMap::new();
-        let mut submissions = Vec::new();
+        // Comparing a group's files means reading them, so it is done once for all members.
+        let (mut of_groups, mut submissions) = (HashMap::new(), Vec::new());
         for (key, person) in &self.students {
-            let deadline = self.context.assignment.schedule.deadline(self.context.extensions.of(key));
-            let closes = deadline.closes;
-            let mut work = Work::of(&person.hand_ins, closes);
-            if let Some(group) = person.group() {
-                let shared: &Work = match of_groups.entry((group, closes)) {
+            let (mut deadline, mut team) = (self.deadline(key, person), None);
+            let mut work = Work::of(&person.hand_ins, deadline, self.context.budget)?;
+            if let Some(group) = person.group().filter(|group| self.is_team(group) != Some(false)) {
+                let (latest, shared): &(Deadline, Work) = match of_groups.entry(group) {
                     Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(self.group(group).work(closes, self.context)?),
+                    Entry::Vacant(new) => new.insert(self.work_of_group(group, deadline)?),
                 };
-                // Feedback goes back to the member's own hand-in, where there is one.
-                let labels = if work.labels.is_empty() { shared.labels.clone() } else { work.labels };
-                work = Work { labels, ..shared.clone() };
+                if self.is_team(group) == Some(true) {
+                    // Feedback goes back to the member's own hand-in, where there is one.
+                    let labels = if work.labels.is_empty() { shared.labels.clone() } else { work.labels };
+                    (work, deadline, team) = (Work { labels, ..shared.clone() }, *latest, Some(group.to_owned()));
+                } else if would_gain((deadline, &work), (*latest, shared)) {
+                    work.doubts.push(SubmissionDoubt::MayBeInTeam(group.to_owned()));
+                }
             }
             person.add_uncertain_uploads(&mut work);
             if let Some(member) = person.member {
-                add_what_the_site_says(member, closes, &mut work);
+                add_what_the_site_says(member, deadline, &mut work);
             }
-            let (labels, is_stranger) =
-                (std::mem::take(&mut work.labels), self.context.roster.is_some() && person.member.is_none());
-            submissions.push((Submission { deadline, is_stranger, ..person.submission(key, work) }, labels));
+            let labels = std::mem::take(&mut work.labels);
+            let is_stranger = self.context.roster.is_some() && person.member.is_none();
+            submissions
+                .push((Submission { deadline, is_stranger, group: team, ..person.submission(key, work) }, labels));
         }
         Ok(submissions)
+    }
+
+    /// `None` if nothing tells whether the group hands in together.
+    fn is_team(&self, group: &str) -> Option<bool> {
+        self.context.roster?.are_groups_teams.or(self.by_group.contains_key(group).then_some(true))
+    }
+
+    /// Their own date on the site counts, and so does a later one from the grader.
+    fn deadline(&self, key: &Id, person: &Person) -> Deadline {
+        let schedule = &self.context.assignment.schedule;
+        // A `due` after the date that everybody has on the site is the grader's grace.
+        let has_own = |member: &&Member| !member.has_usual_due || member.due > schedule.due;
+        let on_site = person.member.filter(has_own).and_then(|member| member.due);
+        let deadline = schedule.deadline(self.context.extensions.of(key).max(on_site));
+        let closes =
+            deadline.closes.map(|closes| closes.max(person.member.and_then(|member| member.closes).unwrap_or(closes)));
+        Deadline { closes, ..deadline }
+    }
+
+    /// A team's work has the latest deadline of its members, of whom one has `own`.
+    fn work_of_group(&self, name: &str, own: Deadline) -> Result<(Deadline, Work), ReadError> {
+        let members = self.students.iter().filter(|(_, person)| person.group() == Some(name));
+        let latest = members.map(|(key, person)| self.deadline(key, person)).fold(own, Deadline::or_later);
+        Ok((latest, self.group(name).work(latest, self.context)?))
     }
 
     fn group<'g>(&'g self, name: &'g str) -> Group<'g> {
@@ -131,12 +157,22 @@ impl<'c> Person<'c> {
             notes: work.is_late.then(|| "late".to_owned()).into_iter().chain(work.notes).collect(),
             doubts: work.doubts,
             files: work.files,
-            group: self.group().map(str::to_owned),
+            staff_notes: work.staff_notes,
             time: work.time,
             is_excused_on_site: self.member.is_some_and(|member| member.is_excused),
             ..Submission::default()
         }
     }
+}
+
+/// Whether a student would do better with their group's work and deadline than with their own.
+fn would_gain((own_deadline, own): (Deadline, &Work), (deadline, shared): (Deadline, &Work)) -> bool {
+    let days_late = |deadline: Deadline, work: &Work| match work.time {
+        SubmissionTime::At(time) => deadline.days_late(time),
+        _ => 0,
+    };
+    let is_earlier = shared.doubts.is_empty() && days_late(deadline, shared) < days_late(own_deadline, own);
+    shared.counts() && (!own.counts() || is_earlier)
 }
 
 /// A plain name is a student's id, or else their username.
@@ -162,7 +198,7 @@ fn possible_group_name(hand_in: &HandIn) -> Option<&str> {
 }
 
 /// A site's sheet may know of a draft, a time or a whole submission that its download does not show.
-fn add_what_the_site_says(member: &Member, closes: Option<DateTime>, work: &mut Work) {
+fn add_what_the_site_says(member: &Member, deadline: Deadline, work: &mut Work) {
     if member.is_draft {
         work.doubts.push(SubmissionDoubt::Draft);
     } else if member.has_submitted && !work.is_in_download {
@@ -173,12 +209,23 @@ fn add_what_the_site_says(member: &Member, closes: Option<DateTime>, work: &mut 
         return;
     }
     work.is_late |= member.is_late;
-    if let Some(time) = member.submitted_at {
-        work.time = SubmissionTime::At(time);
-        if !work.files.is_empty() && closes.is_some_and(|closes| time > closes) {
-            work.doubts.push(SubmissionDoubt::ChangedAfterClosing);
-        }
-    } else if member.is_late {
-        work.time = SubmissionTime::LateByUnknownTime;
+    match member.submitted_at {
+        SubmissionTime::Unknown if member.is_late => work.time = SubmissionTime::LateByUnknownTime,
+        SubmissionTime::Unknown => {}
+        time => work.time = time,
+    }
+    let (earliest, latest) = match work.time {
+        SubmissionTime::At(time) if !work.files.is_empty() => (time, time),
+        SubmissionTime::Between(earliest, latest) if !work.files.is_empty() => (earliest, latest),
+        _ => return,
+    };
+    if deadline.is_closed_at(earliest) {
+        work.doubts.push(SubmissionDoubt::ChangedAfterClosing);
+    } else if deadline.is_closed_at(latest) {
+        work.doubts.push(SubmissionDoubt::MayBeAfterClosing(format!(
+            "{} to {}",
+            shown_time(earliest),
+            shown_time(latest)
+        )));
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use puzzledrop_files::{Folder, InputError, Item, RelPath};
 
 /// A file or a folder, with all that is in it.
+#[derive(Clone)]
 pub struct Entry {
     pub name: String,
     pub path: RelPath,
