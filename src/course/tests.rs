@@ -22,12 +22,12 @@ const FILES: [(&str, &str); 5] = [
     ),
     (
         "roster.csv",
-        "Student,ID,Section,HW (8)\r\n Points Possible,,,3.5\r\n\"Doe, J\",11,A,\r\nRoe,21,B,1\r\nPoe,jdoe,,\r\n",
+        "Student,ID,Section,HW (8)\r\n Points Possible,,,3.5\r\n\"Doe, J\",11,A,\r\nRoe,21,B,\r\nPoe,jdoe,,\r\n",
     ),
     ("overrides.csv", "id;problem;points;comment;file\n11;*;3,5;\"ok; fine\";\n21;board;;;board.txt\n"),
     ("extensions.csv", "id,due\njdoe,2026-03-01 12:00\n"),
 ];
-const NAMES: &str = "doe_LATE_11_901_board-1.txt\nA B_21_assignsubmission_file_/board.txt\n\
+const NAMES: &str = "doe_LATE_11_901_board-1.txt\nRoe_21_assignsubmission_file_/board.txt\n\
                      HW_jdoe_attempt_2026-03-01-23-59-07_board.txt\n31-77 - A - Sep 24, 2026 926 PM/board.txt\nzoë_board.txt";
 
 fn zip_of(names: &[u8]) -> Vec<u8> {

@@ -18,6 +18,7 @@ fn says(scratch: &Scratch, words: &str) {
 fn one_submission_counts_for_the_whole_group() {
     let scratch = homework();
     scratch.put("inbox/hw/roster.csv", GROUPS);
+    set(&scratch, "groups = true");
     hand_in(&scratch, &[("b/maze1.txt", WALKED), ("team_b_board.txt", PAINTED)]);
     assert_eq!(grade(&scratch, 0), "a 6, b 6, c 4, d 4, e missing");
     says(&scratch, "handed in by b for the group Team A");
@@ -30,6 +31,7 @@ fn one_submission_counts_for_the_whole_group() {
 fn a_groups_different_submissions_wait_for_a_person() {
     let scratch = homework();
     scratch.put("inbox/hw/roster.csv", GROUPS);
+    set(&scratch, "groups = true");
     hand_in(&scratch, &[("a/board.txt", WRONGLY_PAINTED), ("b/board.txt", PAINTED), ("c/board.txt", PAINTED)]);
     assert_eq!(grade(&scratch, 1), "a review, b review, c 4, d 4, e missing");
     says(&scratch, "the group Team A handed in different submissions");
@@ -42,6 +44,7 @@ fn a_groups_different_submissions_wait_for_a_person() {
 fn a_members_late_copy_costs_the_group_nothing() {
     let scratch = homework();
     scratch.put("inbox/hw/roster.csv", GROUPS);
+    set(&scratch, "groups = true");
     set(&scratch, "due = 2026-03-01T23:59:00\nlate_per_day = 50");
     for (student, day) in [("a", "02"), ("b", "01"), ("c", "02")] {
         hand_in(&scratch, &[(&format!("HW_{student}_attempt_2026-03-{day}-10-00-00_board.txt"), PAINTED)]);

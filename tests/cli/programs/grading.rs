@@ -3,7 +3,7 @@
 use super::class::{Class, LOSE, LOST_MAPS, PETS};
 use crate::support::{CATMOUSE, Scratch, until, zipped};
 
-const TWO_FAMILIES: &str = "[programs.pets]\nkind = 'catmouse'\npoints = 10\nfamilies = ['after-done', 'never-done']\nsizes = [4]\ncases = 4\n";
+const TWO_FAMILIES: &str = "[programs.pets]\nkind = 'catmouse'\npoints = 10\nfamilies = ['after-done', 'never-done']\nsizes = [4]\ncases = 4\nseed = 1\n";
 const JOURNALS: &str = "outbox/hw/.puzzledrop-cache";
 
 fn never_done() -> String {
@@ -162,7 +162,7 @@ fn the_seed_is_drawn_once_and_the_staffs_cases_stay_hidden() {
     let table = "[programs.walk]\nkind = 'library'\nfamilies = ['book-out-of-reach']\ncases = 2\n";
     let Some(class) = Class::new(table) else { return };
     class.0.put("inbox/hw/cases/walk/secret.txt", "[0,0] [4,2] [2,7] [7,4] [0,8] [1,4]\n1\n");
-    class.hand_in_script("ana", &format!("cat >&2; {LOSE}"));
+    class.hand_in_script("ana", &format!("cat; {LOSE}"));
     let seed = || {
         class.grade(0);
         serde_json::from_str::<serde_json::Value>(&class.0.read("outbox/hw/history.json")).unwrap()["seed"].to_string()

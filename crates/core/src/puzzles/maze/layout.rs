@@ -109,7 +109,7 @@ fn refuse_missing_rows(drawing: &Drawing, text: &Text) -> Result<(), Finding> {
         {
             let finding =
                 Finding::new("maze-cut-short", format!("the size line says {said} rows, but the maze has {height}"));
-            return Err(finding.at(row.span()).hint("add the rows that are missing, or hint this line"));
+            return Err(finding.at(row.span()).hint("add the rows that are missing, or mend this line"));
         }
     }
     Ok(())

@@ -124,7 +124,7 @@ impl Marking<'_> {
         }
         self.lose_boards(((said - found) as u64).min(u32::MAX.into()), side, || {
             let message = format!("the count line says {said}, but the file ends after {holds}");
-            Finding::new("missing-board", message).at(span).hint("hand in the whole file, or hint the count line")
+            Finding::new("missing-board", message).at(span).hint("hand in the whole file, or mend the count line")
         });
     }
 
