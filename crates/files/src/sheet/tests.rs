@@ -68,3 +68,50 @@ fn a_bad_sheet_is_refused_with_its_cause() {
     refusal(&[("roster.xls", b"\xd0\xcf\x11\xe0")], "this workbook cannot be opened");
     refusal(&[("roster.xlsx", &sprawling.save_to_buffer().unwrap())], "past the limit");
 }
+
+#[test]
+fn a_percentage_is_one_in_every_format() {
+    let (mut xlsx, format) = (Workbook::new(), |code| Format::new().set_num_format(code));
+    let sheet = xlsx.add_worksheet().write_row(1, 0, ["id", "a", "b", "c"]).unwrap();
+    sheet.write(2, 0, 7).unwrap().write(3, 0, "x").unwrap();
+    for (row, column, value, code) in
+        [(2, 1, 0.5, "0%"), (2, 2, 1.0, "0.0%;[Red]-0.0%"), (2, 3, 0.5, "0.0\"%\""), (3, 1, 0.123_456_789, "0.00%")]
+    {
+        sheet.write_with_format(row, column, value, &format(code)).unwrap();
+    }
+
+    let cell = |kind: &str, value: &str| {
+        let name = if kind == "string" { "string-value" } else { "value" };
+        format!(r#"<table:table-cell office:value-type="{kind}" office:{name}="{value}"/>"#)
+    };
+    let rows = [
+        "<table:table-cell/>".to_owned(),
+        ["id", "a", "b", "c"].map(|name| cell("string", name)).concat(),
+        [cell("float", "7"), cell("percentage", "0.5"), cell("percentage", "1"), cell("float", "0.5")].concat(),
+        cell("string", "x") + &cell("percentage", "0.123456789"),
+    ];
+    let rows = rows.map(|cells| format!("<table:table-row>{cells}</table:table-row>")).concat();
+    let content =
+        format!(r#"<office:spreadsheet><table:table table:name="Marks">{rows}</table:table></office:spreadsheet>"#);
+    let mut ods = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &content),
+    ] {
+        ods.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut ods, text.as_bytes()).unwrap();
+    }
+
+    for (name, bytes) in [
+        ("roster.xlsx", xlsx.save_to_buffer().unwrap()),
+        ("roster.ods", ods.finish().unwrap().into_inner()),
+        ("roster.xls", include_bytes!("percentages.xls").to_vec()),
+    ] {
+        assert_eq!(
+            body(&roster(&[(name, &bytes)]).unwrap().unwrap()),
+            ["3: 7|50%|100%|0.5", "4: x|12.3456789%||"],
+            "{name}"
+        );
+    }
+}

@@ -1,11 +1,12 @@
 //! Workbooks (.xlsx, .ods and .xls), with each cell as the text that a person sees in it.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 
 use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 use puzzledrop_core::puzzle::past_limit;
 use puzzledrop_core::text::Finding;
+use quick_xml::events::{BytesStart, Event};
 
 use super::Row;
 
@@ -27,14 +28,20 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 pub fn worksheets(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Finding> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
         .map_err(|_| broken("it is damaged, has a password, or is no spreadsheet"))?;
-    let mut listed = workbook.sheets_metadata().to_vec();
-    listed.retain(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
+    let percentages = match workbook {
+        Sheets::Ods(_) => percentages_in_ods(bytes),
+        Sheets::Xls(_) => percentages_in_xls(bytes),
+        _ => Some(Percentages::default()),
+    };
+    let percentages = percentages.ok_or_else(|| broken("its number formats cannot be read"))?;
+    let mut listed: Vec<_> = workbook.sheets_metadata().iter().cloned().enumerate().collect();
+    listed.retain(|(_, sheet)| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
     let mut room = MAX_CELLS;
     let mut worksheets = Vec::new();
-    for sheet in listed {
+    for (index, sheet) in listed {
         let cells = match &mut workbook {
             Sheets::Xlsx(xlsx) => formatted_cells(xlsx, &sheet.name)?,
-            other => plain_cells(other, &sheet.name)?,
+            other => plain_cells(other, &sheet.name, |at| percentages.contains(index, at))?,
         };
         worksheets.push(rows(cells, &mut room)?);
     }
@@ -58,14 +65,20 @@ fn formatted_cells(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Cel
     Ok(cells)
 }
 
-fn plain_cells(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Cells, Finding> {
+fn plain_cells(
+    workbook: &mut Sheets<Cursor<&[u8]>>,
+    name: &str,
+    is_percentage: impl Fn((u32, u32)) -> bool,
+) -> Result<Cells, Finding> {
     let range = workbook.worksheet_range(name).map_err(broken)?;
     if range.height() * range.width() > MAX_CELLS {
         return Err(too_many_cells());
     }
     let (top, left) = range.start().unwrap_or_default();
-    let cells =
-        range.used_cells().map(|(row, column, value)| ((top + row as u32, left + column as u32), shown(value, "")));
+    let cells = range.used_cells().map(|(row, column, value)| {
+        let at = (top + row as u32, left + column as u32);
+        (at, shown(value, if is_percentage(at) { "0%" } else { "" }))
+    });
     Ok(cells.filter(|(_, text)| !text.is_empty()).collect())
 }
 
@@ -87,7 +100,8 @@ fn rows(cells: Cells, room: &mut usize) -> Result<Vec<Row>, Finding> {
 
 fn shown(value: &Data, format: &str) -> String {
     match value {
-        Data::Float(value) if format.ends_with('%') && !format.ends_with("\\%") => {
+        Data::Int(value) if shows_percentage(format) => shown(&Data::Float(*value as f64), format),
+        Data::Float(value) if shows_percentage(format) => {
             format!("{}%", number(value * 100.0))
         }
         // A format of zeros alone is how an id keeps its leading zeros.
@@ -100,6 +114,162 @@ fn shown(value: &Data, format: &str) -> String {
         Data::Bool(is_true) => if *is_true { "TRUE" } else { "FALSE" }.to_owned(),
         other => other.to_string(),
     }
+}
+
+/// A `%` that is quoted, escaped or in brackets is only a sign, and does not scale the number.
+fn shows_percentage(format: &str) -> bool {
+    let mut rest = format.chars();
+    while let Some(c) = rest.next() {
+        match c {
+            '%' => return true,
+            '\\' | '_' | '*' => rest.next(),
+            '"' => rest.find(|&c| c == '"'),
+            '[' => rest.find(|&c| c == ']'),
+            _ => None,
+        };
+    }
+    false
+}
+
+/// The blocks of cells that are shown as percentages: from worksheet, first row and first column to height and width.
+#[derive(Default)]
+struct Percentages(BTreeMap<(usize, u32, u32), (u32, u32)>);
+
+impl Percentages {
+    fn contains(&self, sheet: usize, (row, column): (u32, u32)) -> bool {
+        let last_to = |row, column| self.0.range((sheet, 0, 0)..=(sheet, row, column)).next_back();
+        let block = last_to(row, u32::MAX).and_then(|(&(_, top, _), _)| last_to(top, column));
+        block.is_some_and(|(&(_, top, left), &(height, width))| row - top < height && column.wrapping_sub(left) < width)
+    }
+}
+
+fn percentages_in_ods(bytes: &[u8]) -> Option<Percentages> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok()?;
+    let mut reader = quick_xml::Reader::from_reader(BufReader::new(archive.by_name("content.xml").ok()?));
+    let attribute = |tag: &BytesStart, name: &str| {
+        Some(tag.attributes().flatten().find(|found| found.key.into_inner() == name)?.value.into_owned())
+    };
+    let repeats = |tag: &BytesStart, name| attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1);
+    let (mut found, mut buffer) = (Percentages::default(), Vec::new());
+    let (mut sheets, mut row, mut height, mut column) = (0_usize, 0_u32, 0, 0_u32);
+    loop {
+        buffer.clear();
+        let tag = match reader.read_event_into(&mut buffer).ok()? {
+            Event::Start(tag) | Event::Empty(tag) => tag,
+            Event::Eof => return Some(found),
+            _ => continue,
+        };
+        match tag.name().into_inner() {
+            "table:table" => (sheets, row, height) = (sheets + 1, 0, 0),
+            "table:table-row" => {
+                (row, height, column) = (row.saturating_add(height), repeats(&tag, "table:number-rows-repeated"), 0);
+            }
+            "table:table-cell" | "table:covered-table-cell" => {
+                let width = repeats(&tag, "table:number-columns-repeated");
+                if attribute(&tag, "office:value-type").as_deref() == Some("percentage") {
+                    found.0.insert((sheets.checked_sub(1)?, row, column), (height, width));
+                }
+                column = column.saturating_add(width);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Each cell's record names a style, and each style a number format.
+fn percentages_in_xls(bytes: &[u8]) -> Option<Percentages> {
+    const BEGIN: u16 = 0x809;
+    const END: u16 = 0xa;
+    const WORKSHEET: u16 = 0x85;
+    const FORMAT: u16 = 0x41e;
+    const STYLE: u16 = 0xe0;
+    /// A number, a packed number and a formula.
+    const ONE_CELL: [u16; 3] = [0x203, 0x27e, 0x6];
+    const SEVERAL_CELLS: u16 = 0xbd;
+    const EXCEL_97: u16 = 0x600;
+
+    let stream = workbook_stream(bytes)?;
+    let is_unicode = u16_at(&stream, 4)? == EXCEL_97;
+    let (mut formats, mut styles, mut starts) = (BTreeMap::from([(9, true), (10, true)]), Vec::new(), BTreeMap::new());
+    let (mut found, mut open, mut at) = (Percentages::default(), Vec::new(), 0);
+    while let Some(data) = u16_at(&stream, at + 2).and_then(|size| stream.get(at + 4..at + 4 + usize::from(size))) {
+        let mut note = |column: u32, style: u16| {
+            if styles.get(usize::from(style)).is_some_and(|format| formats.get(format) == Some(&true)) {
+                found.0.insert(((*open.last()?)?, u16_at(data, 0)?.into(), column), (1, 1));
+            }
+            Some(())
+        };
+        match u16_at(&stream, at)? {
+            kind if ONE_CELL.contains(&kind) => _ = note(u16_at(data, 2)?.into(), u16_at(data, 4)?),
+            SEVERAL_CELLS => {
+                for (column, cell) in (u32::from(u16_at(data, 2)?)..).zip(data.get(4..)?.as_chunks::<6>().0) {
+                    note(column, u16_at(cell, 0)?);
+                }
+            }
+            // A chart begins and ends within its worksheet.
+            BEGIN => open.push(starts.get(&at).copied()),
+            END => _ = open.pop(),
+            WORKSHEET => _ = starts.insert(u32_at(data, 0)?, starts.len()),
+            STYLE => styles.push(u16_at(data, 2)?),
+            FORMAT => {
+                let code = data.get(if is_unicode { 5 } else { 3 }..).unwrap_or_default();
+                let is_wide = is_unicode && data.get(4).is_some_and(|flags| flags & 1 == 1);
+                let encoding = if is_wide { encoding_rs::UTF_16LE } else { encoding_rs::WINDOWS_1252 };
+                formats.insert(u16_at(data, 0)?, shows_percentage(&encoding.decode(code).0));
+            }
+            _ => {}
+        }
+        at += 4 + data.len();
+    }
+    Some(found)
+}
+
+/// An .xls is a small file system, in which a table links each sector to the next.
+fn workbook_stream(file: &[u8]) -> Option<Vec<u8>> {
+    /// A shorter stream lies in small sectors, inside the stream of the first entry.
+    const SMALL_STREAM: usize = 4096;
+    const SMALL_SECTOR: usize = 64;
+
+    let size = 1 << u16_at(file, 30).filter(|shift| matches!(shift, 9 | 12))?;
+    let body = file.get(size..)?;
+    let sector = |number: usize| body.chunks(size).nth(number);
+    let more_lists = std::iter::successors(sector(u32_at(file, 68)?), |list| sector(u32_at(list, size - 4)?));
+    let lists = more_lists.take(body.len() / size).filter_map(|list| list.get(..size - 4));
+    let numbers = [file.get(76..512)?].into_iter().chain(lists).flat_map(|list| list.chunks(4));
+    let table: Vec<u8> =
+        numbers.map_while(|number| sector(u32_at(number, 0)?)).take(body.len() / size).flatten().copied().collect();
+    let chain = |body: &[u8], size: usize, table: &[u8], first: usize| -> Vec<u8> {
+        let numbers = std::iter::successors(Some(first), |number| u32_at(table, number.checked_mul(4)?));
+        // The bound ends a chain that runs in a circle.
+        numbers.map_while(|number| body.chunks(size).nth(number)).flatten().take(body.len()).copied().collect()
+    };
+    let entries = chain(body, size, &table, u32_at(file, 48)?);
+    let named = |name: &str| {
+        let is_named = |entry: &&[u8]| {
+            let own = encoding_rs::UTF_16LE.decode(entry).0;
+            own.split('\0').next().is_some_and(|own| own.eq_ignore_ascii_case(name))
+        };
+        entries.chunks(128).find(is_named)
+    };
+    let entry = named("Workbook").or_else(|| named("Book"))?;
+    let (first, length) = (u32_at(entry, 116)?, u32_at(entry, 120)?);
+    let mut stream = if length < SMALL_STREAM {
+        let [small_body, small_table] =
+            [u32_at(&entries, 116)?, u32_at(file, 60)?].map(|first| chain(body, size, &table, first));
+        chain(&small_body, SMALL_SECTOR, &small_table, first)
+    } else {
+        chain(body, size, &table, first)
+    };
+    stream.truncate(length);
+    Some(stream)
+}
+
+fn u16_at(bytes: &[u8], at: usize) -> Option<u16> {
+    Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
+}
+
+fn u32_at(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
 }
 
 /// A number too long to be exact keeps its exponent, so that it cannot pass for somebody's id.
