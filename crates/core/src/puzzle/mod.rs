@@ -26,7 +26,7 @@ pub use memo::Memo;
 pub use no_solution::{Claims, NO_SOLUTION};
 use rand_chacha::ChaCha8Rng;
 pub use reading::{Answer, AnyChecker, Checker, Content, Likeness, MAX_TITLE_LINES, Problem, Reading, Role, Witness};
-pub use shape::{Shape, fingerprint};
+pub use shape::{Shape, Sketch, fingerprint};
 
 use crate::budget::{Budget, OutOfTime};
 pub use crate::display_as_serialized;

@@ -99,7 +99,14 @@ impl<Id: Ord + Clone> Folder<Id> {
         let query = Query { names: &[stem(&answer.input)], kind: answer.kind, shape: &answer.shape };
         let (evidence, candidates) = self.problems.best(&query, 2);
         let goes_by_size = evidence == Evidence::Size && answer.shape.parts.is_empty();
-        self.answers_by_trait.set(Trait::Size(answer.shape.size), id, goes_by_size);
+        let may_be_bad_copy = evidence != Evidence::Content && answer.shape.sketch.is_some();
+        self.answers_by_trait.set(Trait::Size(answer.shape.size), id, goes_by_size || may_be_bad_copy);
+        let is_anothers = |problem: &Id| is_named_for_another(&self.sources[problem].input, &answer.input, answer.kind);
+        // Checked alone, an answer that has changed its problem would pass.
+        let named = if evidence == Evidence::Name { &candidates[..] } else { &[] };
+        if may_be_bad_copy && let Some(near) = self.problems.nearest(&query, named).filter(|near| !is_anothers(near)) {
+            return Some(near.clone());
+        }
         let (first, rivals) = candidates.split_first()?;
         // An answer to a broken problem waits for the repair, and does not go to another problem.
         let shape = self.problems.shape(first)?;
@@ -111,14 +118,14 @@ impl<Id: Ord + Clone> Folder<Id> {
         // Colleagues who choose their own boards may share a few by chance.
         let is_a_colleagues = || {
             let shared = answer.shape.parts.iter().filter(|part| shape.parts.contains(part)).count();
-            2 * shared < answer.shape.parts.len().min(shape.parts.len())
-                && is_named_for_another(&self.sources[first].input, &answer.input, answer.kind)
+            2 * shared < answer.shape.parts.len().min(shape.parts.len()) && is_anothers(first)
         };
         let is_certain = match evidence {
             Evidence::Content if is_a_colleagues() => false,
             Evidence::Content => rivals.iter().all(|rival| self.problems.shape(rival) == Some(shape)),
             Evidence::Name => {
-                !can_stand_alone && rivals.iter().all(|rival| self.sources[rival].sha256 == self.sources[first].sha256)
+                (!can_stand_alone || answer.shape.is_as_large_as(shape))
+                    && rivals.iter().all(|rival| self.sources[rival].sha256 == self.sources[first].sha256)
             }
             Evidence::Size => goes_by_size && rivals.is_empty(),
         };

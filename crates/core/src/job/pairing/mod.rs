@@ -1,7 +1,8 @@
 //! Which problem an answer belongs to. The inbox, zips, the cross-check and grading all ask here.
 //!
 //! Content decides first: an answer that shows a problem's boards or walls goes to no problem without
-//! them. Then names decide, and last of all kind and size.
+//! them. In a folder, one that shows nearly those of a problem goes to that. Then names decide,
+//! and last of all kind and size.
 
 mod folder;
 mod names;
@@ -134,6 +135,7 @@ mod tests {
             ("out.txt", boards(&[2, 3]), Some("mine.txt")),
             ("theirs.out", boards(&[2, 3]), Some("theirs.txt")),
             ("mine.out", boards(&[9]), None),
+            ("mine.out", boards(&[7, 8, 9]), Some("mine.txt")),
             ("mine.out", boards(&[1, 8, 9]), Some("mine.txt")),
             ("ben.out", boards(&[1, 8, 9]), None),
         ] {

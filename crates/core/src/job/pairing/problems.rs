@@ -139,6 +139,15 @@ impl<Id: Ord + Clone> Problems<Id> {
         (Evidence::Size, if open.is_empty() { set } else { open })
     }
 
+    /// The problem that an answer holds a bad copy of. One in `named` comes first, and then the nearest.
+    ///
+    /// This alone looks at every problem of the answer's size, so it is for answers that content ties to none.
+    pub(super) fn nearest(&self, answer: &Query, named: &[Id]) -> Option<&Id> {
+        let sketch = answer.shape.sketch.as_ref()?;
+        let rank = |id| Some((!named.contains(id), sketch.distance_from(self.shape(id)?.sketch.as_ref()?)?, id));
+        self.by_size.get(&(answer.kind?, answer.shape.size)).filter_map(rank).min().map(|(.., id)| id)
+    }
+
     /// Those of `problems` that the answer's kind and content do not rule out.
     pub fn possible_among(&self, answer: &Query, mut problems: Vec<Id>) -> Vec<Id> {
         let shared = self.holding(answer);

@@ -6,7 +6,9 @@ use super::wall::{BY_LETTER, MAX_SIDE, Proposals, Wall, is_decision};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Direction, Point};
 use crate::puzzle::{Likeness, MAX_TITLE_LINES, Memo, Stop, past_limit};
-use crate::text::{Finding, Line, Row, Span, Text, Token, counted, excerpt, read_pieces};
+use crate::text::{Finding, Line, Row, Span, Text, Token, WordList, counted, excerpt, read_pieces};
+
+const MISNAMED_DIRECTIONS: &WordList = &WordList::new("u d l r up down left right");
 
 #[inline(always)]
 fn direction(word: &[u8]) -> Option<Direction> {
@@ -21,6 +23,21 @@ fn direction(word: &[u8]) -> Option<Direction> {
 
 fn is_proposal(row: &Row) -> bool {
     matches!(row.tokens, [r, c, way] if r.number.and(c.number).is_some() && direction(row.bytes(way)).is_some())
+}
+
+/// Whether the first rows that name a cell mostly go on with something that is no direction, even a misnamed one.
+fn is_other_list(text: &Text) -> bool {
+    let (mut rows, mut proposals, mut others) = (text.rows(), 0, 0);
+    for _ in 0..2 * MAX_TITLE_LINES {
+        let Some(row) = rows.next_values() else { break };
+        let [r, c, way] = row.tokens else { continue };
+        if is_proposal(&row) || (r.number.and(c.number).is_some() && MISNAMED_DIRECTIONS.contains(row.word(way))) {
+            proposals += 1;
+        } else if r.number.and(c.number).is_some() {
+            others += 1;
+        }
+    }
+    others > proposals.max(1)
 }
 
 /// The start of a problem: the line with the side and the count, and the first proposal.
@@ -47,7 +64,8 @@ impl Opening {
             let has_bad_direction = follows_header
                 && matches!(row.tokens, [r, c, way] if r.number.and(c.number).is_some() && row.bytes(way)[0].is_ascii_alphabetic());
             if is_proposal(&row) || has_bad_direction {
-                (opening.likeness, opening.first_proposal) = (Likeness::Evident, Some(row.span()));
+                (opening.likeness, opening.first_proposal) =
+                    (if is_other_list(text) { Likeness::None } else { Likeness::Evident }, Some(row.span()));
                 break;
             }
             let is_plain = row.label().is_none();

@@ -31,8 +31,8 @@ use crate::budget::{Budget, OutOfTime};
 use crate::picture::{Scene, TooLarge};
 use crate::puzzle::{
     About, Checker, Choice, Convention, Dialogue, Explanation, Family, GeneratorLimits, GeneratorParams, Judgement,
-    MAX_PART_RESULTS, OptionHelp, PartNouns, Problem, Puzzle, Reading, Role, Shape, Sizes, Smaller, Solution, Stop,
-    Terms,
+    MAX_PART_RESULTS, OptionHelp, PartNouns, Problem, Puzzle, Reading, Role, Shape, Sizes, Sketch, Smaller, Solution,
+    Stop, Terms,
 };
 use crate::text::{Text, counted, listed};
 
@@ -153,9 +153,14 @@ impl FifteenFile {
     }
 }
 
+fn shape_of<'b, Each: Iterator<Item = Board<'b>>>(boards: impl Fn() -> Each) -> Shape {
+    let sketch = Sketch::of_labels(boards().flat_map(|board| board.labels.iter()));
+    Shape::new(None, boards().map(Board::fingerprint)).with_sketch(sketch)
+}
+
 impl Problem for FifteenFile {
     fn shape(&self) -> Shape {
-        Shape::new(None, self.boards().map(|board| board.fingerprint()))
+        shape_of(|| self.boards())
     }
 
     fn part_keys(&self) -> Vec<String> {

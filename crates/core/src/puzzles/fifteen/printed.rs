@@ -147,7 +147,7 @@ impl PrintedBoard {
         self.extras.get_or_insert_default().partials.push((section, k as u8, Place::of(value)));
     }
 
-    /// Counts that stand under it a second time, by the very same name.
+    /// Counts that stand under it a second time.
     pub fn repeated_counts(&self) -> impl Iterator<Item = (Direction, Span)> {
         self.extras.iter().flat_map(|extras| &extras.repeated_counts).map(|&(name, place)| (name, place.span()))
     }

@@ -7,7 +7,7 @@ use crate::puzzle::{Account, Answer, AnyChecker, Shape};
 use crate::text::{Finding, Line, Text};
 
 /// A shorter number turns up in any output by chance.
-const TELLING_DIGITS: usize = 3;
+pub const TELLING_DIGITS: usize = 3;
 
 /// The runs of digits that are long enough to be taken for counts.
 pub fn telling_numbers(text: &str) -> impl Iterator<Item = &str> {
@@ -40,7 +40,7 @@ fn completes(line: Line, printed: &PrintedBoard) -> bool {
 
 impl Answer for SolutionFile {
     fn shape(&self) -> Shape {
-        Shape::new(None, self.boards.iter().filter_map(|printed| Some(printed.board().ok()?.fingerprint())))
+        super::shape_of(|| self.boards.iter().filter_map(|printed| printed.board().ok()))
     }
 
     fn account(&self) -> &Account {

@@ -4,7 +4,7 @@ use super::block::{Block, MAX_SIDE, ragged_row};
 use super::cell_set::offsets_where;
 use super::walls::WallStyle;
 use crate::grid::{Grid, Point};
-use crate::puzzle::{Shape, fingerprint, past_limit};
+use crate::puzzle::{Shape, Sketch, fingerprint, past_limit};
 use crate::text::{Finding, Line, Span, Text};
 
 pub const FLOOR: u8 = b' ';
@@ -170,6 +170,7 @@ impl Drawing {
         let packed = |block: &[u8]| block.iter().fold(0, |bits, &byte| bits << 1 | u64::from(self.is_wall_byte(byte)));
         let size = self.width() * (MAX_SIDE + 1) + self.height();
         Shape::new(Some(size), [fingerprint(self.cells.cells().chunks(64).map(packed))])
+            .with_sketch(Sketch::of_walls(self.cells.cells(), |byte| self.is_wall_byte(byte)))
     }
 
     /// Where a cell stands in the text, or the end of its row if that is short.

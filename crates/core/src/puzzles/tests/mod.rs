@@ -3,6 +3,7 @@
 mod containment;
 mod noise;
 mod suites;
+mod verdicts;
 mod wrong_solvers;
 
 use proptest::prelude::*;
@@ -115,7 +116,10 @@ fn grids_of_numbers_are_told_apart() {
         ("1 2 3\n4 0 5\n6 7 8\n", Fifteen, Problem),
         ("1 2\n2\n", Fifteen, Problem),
         (&"1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0\n".repeat(16), Fifteen, Problem),
-        ("3\n1 2 3\n4 0 5\n6 7 8\n", OhNo, Problem),
+        ("3\n1 2 3\n4 0 5\n6 7 8\n", Fifteen, Problem),
+        ("3\n0 9 0\n0 0 0\n0 0 9\n", OhNo, Problem),
+        ("1\n1 2 3\n4 5 6\n7 8 9\n10 11 12\n13 14 15\n", Fifteen, Problem),
+        ("3 3\n1 1 U\n0 1 L\n1 0 D\n", CatMouse, Problem),
         ("1\n0\n", OhNo, Problem),
         ("4\n0 0\n", OhNo, Problem),
         ("3\n,-1,\n,4,2\n,,3\n", OhNo, Problem),
@@ -139,6 +143,12 @@ fn other_writing_is_no_puzzle() {
         "Notes\n-----\n\n+-------+------+\n| name  | mark |\n+-------+------+\n",
         "I tried backtracking first, and it failed, so I lost a day on this assignment.\n",
         "a\n",
+        "5 5\n0 1 2\n2 2 W\n3 0 4\n4 4 1\n1 3 3\n",
+        "5 3\n0 1 A\n2 2 B\n3 0 C\n",
+        "3\n0 70 90\n70 0 80\n90 80 0\n",
+        "530070000\n600195000\n098000060\n800060003\n400803001\n700020006\n060000280\n000419005\n000080079\n"
+            .replace("", " ")
+            .as_str(),
         "q1,q2,q3\n1,2,3\n2,0,1\n3,3,2\n",
         "int g[2][2] = {\n{0,0},\n{0,2}};\n",
         "#include <stdio.h>\nint main() { return 0; }\n",

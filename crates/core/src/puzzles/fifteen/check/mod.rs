@@ -135,20 +135,19 @@ impl Marking<'_> {
         self.find_faults(&scored.faulty, &mut causes, rule)
     }
 
-    /// In `191600640012ms`, a timing may be glued to a right value. Only a person can tell.
+    /// In `191600640012ms` or `1916006400 12`, other output may be glued to a right value. Only a person can tell.
     fn find_glued_value(&mut self, faulty: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
         let (options, text, mut glued) = (self.options, self.text, None);
-        let has_letters = |(_, span): (Quantity, Span)| text.slice(span).bytes().any(|byte| byte > b'9');
-        for &answered in faulty.iter().filter(|answered| answered.printed.values().any(has_letters)) {
+        let is_more_than_digits =
+            |(_, span): (Quantity, Span)| !text.slice(span).bytes().all(|byte| byte.is_ascii_digit());
+        for &answered in faulty.iter().filter(|answered| answered.printed.values().any(is_more_than_digits)) {
             let board = self.comparer.evaluate(answered, |quantity| is_scored(options, answered.board(), quantity))?;
             self.comparer.for_each_value(&board, rule, &[], |given, expected| {
                 let written = text.slice(given.span);
-                let runs_into_letters = Expression::read(written)
-                    .is_some_and(|(_, rest)| rest.trim_start().starts_with(char::is_alphabetic));
-                if glued.is_none()
-                    && runs_into_letters
-                    && !given.value.is(expected)
-                    && written.starts_with(&expected.to_string())
+                let runs_on = Expression::read(written).is_some_and(|(_, rest)| {
+                    rest.trim_start_matches([' ', ',', ';']).starts_with(char::is_alphanumeric)
+                });
+                if glued.is_none() && runs_on && !given.value.is(expected) && written.starts_with(&expected.to_string())
                 {
                     glued.get_or_insert(given.span);
                 }

@@ -1,6 +1,7 @@
 //! Splitting a line that holds several things, up to a whole Solution-File, into one clause for each.
 
 use super::row::is_space_mark;
+use super::source_code::is_code;
 use super::wording::{LONGEST_NAME, Meaning, meaning};
 use crate::puzzles::fifteen::value::Expression;
 use crate::text::Line;
@@ -15,7 +16,7 @@ pub fn clauses(line: Line<'_>) -> impl Iterator<Item = Line<'_>> {
     let mut rest = Some(line);
     std::iter::from_fn(move || {
         let line = rest.take()?;
-        let end = end_of_first_clause(line.text).unwrap_or(line.text.len());
+        let end = end_of_first_clause(line.text).filter(|_| !is_code(line.text)).unwrap_or(line.text.len());
         rest = (end < line.text.len()).then(|| Line { start: line.start + end, text: &line.text[end..] });
         Some(Line { text: &line.text[..end], ..line })
     })
@@ -68,6 +69,13 @@ fn end_of_row(head: &str) -> Option<usize> {
         next_start += token.len() + 1;
         if token.is_empty() {
             continue;
+        }
+        // A last row without a line end runs into the first name, as in `15row`.
+        let name = token.trim_start_matches(|c: char| c.is_ascii_digit());
+        let name_start = start + token.len() - name.len();
+        let is_glued = name_start > start && name.starts_with(char::is_alphabetic) && (labels > 0 || !follows_word);
+        if is_glued && first_count(&head[name_start..]) == Some(true) {
+            return Some(name_start);
         }
         if token.parse::<i64>().is_ok() || is_space_mark(token) {
             labels += 1;

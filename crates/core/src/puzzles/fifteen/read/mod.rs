@@ -16,6 +16,7 @@ mod program_runs;
 mod rival_runs;
 mod row;
 mod shelf;
+mod source_code;
 mod under_board;
 mod used;
 mod usual;

@@ -6,6 +6,7 @@ use super::answer::AnswerReader;
 use super::clause::clauses;
 use super::phrasebook::Phrasebook;
 use super::row::is_space;
+use super::source_code::{is_program, leads_to_array};
 use super::wording::{Meaning, Sign, meaning};
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::{Likeness, MAX_TITLE_LINES, Role};
@@ -53,7 +54,7 @@ impl Opening {
         let role = if has_counts { Role::Answer } else { Role::Problem };
         let above = text.lines_in(Span::new(text.body_span().start, boards[0].first_row().start));
         let likeness = match has_counts {
-            _ if above.clone().any(is_source_code) => Likeness::None,
+            _ if above.clone().any(leads_to_array) || is_program(text) => Likeness::None,
             true => Likeness::Evident,
             false => likeness,
         };
@@ -99,6 +100,7 @@ fn likeness(printed: &PrintedBoard, text: &Text) -> Likeness {
         }
         Ok(_) => Likeness::Sound,
         Err(_) if grid.is_calendar => Likeness::None,
+        Err(_) if has_count_line && grid.begins_with_usual_board => Likeness::Outline,
         Err(_) if grid.has_outline || (grid.has_usual_labels && !grid.runs_on) => Likeness::Outline,
         Err(_) => Likeness::None,
     }
@@ -108,10 +110,12 @@ fn likeness(printed: &PrintedBoard, text: &Text) -> Likeness {
 struct Grid {
     /// Whether no row of numbers stands above it.
     opens_text: bool,
-    /// Whether it has as many rows as columns, with the space last.
+    /// Whether it has as many rows as columns, with the space last and at most one more 0.
     has_outline: bool,
     /// Whether its numbers are mostly distinct, not much higher than it has blocks, and fill a good part of it.
     has_usual_labels: bool,
+    /// Whether its first numbers are the labels of a 4×4 board, however they are broken into rows.
+    begins_with_usual_board: bool,
     /// Whether full rows go on past the end of a board.
     runs_on: bool,
     /// Whether its rows are weeks: seven wide, and counting up through the days of a month.
@@ -136,10 +140,19 @@ impl Grid {
         let usual: HashSet<_> = labels.iter().filter(|label| (1..=highest).contains(label)).collect();
         let mut above = text.rows_in(Span::new(text.body_span().start, printed.first_row().start));
         let full_rows = lengths.iter().take_while(|&&length| length == side).count();
+        let (mut rows, mut first_numbers) = (text.rows_in(printed.extent()), Vec::new());
+        while let Some(row) = rows.next_values().filter(|_| first_numbers.len() < USUAL_BLOCKS) {
+            first_numbers.extend(row.tokens.iter().map(|token| token.number.unwrap_or(0)));
+        }
+        let is_label = |number: &&i64| (1..=USUAL_HIGHEST.into()).contains(*number);
+        let first_labels: HashSet<_> = first_numbers.iter().take(USUAL_BLOCKS).filter(is_label).collect();
         Self {
+            begins_with_usual_board: first_labels.len() == USUAL_BLOCKS,
             opens_text: std::iter::from_fn(|| above.next_row().map(|row| row.is_numbers()))
                 .all(|is_numbers| !is_numbers),
-            has_outline: full_rows + 1 == side && lengths.get(full_rows) == Some(&full_rows),
+            has_outline: full_rows + 1 == side
+                && lengths.get(full_rows) == Some(&full_rows)
+                && labels.iter().filter(|&&label| label == 0).count() <= 2,
             has_usual_labels: 4 * usual.len() >= 3 * labels.len() && 4 * labels.len() >= side * side.min(MAX_SIDE / 2),
             runs_on: full_rows > side,
             is_calendar: side == DAYS_IN_WEEK
@@ -179,13 +192,6 @@ fn has_counts_below(board: &PrintedBoard, likeness: Likeness, text: &Text, budge
 /// Whether a line gives a reverse count, which hardly any other output does.
 pub fn is_reverse_count(line: Line) -> bool {
     matches!(meaning(line), Meaning::Count(count) if count.is_number && count.direction.is_reverse())
-}
-
-/// Whether a line is a statement, or opens a block or an array, as above a board in a program's source.
-fn is_source_code(line: Line) -> bool {
-    let code = line.text.trim_end();
-    let opens_array = code.trim_end_matches(['[', '{', ' ']).ends_with('=') && code.ends_with(['[', '{']);
-    code.contains(char::is_alphabetic) && (opens_array || code.ends_with(") {") || code.ends_with(");"))
 }
 
 #[cfg(test)]

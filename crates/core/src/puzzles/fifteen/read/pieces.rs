@@ -10,11 +10,12 @@ use super::nameless::take_nameless_counts;
 use super::phrasebook::Phrasebook;
 use super::program_runs::last_run;
 use super::rival_runs::rival_run;
+use super::source_code::is_program;
 use super::used::UsedParts;
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::{MAX_PART_RESULTS, past_limit};
 use crate::puzzles::fifteen::Fifteen;
-use crate::puzzles::fifteen::solution_file::SolutionFile;
+use crate::puzzles::fifteen::solution_file::{SolutionFile, TELLING_DIGITS};
 use crate::text::{Span, Text};
 
 /// So many pieces are read at once, and none longer than this, which bounds the memory that they take.
@@ -39,6 +40,10 @@ pub fn solution_file(text: &Text, options: Fifteen, budget: &Budget) -> Result<S
         });
     }
     used.merge(take_nameless_counts(&mut boards, text, budget)?);
+    let is_short = |(_, value): (_, Span)| text.slice(value).len() < TELLING_DIGITS;
+    if boards.iter().flat_map(|board| board.values()).all(is_short) && is_program(text) {
+        (boards, used) = Default::default();
+    }
     let mut file = last_run(boards, used, options, text, budget)?;
     file.account.conflicts.extend(rival_run(&file, text, budget)?);
     Ok(file)

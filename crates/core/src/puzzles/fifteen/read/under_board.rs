@@ -5,7 +5,7 @@ use super::wording::{NamedCount, Sign};
 use crate::puzzles::fifteen::board::{Direction, MAX_SIDE};
 use crate::puzzles::fifteen::printed::PrintedBoard;
 use crate::puzzles::fifteen::quantity::{Quantity, Section};
-use crate::puzzles::fifteen::solution_file::telling_numbers;
+use crate::puzzles::fifteen::solution_file::{TELLING_DIGITS, telling_numbers};
 use crate::puzzles::fifteen::value::Expression;
 use crate::text::{Span, Text};
 
@@ -41,6 +41,17 @@ struct Candidate {
     run_length: Option<usize>,
 }
 
+impl Candidate {
+    /// Whether it claims to be the same count as `best`. A remark such as `Rows: 12` does not.
+    fn rivals(&self, best: &Self, text: &Text) -> bool {
+        let scope = |of: &Self| (of.clarity.is_number, of.clarity.is_over_turns, of.run_length);
+        let is_alike = text.slice(self.count.name).trim().eq_ignore_ascii_case(text.slice(best.count.name).trim());
+        let is_long = text.slice(self.count.value).len() >= TELLING_DIGITS;
+        let is_plain = self.clarity.is_plain && (self.clarity == best.clarity || is_long);
+        scope(self) == scope(best) && (is_alike || is_plain)
+    }
+}
+
 /// A value whose name does not say which count it is.
 #[derive(Clone, Copy)]
 pub struct UnclearValue {
@@ -54,6 +65,8 @@ pub struct UnclearValue {
 #[derive(Default)]
 pub struct UnderBoard {
     best: [Option<Candidate>; 4],
+    /// Those that gave way to one with another value.
+    others: Vec<Candidate>,
     unclear: Vec<UnclearValue>,
 }
 
@@ -61,6 +74,7 @@ impl UnderBoard {
     /// Forgets the last board, and begins the next with these values.
     pub fn start_again(&mut self, unclear: Vec<UnclearValue>) {
         self.best = [None; 4];
+        self.others.clear();
         self.unclear.clear();
         self.unclear.extend(unclear);
     }
@@ -91,30 +105,23 @@ impl UnderBoard {
             sign: count.sign,
         };
         let index = count.direction as usize;
-        match self.best[index] {
-            Some(best) if clarity < best.clarity => self.pass_over(count.value, clause),
-            Some(best) if clarity == best.clarity => {
-                let is_same_name =
-                    text.slice(best.count.name) == text.slice(count.name) && best.run_length == run_length;
-                if is_same_name && board.has_all_counts() {
-                    board.add_repeated_count(count.direction, count.value);
-                } else {
-                    // The second of two like names has lost its "reverse" to a typing error.
-                    self.take_unclear(UnclearValue { value: count.value, clause, is_likely: true });
-                }
-            }
+        let candidate = Candidate { count, clarity, clause, run_length };
+        let (kept, other) = match self.best[index] {
+            Some(best) if clarity <= best.clarity => (best, Some(candidate)),
             weaker => {
-                weaker.inspect(|weaker| self.pass_over(weaker.count.value, weaker.clause));
-                self.best[index] = Some(Candidate { count, clarity, clause, run_length });
+                self.best[index] = Some(candidate);
                 board.set_count(count.direction, count.value);
                 board.set_run_length(run_length);
+                (candidate, weaker)
             }
+        };
+        let Some(other) = other else { return };
+        // It may be the fourth count, with its "reverse" lost or misspelt.
+        let is_likely = other.clarity == kept.clarity;
+        self.take_unclear(UnclearValue { value: other.count.value, clause: other.clause, is_likely });
+        if self.others.len() < MOST_UNCLEAR && text.slice(other.count.value) != text.slice(kept.count.value) {
+            self.others.push(other);
         }
-    }
-
-    /// A count that gives way to a clearer one may be the fourth, with its "reverse" misspelt.
-    fn pass_over(&mut self, value: Span, clause: Span) {
-        self.take_unclear(UnclearValue { value, clause, is_likely: false });
     }
 
     pub fn take_unclear(&mut self, unclear: UnclearValue) {
@@ -124,7 +131,7 @@ impl UnderBoard {
         self.unclear.push(unclear);
     }
 
-    /// Gives the board its fourth count, if an unclear one stands beside three clear ones.
+    /// Gives the board its fourth count, if an unclear one stands beside three clear ones, and its second values.
     pub fn close(&self, board: &mut PrintedBoard, used: &mut UsedParts, text: &Text) {
         let clear = &self.best;
         let length = |span: Span| span.end - span.start;
@@ -152,7 +159,25 @@ impl UnderBoard {
                 take(board, chosen.clause, chosen.value, false);
             }
         }
+        for other @ Candidate { count, .. } in &self.others {
+            let is_fourth = Direction::ALL.into_iter().any(|direction| board.count(direction) == Some(count.value));
+            if !is_fourth && clear[count.direction as usize].is_some_and(|best| other.rivals(&best, text)) {
+                board.add_repeated_count(count.direction, count.value);
+            }
+        }
+        for Candidate { count, .. } in clear.iter().flatten().filter(|best| !best.count.is_bare) {
+            if let Some(second) = alternative(count.value, text) {
+                board.add_repeated_count(count.direction, second);
+            }
+        }
     }
+}
+
+/// The `7` of `5 or 7`.
+fn alternative(value: Span, text: &Text) -> Option<Span> {
+    let (_, after) = Expression::read(text.slice(value))?;
+    let second = after.trim_start_matches([' ', ',', '(']).strip_prefix("or ")?;
+    Expression::read(second).map(|(_, rest)| Span::new(value.end - second.len(), value.end - rest.len()))
 }
 
 /// A count is nearly always too long to be a side, which spares parsing it.

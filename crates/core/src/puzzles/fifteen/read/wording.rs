@@ -1,5 +1,6 @@
 //! What a line of words in a Solution-File means, however its author put it.
 
+use super::source_code::is_code;
 use crate::puzzles::fifteen::board::{Direction, MAX_SIDE};
 use crate::puzzles::fifteen::quantity::Section;
 use crate::puzzles::fifteen::value::Expression;
@@ -71,11 +72,21 @@ pub fn usual_count(line: Line) -> Option<NamedCount> {
 
 /// The meaning of a line that holds at most one name with its value.
 pub fn meaning(line: Line) -> Meaning {
+    if is_code(line.text) {
+        return Meaning::Prose { section: None, run_length: None };
+    }
     let Some((name, value, sign)) = name_and_value(line) else { return prose(line.text) };
     let is_number = Expression::read_whole(value.text).is_some();
     let bare = name.text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';' | '-' | '>'));
     if let Some(k) = bare.parse().ok().filter(|_| is_number) {
-        return Meaning::Partial { k, value: value.span() };
+        // In `2 = 7 = 3row = 120` a count has run on from a line of partials.
+        let working = line.text.get(name.text.len()..value.start - line.start).unwrap_or_default();
+        return match direction(&words(
+            &working[working.ceil_char_boundary(working.len().saturating_sub(LONGEST_NAME))..],
+        )) {
+            Some(_) => Meaning::Unclear { value: value.span(), is_likely: true },
+            None => Meaning::Partial { k, value: value.span() },
+        };
     }
     let name = without_prompt(name).trimmed();
     let (words, value) = (words(name.text), value.span());

@@ -108,7 +108,10 @@ impl ReportedRun {
         let same = |a: &Coordinates, b: &Coordinates| a.distance(*b) == 0;
         let shared = self.path.iter().zip(&cells).take_while(|(a, b)| same(a, b)).count();
         let gap = self.path.last().zip(cells.first()).map(|(last, first)| last.distance(*first));
+        // With no words to say otherwise, `1,5` below `[1,4]` is a number.
+        let is_alike = self.path.last().zip(cells.first()).is_some_and(|(a, b)| a.is_bracketed == b.is_bracketed);
         let is_next_leg = shared == 0
+            && (is_alike || title != Title::Absent)
             && match gap {
                 Some(0) => title >= Title::Shortest || title == self.path_title,
                 Some(1) => title >= Title::Shortest,

@@ -7,6 +7,9 @@ use crate::puzzles::library::write::Cells;
 use crate::puzzles::library::{BLIND_LOSS, STEPS_COUNT_CELLS, shortest};
 use crate::text::{Finding, Span, Text, excerpt};
 
+/// So many timings and the like may follow a path.
+const MOST_NUMBERS_BELOW: usize = 3;
+
 /// What became of one run.
 pub struct Replay {
     /// From the start to the first fault, as far as it stays on the grid.
@@ -45,11 +48,13 @@ impl Referee<'_> {
     /// The findings begin with `name`.
     pub fn replay(&self, name: &str, run: &ReportedRun) -> Replay {
         let walk = Walk::follow(self.map, run);
-        let mut ruling = match run.is_win() {
-            Some(false) => self.judge_loss(run, &walk),
-            Some(true) => self.judge_win(run, &walk),
-            None => self.judge_bare_path(run, &walk),
-        };
+        let mut ruling = self.rule(run, &walk);
+        if let Ruling::Wrong(..) = ruling
+            && let Some(number) = self.spoiling_number(run)
+        {
+            let message = "is right without this line, which may be a cell or a number with a decimal comma";
+            ruling = Ruling::Unclear(Finding::new("unread-data", message).at(number));
+        }
         let mut better = Vec::new();
         if let Ruling::Wrong(finding, _) | Ruling::Unclear(finding) = &mut ruling {
             finding.message = format!("{name} {}", finding.message);
@@ -63,6 +68,26 @@ impl Referee<'_> {
             (_, fault) => fault.is_none() && walk.has_book && walk.end() == self.map.exit,
         };
         Replay { path: walk.path, ruling, is_playable, better }
+    }
+
+    fn rule(&self, run: &ReportedRun, walk: &Walk) -> Ruling {
+        match run.is_win() {
+            Some(false) => self.judge_loss(run, walk),
+            Some(true) => self.judge_win(run, walk),
+            None => self.judge_bare_path(run, walk),
+        }
+    }
+
+    /// A line such as `1,5` at the end of a path, if the run is right when it ends above that line.
+    fn spoiling_number(&self, run: &ReportedRun) -> Option<Span> {
+        let is_alone = |span: Span| self.text.line_at(span.start).text.trim() == self.text.slice(span);
+        let last_cells = run.path.iter().map(|cell| cell.span()).enumerate().rev().take(MOST_NUMBERS_BELOW);
+        let is_right_above = |&(length, _): &(usize, Span)| {
+            let mut shorter = run.clone();
+            shorter.path.truncate(length);
+            self.rule(&shorter, &Walk::follow(self.map, &shorter)).is_right()
+        };
+        last_cells.take_while(|&(_, span)| is_alone(span)).find(is_right_above).map(|(_, span)| span)
     }
 
     fn judge_loss(&self, run: &ReportedRun, walk: &Walk) -> Ruling {

@@ -4,6 +4,8 @@ mod answer;
 mod cells;
 mod problem;
 
+use std::collections::HashSet;
+
 pub use answer::{Block, PaintedGrids};
 pub use cells::{Cell, Value};
 
@@ -13,6 +15,8 @@ use super::board::MAX_SIDE;
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::{Answer, Claims, Likeness, MAX_TITLE_LINES, Reading, Role};
 use crate::text::Text;
+
+const FEWEST_SUDOKU_CLUES: usize = 17;
 
 pub fn read(text: &Text, role: Option<Role>, budget: &Budget) -> Result<Reading, OutOfTime> {
     let rows = cells::rows(text, budget)?;
@@ -63,6 +67,12 @@ fn likeness(rows: &[CellRow], start: problem::Start, text: &Text) -> Likeness {
     if !is_declared && !has_reds && has_zeros && first.gap == Gap::Words && !first.is_in_list {
         return Likeness::None;
     }
+    // A table runs on past the square, where an answer below its problem would have a red cell or a gap.
+    let runs_on = start.rows(rows, text).nth(side).is_some_and(|(row, _)| row.gap == Gap::None && row.width() == side);
+    let is_table = !is_declared && has_zeros && runs_on && !rows.iter().flat_map(|row| &row.cells).any(Cell::is_red);
+    if is_table || (is_square && is_another_puzzle(&cells, side)) {
+        return Likeness::None;
+    }
     let is_declared_board = is_declared && has_red_or_empty && width == side && grid.len() <= side;
     let is_graded = has_small_grades && (is_square || has_reds || (is_declared && has_red_or_empty));
     let has_numbers =
@@ -73,4 +83,30 @@ fn likeness(rows: &[CellRow], start: problem::Start, text: &Text) -> Likeness {
         (true, _) => Likeness::Sound,
         (false, _) => Likeness::None,
     }
+}
+
+/// Sliding tiles, a table of distances and a sudoku have the outline of a board too, but not its clues.
+fn is_another_puzzle(cells: &[&Cell], side: usize) -> bool {
+    let clue = |(at, cell): (usize, &&Cell)| match cell.value {
+        Value::Number(clue @ 1..) => Some((at / side, at % side, clue as usize)),
+        _ => None,
+    };
+    let clues = || cells.iter().enumerate().filter_map(clue);
+    let are_distinct_in = |group: fn(usize, usize) -> usize| {
+        let mut seen = HashSet::new();
+        clues().all(|(row, col, clue)| seen.insert((group(row, col), clue)))
+    };
+    let are_tiles =
+        clues().count() + 1 == cells.len() && clues().all(|(.., clue)| clue < cells.len()) && are_distinct_in(|_, _| 0);
+    let too_large = clues().filter(|&(.., clue)| clue > 2 * (side - 1)).count();
+    let is_sudoku = || {
+        side == 9
+            && clues().filter(|&(.., clue)| clue <= side).count() >= FEWEST_SUDOKU_CLUES
+            && are_distinct_in(|row, _| row)
+            && are_distinct_in(|_, col| col)
+            && are_distinct_in(|row, col| row / 3 * 3 + col / 3)
+    };
+    let has_reds = cells.iter().any(|cell| cell.is_red());
+    (are_tiles && (side > 2 || !has_reds))
+        || (!has_reds && ((too_large > side && 4 * too_large > cells.len()) || is_sudoku()))
 }
