@@ -97,7 +97,7 @@ fn judge_denial(
         judgement.scene = witness.and_then(|witness| witness.scene);
     } else if let Some(error) = claims.error_message {
         let message = "the program reports an error, so it may have given up for another reason";
-        return Ok(Judgement::unreadable(Finding::new("unclear-outcome", message).at(error).hint("hint the error")));
+        return Ok(Judgement::unreadable(Finding::new("unclear-outcome", message).at(error).hint("mend the error")));
     }
     judgement.claim = Some(denial);
     Ok(judgement.all_or_nothing("there is indeed no solution".to_owned()))
