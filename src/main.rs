@@ -22,5 +22,10 @@ mod sheets;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    #[cfg(target_os = "linux")]
+    if std::env::args_os().skip(1).eq([puzzledrop_runner::sandbox::WARDEN_COMMAND]) {
+        let served = puzzledrop_runner::sandbox::serve_as_warden().inspect_err(|why| eprintln!("{why}"));
+        return u8::from(served.is_err()).into();
+    }
     cli::main()
 }

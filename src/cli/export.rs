@@ -3,15 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use puzzledrop_core::text::printable;
 use puzzledrop_files::platform::{shown, users};
-use puzzledrop_files::{Folder, Inbox, InputError, RelPath};
 use puzzledrop_grading::{History, NoCache};
 
-use super::{Exit, Options, Rendered, files, tell};
-use crate::config::Settings;
-use crate::course::{Course, Setup, secret_seed};
+use super::assignment::{stopped, with_assignment};
+use super::{Exit, Options, files, tell};
+use crate::course::{Course, secret_seed};
 use crate::export::{Package, gradescope, kattis};
 use crate::json::pretty;
 
@@ -80,21 +79,6 @@ pub fn autograde(args: &AutogradeArgs, options: &Options) -> Result<Exit> {
     let [student] = &book.students[..] else { bail!("expected one submission, and found {}", book.students.len()) };
     files::write_text(Some(&args.results), &pretty(&gradescope::results(&book, student)))?;
     Ok(Exit::Yes)
-}
-
-fn with_assignment<T>(dir: &Path, settings: &Settings, work: impl FnOnce(&Folder, Setup) -> Result<T>) -> Result<T> {
-    let whole = dir.canonicalize().with_context(|| format!("cannot open {}", shown(dir)))?;
-    let (inbox, root) = (Inbox::new(whole.clone(), settings.read_rules()), RelPath::root());
-    let (name, items) = (whole.file_name().unwrap_or_default().to_string_lossy(), inbox.items(&inbox.scan(&root)));
-    let folder = Folder { path: &root, name: &name, items: &items };
-    work(&folder, Setup::read(&folder, settings, &puzzledrop_files::clock::budget()).map_err(stopped)?)
-}
-
-fn stopped(error: InputError) -> anyhow::Error {
-    match error {
-        InputError::Invalid { message, .. } => Rendered(message).into(),
-        InputError::Unsettled(_) => anyhow!("the assignment is still being written; try again when it is complete"),
-    }
 }
 
 fn linux_binary(given: Option<&Path>) -> Result<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! The command line: `options` turns flags into settings, and each command has a file of its own.
 
+mod assignment;
 mod check;
 mod crosscheck;
 mod enter;
@@ -12,6 +13,7 @@ mod judge;
 mod kinds;
 mod options;
 mod picture;
+mod record;
 mod run;
 mod smooth_png;
 mod solve;
@@ -83,6 +85,7 @@ enum Command {
     Solve(solve::Args),
     Check(check::Args),
     Test(test::Args),
+    Record(record::Args),
     Crosscheck(crosscheck::Args),
     Grade(grade::Args),
     Export(export::Args),
@@ -132,6 +135,7 @@ fn dispatch(command: Command, options: &Options) -> Result<Exit> {
         Command::Solve(args) => solve::run(&args, options),
         Command::Check(args) => check::run(&args, options),
         Command::Test(args) => test::run(&args, options),
+        Command::Record(args) => record::run(&args, options),
         Command::Crosscheck(args) => crosscheck::run(&args, options),
         Command::Grade(args) => grade::run(args, options),
         Command::Export(args) => export::run(&args, options),

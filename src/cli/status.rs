@@ -30,6 +30,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         (true, None) => "A daemon is running.".to_owned(),
         (true, Some(id)) => format!("A daemon is running, as process {id}."),
     }];
+    lines.extend(report.progress.iter().map(|progress| printable(progress).into_owned()));
     let counts = report.files.iter().map(|(status, count)| format!("{count} {status}"));
     lines.push(format!(
         "Files: {}.",

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use puzzledrop_core::budget::{Budget, OutOfTime};
 use puzzledrop_core::job::suite::{Case, Suite, SuiteParams};
-use puzzledrop_core::puzzle::{Sizes, Stop};
+use puzzledrop_core::puzzle::{Size, Sizes, Stop};
 use puzzledrop_core::puzzles::Kind;
 use puzzledrop_core::text::{counted, printable};
 use puzzledrop_files::platform::shown;
@@ -18,16 +18,12 @@ pub struct SuiteArgs {
     /// How many test cases, spread over the families [default: some from each]
     #[arg(long, value_name = "N")]
     cases: Option<usize>,
-    /// Only these families of test cases
+    /// Only these families of test cases; `all` adds those that the assignment does not ask for
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     families: Option<Vec<String>>,
-    /// Only test cases of these sizes
-    #[arg(long, value_name = "N,M", value_delimiter = ',', value_parser = size)]
-    sizes: Option<Vec<usize>>,
-}
-
-fn size(text: &str) -> Result<usize, &'static str> {
-    text.trim().parse().map_err(|_| "a size is one whole number, such as 5, and several are parted by commas")
+    /// Only test cases of these sizes or shapes
+    #[arg(long, value_name = "N,RxC", value_delimiter = ',')]
+    sizes: Option<Vec<Size>>,
 }
 
 impl SuiteArgs {

@@ -48,6 +48,14 @@ impl Course {
     }
 
     /// No program sees the `private` folders, the inbox or the outbox.
+    pub fn sandbox(&self, private: &[&Path], budget: &Budget) -> Result<Sandbox, Finding> {
+        Sandbox::open(
+            &self.settings.programs,
+            &[private, &[&self.settings.inbox, &self.settings.outbox]].concat(),
+            budget,
+        )
+    }
+
     pub fn grade(
         &self,
         history: &History,
@@ -57,9 +65,7 @@ impl Course {
         on_progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Gradebook, InputError> {
         let (settings, stop) = (&self.settings, |why| InputError::invalid(&self.settings_path, &why, None));
-        let private = [private, &[&settings.inbox, &settings.outbox]].concat();
-        let sandbox =
-            self.class.assignment.parts.programs().next().map(|_| Sandbox::open(&settings.programs, &private, budget));
+        let sandbox = self.class.assignment.parts.programs().next().map(|_| self.sandbox(private, budget));
         budget.check().map_err(ReadError::from)?;
         let sandbox = sandbox.transpose().map_err(stop)?;
         let resources = Resources {

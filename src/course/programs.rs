@@ -5,14 +5,15 @@ use std::time::Duration;
 use puzzledrop_core::budget::Budget;
 use puzzledrop_core::job::suite::{Case, SuiteParams};
 use puzzledrop_core::job::{JobOptions, OtherFile, ProblemFile};
-use puzzledrop_core::puzzle::{Role, Sizes};
+use puzzledrop_core::puzzle::{Role, Size, Sizes};
 use puzzledrop_core::puzzles::Kind;
 use puzzledrop_core::text::{Finding, Text, excerpt};
 use puzzledrop_core::toml_file::{Seconds, nearest, within};
 use puzzledrop_files::{Folder, InputError, Item, ReadError, archive_stem};
 use puzzledrop_grading::{Id, Part, Points, ProgramTask, Task};
+use puzzledrop_runner::build::Language;
 use puzzledrop_runner::process::Limits;
-use puzzledrop_runner::settings::{CommandLine, InnerPath, ProgramSettings};
+use puzzledrop_runner::settings::{CommandLine, FormName, InnerPath, Inputs, ProgramSettings};
 use serde::Deserialize;
 
 use super::layout::CASES;
@@ -29,21 +30,29 @@ pub struct ProgramTable {
     points: Option<Points>,
     cases: Option<usize>,
     families: Option<Vec<String>>,
-    sizes: Option<Vec<usize>>,
+    sizes: Option<Vec<Size>>,
     seed: Option<u64>,
     #[serde(default)]
     show_cases: bool,
+    adapt: Option<bool>,
+    #[serde(default)]
+    languages: Vec<Language>,
     seconds: Option<Seconds>,
     #[serde(default = "default_memory_mib", deserialize_with = "within::<_, 16, 65_536>")]
     memory_mib: u64,
     // The keys of program.toml are repeated here, since `flatten` would lose the line of a mistake.
     build: Option<CommandLine>,
+    project: Option<String>,
     run: Option<CommandLine>,
+    arguments: Option<Vec<String>>,
     #[serde(rename = "type")]
     typed: Option<String>,
-    input: Option<InnerPath>,
+    stop_when_waiting: Option<bool>,
+    input: Option<Inputs>,
     output: Option<InnerPath>,
     final_newline: Option<bool>,
+    forms: Option<Vec<FormName>>,
+    first_answer: Option<bool>,
 }
 
 fn default_memory_mib() -> u64 {
@@ -53,6 +62,7 @@ fn default_memory_mib() -> u64 {
 impl ProgramTable {
     pub fn into_part(self, name: String) -> Result<Part, Finding> {
         let Self { kind, cases, families, build, run, typed, input, output, final_newline, .. } = self;
+        let Self { project, arguments, stop_when_waiting, forms, first_answer, languages, .. } = self;
         let cpu = self.seconds.map_or(Limits::default().cpu, |seconds| seconds.0);
         if cpu > MOST_SECONDS {
             let why = format!("`seconds` is past the limit of {}", MOST_SECONDS.as_secs());
@@ -68,8 +78,23 @@ impl ProgramTable {
             has_own_seed: self.seed.is_some(),
             staff_cases: Vec::new(),
             shows_staff_cases: self.show_cases,
+            adapts: self.adapt.unwrap_or(true),
+            languages,
             limits: Limits { cpu, memory_bytes: self.memory_mib << 20, ..Limits::default() },
-            defaults: ProgramSettings { kind: Some(kind), build, run, typed, input, output, final_newline },
+            defaults: ProgramSettings {
+                kind: Some(kind),
+                build,
+                project,
+                run,
+                arguments,
+                typed,
+                stop_when_waiting,
+                input,
+                output,
+                final_newline,
+                forms,
+                first_answer,
+            },
         };
         Ok(Part { points: self.points.unwrap_or(Points::ONE), ..Part::new(name, Task::Program(Box::new(task))) })
     }
@@ -102,6 +127,9 @@ pub fn add_staff_cases(
         };
         match read_case(&item, task.kind(), options, budget)? {
             Some(case) => {
+                if case.problem(&options.with_kind(Some(task.kind())), budget).is_none() {
+                    notes.push(format!("{} is invalid, so programs must answer it with an error message.", item.path));
+                }
                 task.limits.output_bytes = task.limits.output_bytes.max(OUTPUT_FOR_INPUT * case.text.len() as u64);
                 task.staff_cases.push(case);
             }
@@ -130,13 +158,14 @@ fn read_case(item: &Item, kind: Kind, options: &JobOptions, budget: &Budget) -> 
     if is_model_answer {
         return Ok(None);
     }
+    let case = |text: &Text| Case::new(ProgramTask::STAFF_CASES, format!("{}\n", text.body().trim_matches('\n')));
     match ProblemFile::read(&document, &options, &budget.within(options.time_limit)) {
-        Ok(_) => {
-            let text = document.text().map_or("", Text::body).trim_matches('\n');
-            Ok(Some(Case::new(ProgramTask::STAFF_CASES, format!("{text}\n"))))
-        }
+        Ok(_) => Ok(document.text().map(case)),
         Err(_) if budget.was_interrupted() => Err(InputError::Unsettled(ReadError::Interrupted)),
         Err(_) if document.is_prose() => Ok(None),
+        Err(_) if kind.about().testing.asks_for_error_message && document.text().is_some() => {
+            Ok(document.text().map(case))
+        }
         Err(outcome) => Err(not_a_problem(&item.path, &outcome, &document)),
     }
 }

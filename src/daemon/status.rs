@@ -23,6 +23,8 @@ pub struct StatusReport {
     /// Whether some process holds the outbox.
     pub running: bool,
     pub process: Option<u32>,
+    /// How far the gradings that are under way have come.
+    pub progress: Option<String>,
     /// How many files have each status.
     pub files: BTreeMap<String, usize>,
     /// The files and assignments that have no current result.
@@ -49,6 +51,8 @@ pub fn look(settings: &Settings) -> Result<StatusReport> {
     let holder = Lock::holder(&settings.outbox);
     let (running, process) = (holder.is_some(), holder.flatten());
     let mut report = StatusReport { schema: SCHEMA, version: VERSION, running, process, ..StatusReport::default() };
+
+    report.progress = outbox.progress_told().filter(|_| running);
 
     let all = inbox.items(&inbox.scan(&RelPath::root()));
     let (mut assignments, on_disk) = partition(all.clone());

@@ -82,13 +82,18 @@ impl Batch<'_> {
     }
 
     fn grade(&self, folder: &Folder, setup: Setup, source: &str, cache: &dyn Cache) -> Result<Graded, InputError> {
-        let (Executor { inbox, outbox, logger, .. }, place) = (self.executor, mirror(folder.path));
+        let (Executor { inbox, outbox, logger, is_live, .. }, place) = (self.executor, mirror(folder.path));
         let history = outbox.history(&place)?;
         let course = Course::read(folder, setup, &history, self.budget)?;
         let is_another_class = history.is_of_another_class(&course.class, outbox.has_other_source(&place, source));
         let history = if is_another_class { History::default() } else { history };
-        let on_progress = |done, students| logger.students_graded(done, students);
-        let mut book = course.grade(&history, cache, &[inbox.root(), outbox.root()], self.budget, &on_progress)?;
+        let on_progress = |done, students| {
+            logger.students_graded(done, students);
+            outbox.tell_progress(folder.name, Some((done, students)), *is_live);
+        };
+        let book = course.grade(&history, cache, &[inbox.root(), outbox.root()], self.budget, &on_progress);
+        outbox.tell_progress(folder.name, None, *is_live);
+        let mut book = book?;
         let upload = course.download.upload(&mut book, self.executor.settings.overwrite)?;
         Ok(Graded { course, book, upload, is_another_class })
     }

@@ -56,7 +56,9 @@ fn package<'p>(
     seed: u64,
     budget: &Budget,
 ) -> Result<Package<'p>> {
-    let (mut package, mut lookup, suite) = (Package::default(), String::new(), program.suite(seed, budget)?);
+    let (mut package, mut lookup, mut suite) = (Package::default(), String::new(), program.suite(seed, budget)?);
+    // The format has no place for an invalid input that programs are run on.
+    suite.cases.retain(|case| case.problem(&assignment.options.with_kind(Some(program.kind())), budget).is_some());
     let sample = suite.cases.iter().position(|case| !program.is_secret(case)).filter(|_| suite.cases.len() > 1);
     for (index, (name, case)) in suite.named_cases().enumerate() {
         let answer =

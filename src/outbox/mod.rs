@@ -7,6 +7,7 @@ mod names;
 mod new_folders;
 mod outputs;
 mod overview;
+mod progress;
 mod publish;
 mod record;
 
@@ -51,6 +52,7 @@ pub struct Outbox {
     /// The folder that `root` led to when we took the lock.
     identity: Mutex<Option<Identity>>,
     overview: Mutex<overview::Overview>,
+    progress: Mutex<progress::Progress>,
     name_locks: publish::NameLocks,
     new_folders: Mutex<NewFolders>,
 }
@@ -70,8 +72,8 @@ impl<W: Write> Write for Hashing<W> {
 
 impl Outbox {
     pub fn new(root: PathBuf) -> Self {
-        let (identity, overview, name_locks, new_folders) = Default::default();
-        Self { root, identity, overview, name_locks, new_folders }
+        let (identity, overview, progress, name_locks, new_folders) = Default::default();
+        Self { root, identity, overview, progress, name_locks, new_folders }
     }
 
     /// To be called once the lock is taken.

@@ -63,6 +63,9 @@ impl Outbox {
         if is_live || self.open(&STAMP_FILE.into()).is_ok() {
             self.update(&STAMP_FILE.into(), Durability::Unsynced, stamp.as_bytes())?;
         }
+        if is_live {
+            self.tell_progress("", None, is_live);
+        }
         *self.overview.lock() = Overview { pages, row_files };
         crosschecked
     }

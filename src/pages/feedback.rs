@@ -86,8 +86,11 @@ impl<'f> Feedback<'f> {
         !(self.is_early && self.assignment.scoring.show_expected)
     }
 
-    fn failure(&self, program: &'f ProgramReport) -> Option<&'f FailingCase> {
-        program.shown_failure().filter(|failure| !(self.is_early && failure.family == ProgramTask::STAFF_CASES.name))
+    fn failures(&self, program: &'f ProgramReport) -> Vec<&'f FailingCase> {
+        program
+            .shown_failures()
+            .filter(|failure| !(self.is_early && failure.family == ProgramTask::STAFF_CASES.name))
+            .collect()
     }
 
     fn files(&self) -> &[FileUse] {

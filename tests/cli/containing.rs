@@ -39,7 +39,11 @@ fn a_regrade_judges_only_what_has_changed() {
     scratch.put("inbox/hw/assignment.toml", "[problems.board]\npoints = 2");
     scratch.run("grade inbox/hw", 0);
     assert!(recalled() == 0 && has_row(&scratch, "cat,,graded,2,"));
-    assert_eq!(scratch.tree("outbox/hw/.puzzledrop-cache").len(), 3 + 2 + 1, "three students, two pictures and the problem");
+    assert_eq!(
+        scratch.tree("outbox/hw/.puzzledrop-cache").len(),
+        3 + 2 + 1,
+        "three students, two pictures and the problem"
+    );
 }
 
 #[test]

@@ -12,6 +12,7 @@ use puzzledrop_core::job::{Document, JobOptions, ProblemFile};
 use puzzledrop_core::puzzle::{Convention, Quota, Score, Stop};
 use puzzledrop_core::puzzles::Kind;
 use puzzledrop_files::{Glob, Item, Key};
+use puzzledrop_runner::build::Language;
 use puzzledrop_runner::process::Limits;
 use puzzledrop_runner::settings::ProgramSettings;
 use serde::Serialize;
@@ -89,6 +90,10 @@ pub struct ProgramTask {
     pub staff_cases: Vec<Case>,
     /// Whether feedback may show them.
     pub shows_staff_cases: bool,
+    /// Whether a program may be given the problem in another form than the standard one.
+    pub adapts: bool,
+    /// Empty for any.
+    pub languages: Vec<Language>,
     pub limits: Limits,
     /// For the keys that a student's own settings leave out.
     pub defaults: ProgramSettings,

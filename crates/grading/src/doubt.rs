@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use puzzledrop_core::text::{counted, listed};
-use puzzledrop_runner::build::{MOST_BYTES, MOST_FILES};
+use puzzledrop_runner::build::{Language, MOST_BYTES, MOST_FILES};
 use serde::{Deserialize, Serialize};
 
 use crate::points::Points;
@@ -141,6 +141,14 @@ pub enum ProgramDoubt {
     NotBuilt(String),
     #[error("the program could not be run: {0}")]
     CannotRun(String),
+    #[error("the program is written in {0}, which the assignment does not allow")]
+    OtherLanguage(Language),
+    #[error("no way was found to give the program a problem and get its answer ({0})")]
+    WayNotFound(String),
+    #[error("a way to call the program was found, but no case passed, so it may be the wrong way")]
+    WayScoresNothing,
+    #[error("the program answers only problems of size {0}")]
+    OneSizeOnly(usize),
     #[error("the program gave no readable answer to any case, so it may have been called wrongly ({0})")]
     NeverAnswered(String),
     #[error("the program gave the same answer to every case, so it may not have read them")]

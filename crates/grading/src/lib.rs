@@ -48,6 +48,7 @@ pub use id::Id;
 pub use mark::{FileUse, JudgedAnswer, Mark};
 pub use points::Points;
 pub use program_report::{FailingCase, FamilyResult, ProgramReport};
+pub use programs::lay_out_program;
 use puzzledrop_files::Key;
 use puzzledrop_runner::parallel;
 pub use questions::Question;

@@ -3,9 +3,12 @@
 use puzzledrop_core::job::Located;
 use puzzledrop_core::job::suite::{FamilyLabel, Suite};
 use puzzledrop_core::puzzle::{Convention, Score};
-use puzzledrop_core::text::printable;
+use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::{counted, printable};
+use puzzledrop_runner::case::Remark;
 use puzzledrop_runner::excerpt::abridged;
 use puzzledrop_runner::results::{Failure, SuiteResult, Tally};
+use puzzledrop_runner::search::Way;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Picture;
@@ -15,7 +18,12 @@ pub struct ProgramReport {
     /// Empty if the program never ran.
     pub families: Vec<FamilyResult>,
     pub conventions: Vec<Convention>,
-    pub failure: Option<FailingCase>,
+    /// One for each kind of failure.
+    pub failures: Vec<FailingCase>,
+    /// How the program was called, where that had to be found out.
+    pub call: Option<String>,
+    /// More that its author should know, in printable sentences.
+    pub notes: Vec<String>,
     /// Why it never ran, such as the compiler's messages. Its lines are printable.
     pub messages: String,
 }
@@ -42,10 +50,11 @@ pub struct FailingCase {
 }
 
 impl FailingCase {
-    pub fn new(Failure { case, result, .. }: &Failure, picture: Option<Picture>) -> Self {
+    pub fn new(Failure { case, result, .. }: &Failure, picture: Option<Picture>, is_secret: bool) -> Self {
         let first_finding = result.checked.as_ref().and_then(|(checked, output)| {
-            let finding = checked.judgement.findings.first().filter(|finding| finding.message == result.message)?;
-            Some(Located::new(finding, output.text()).brief())
+            let finding = checked.judgement.findings.first()?;
+            let brief = Located::new(finding, output.text()).brief();
+            Some(if finding.message == result.message { brief } else { format!("{}; {brief}", result.message) })
         });
         let slips = result.checked.iter().flat_map(|(checked, _)| &checked.judgement.slips);
         let slips = slips.map(|slip| format!(". The values show the slip {slip}: {}", slip.explanation));
@@ -58,24 +67,46 @@ impl FailingCase {
             output: abridged(&result.output),
             remarks: abridged(&result.printed) + &abridged(&result.stderr),
             picture,
-            is_secret: false,
+            is_secret,
         }
     }
 }
 
 impl ProgramReport {
-    pub fn new(suite: &Suite, result: &SuiteResult, failure: Option<FailingCase>) -> Self {
+    pub fn new(suite: &Suite, result: &SuiteResult, failures: Vec<FailingCase>) -> Self {
+        let on_screen = Some(result.cases_with(Remark::ScreenWasBetter)).filter(|&cases| cases > 0);
+        let on_screen = on_screen.map(|cases| {
+            format!(
+                "In {}, the screen held a better answer than the file, and the screen counts.",
+                counted(cases, "case")
+            )
+        });
         let families = suite.families().into_iter();
         Self {
             families: families.map(|family| FamilyResult { family, tally: result.tally(suite, family) }).collect(),
             conventions: result.conventions().into_iter().collect(),
-            failure,
+            failures,
+            notes: on_screen.into_iter().collect(),
             ..Self::default()
         }
     }
 
-    pub fn shown_failure(&self) -> Option<&FailingCase> {
-        self.failure.as_ref().filter(|failure| !failure.is_secret)
+    /// Adds how the program was called, and what its build warned of.
+    #[must_use]
+    pub fn called(mut self, way: &Way, warning: Option<String>, kind: Kind) -> Self {
+        self.call = way.call().map(|call| call.sentence(kind));
+        self.notes
+            .extend(warning.map(|warning| {
+                format!("The program was built without optimising, because of this warning: {warning}")
+            }));
+        if let Way::NotFound(Some(prompt)) = way {
+            self.messages = format!("The program waits here:\n{prompt}");
+        }
+        self
+    }
+
+    pub fn shown_failures(&self) -> impl Iterator<Item = &FailingCase> {
+        self.failures.iter().filter(|failure| !failure.is_secret)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -95,8 +126,11 @@ impl ProgramReport {
 
     /// What a person needs to see of a program that is under review.
     pub fn evidence(&self) -> String {
-        let failure =
-            self.failure.iter().flat_map(|failure| [&*failure.message, "\n", &failure.output, &failure.remarks]);
+        let failure = self
+            .failures
+            .iter()
+            .take(1)
+            .flat_map(|failure| [&*failure.message, "\n", &failure.output, &failure.remarks]);
         [&*self.messages].into_iter().chain(failure).collect()
     }
 }

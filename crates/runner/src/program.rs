@@ -1,27 +1,34 @@
-//! A program that is built, and how it is called.
+//! A program that is built.
 
 use std::path::PathBuf;
 
-/// A program that is ready to run.
-#[derive(Debug, Clone, PartialEq, Eq)]
+use crate::call::Call;
+
+#[derive(Debug, Clone)]
 pub struct Program {
     /// Where it was built. Cases run in copies of this folder, which is itself never changed.
     pub folder: PathBuf,
-    /// The program and its arguments, in which `{in}` and `{out}` stand for the two files.
+    /// What starts it. The arguments of a call follow.
     pub command: Vec<String>,
-    /// What is typed. `{problem}` is the problem, `{line1}` its first line, and `{in}` and `{out}` are the files.
-    pub typed: String,
-    /// Where the problem is put, relative to the folder.
-    pub input: PathBuf,
-    /// Where the answer is read. `None` for out.txt if the program wrote it, and else standard output.
-    pub output: Option<PathBuf>,
-    /// Whether the problem's last line ends with a newline.
-    pub final_newline: bool,
+    /// How its settings say that it is called.
+    pub call: Call,
+    pub freedom: Freedom,
+    pub caution: Option<Caution>,
 }
 
-impl Program {
-    /// A program that finds the problem on standard input and in in.txt.
-    pub fn new(folder: PathBuf, command: Vec<String>) -> Self {
-        Self { folder, command, typed: "{problem}".into(), input: "in.txt".into(), output: None, final_newline: true }
-    }
+/// What the settings leave to a search for the way to call a program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Freedom {
+    Nothing,
+    /// Everything but the arguments.
+    Dialogue,
+    Everything,
+}
+
+/// The compiler warned of something that optimising turns into a crash, so the program was built without that.
+#[derive(Debug, Clone)]
+pub struct Caution {
+    pub warning: String,
+    /// What starts the optimised program, for a case on which the other is too slow.
+    pub optimised: Vec<String>,
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use puzzledrop_core::job::suite::{Case, FamilyLabel, Suite};
-use puzzledrop_core::puzzle::{Convention, Verdict, fingerprint};
+use puzzledrop_core::puzzle::{Convention, Observation, Verdict, fingerprint};
 use serde::{Deserialize, Serialize};
 
-use super::case::{CaseResult, Outcome};
+use super::case::{CaseResult, Outcome, Remark};
 
 /// What is kept of every case. Outputs can be large, so only a failure that is shown keeps its own.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -18,6 +18,10 @@ pub struct CaseMark {
     pub is_in_doubt: bool,
     /// A fingerprint of its answer.
     pub output: u32,
+    /// Of the first finding. With the outcome, it tells one kind of failure from another.
+    pub code: Option<String>,
+    pub observations: Vec<Observation>,
+    pub remark: Option<Remark>,
 }
 
 impl CaseMark {
@@ -30,6 +34,13 @@ impl CaseMark {
             conventions: conventions.collect(),
             is_in_doubt: is_unreadable && has_written,
             output: fingerprint(result.output.iter().copied().map(u64::from)),
+            code: result.code.map(str::to_owned),
+            observations: result
+                .checked
+                .iter()
+                .flat_map(|(checked, _)| checked.judgement.observations.clone())
+                .collect(),
+            remark: result.remark,
         }
     }
 
@@ -106,6 +117,35 @@ impl SuiteResult {
     pub fn conventions(&self) -> BTreeSet<Convention> {
         let passes = self.marks.iter().flatten().filter(|mark| mark.outcome.is_pass());
         passes.flat_map(|mark| mark.conventions.iter().copied()).collect()
+    }
+
+    /// The size of all the cases that passed, where there were several, and failures at several other sizes.
+    pub fn only_size(&self, suite: &Suite) -> Option<usize> {
+        let sides = |is_pass: bool| {
+            let marks = suite.cases.iter().zip(&self.marks);
+            marks
+                .filter(move |(_, mark)| mark.as_ref().is_some_and(|mark| mark.outcome.is_pass()) == is_pass)
+                .filter_map(|(case, _)| case.side)
+        };
+        let side = sides(true).next()?;
+        let others: BTreeSet<usize> = sides(false).filter(|&other| other != side).collect();
+        (sides(true).count() > 1 && sides(true).all(|passed| passed == side) && others.len() > 1).then_some(side)
+    }
+
+    pub fn cases_with(&self, remark: Remark) -> usize {
+        self.marks.iter().flatten().filter(|mark| mark.remark == Some(remark)).count()
+    }
+
+    /// What showed in at least two thirds of the cases that gave occasion for it, with their number.
+    pub fn habits(&self) -> Vec<String> {
+        const LEAST_OCCASIONS: usize = 3;
+        let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+        for observation in self.marks.iter().flatten().flat_map(|mark| &mark.observations) {
+            let (seen, occasions) = counts.entry(&observation.what).or_default();
+            (*seen, *occasions) = (*seen + usize::from(observation.is_seen), *occasions + 1);
+        }
+        counts.retain(|_, &mut (seen, occasions)| occasions >= LEAST_OCCASIONS && 3 * seen >= 2 * occasions);
+        counts.iter().map(|(what, (seen, occasions))| format!("{what} ({seen} of {occasions} times)")).collect()
     }
 
     pub(super) fn add(&mut self, index: usize, case: &Case, result: CaseResult) {

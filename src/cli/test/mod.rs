@@ -1,6 +1,6 @@
 //! `test`: runs the user's own program on a suite, and shows the smallest case that it fails.
 
-mod prepare;
+pub mod prepare;
 mod report;
 mod saved;
 
@@ -18,8 +18,10 @@ use puzzledrop_core::version::{SCHEMA, VERSION};
 use puzzledrop_files::platform::shown;
 use puzzledrop_runner::case::Runner;
 use puzzledrop_runner::folder::WorkFolder;
-use puzzledrop_runner::process::{Direct, Limits};
+use puzzledrop_runner::launcher::Direct;
+use puzzledrop_runner::process::Limits;
 use puzzledrop_runner::results::Failure;
+use puzzledrop_runner::search::find_way;
 use puzzledrop_runner::trial::Trial;
 use serde::Serialize;
 
@@ -74,6 +76,8 @@ struct Json {
     seed: u64,
     cases: usize,
     passed: usize,
+    /// How the program was called, where that had to be found out.
+    call: Option<String>,
     failure: Option<JsonFailure>,
 }
 
@@ -97,20 +101,22 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let scratch = WorkFolder::new().context("cannot make a temporary folder")?;
     let program = if args.command.is_empty() {
         let _spinner = Progress::spinner(options, "building");
-        prepare::built(scratch.path(), &program_settings, &budget)?
+        prepare::copy_here(scratch.path())?;
+        prepare::built(scratch.path(), None, &program_settings, &Direct, &budget)?
     } else {
         prepare::given(scratch.path(), &args.command, &program_settings, options)?
     };
     let mut limits = Limits::default();
     limits.cpu = options.seconds().map_or(limits.cpu, |seconds| seconds.0);
-    let trial = Trial {
-        runner: Runner::new(&program, &Direct, limits),
-        kind,
-        options: &settings.job_options().with_kind(Some(kind)),
-        conventions: &Convention::credited(),
-        jobs: settings.workers(),
-        most_time_outs: Some(MOST_TIME_OUTS),
-    };
+    let conventions = Convention::credited();
+    let runner = Runner::new(&program, &Direct, limits);
+    let mut trial = Trial::new(runner, kind, &settings.job_options(), &conventions, settings.workers());
+    trial.most_time_outs = Some(MOST_TIME_OUTS);
+    let spinner = Progress::spinner(options, "finding out how to call the program");
+    let way = find_way(&trial, &params.sizes, true, &budget)?;
+    drop(spinner);
+    way.call().into_iter().for_each(|call| trial.call.clone_from(call));
+    report::way(&way, kind, &program).lines().for_each(|line| options.remark(line));
 
     let progress = Progress(progress_bar(options.verbosity(), suite.cases.len(), "{pos} of {len} cases"));
     let result = trial.run(&suite, &[], &budget, &|_, _| progress.advance())?;
@@ -124,8 +130,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let smallest = result.first_failure.map(|failure| shrink(&trial, failure, &params.sizes, &budget, options));
     let failure = smallest.map(|failure| present(&trial, failure, passed > 0, args)).transpose()?;
     if args.json {
+        let call = way.call().map(|call| call.sentence(kind));
         let (kind, seed, cases) = (kind.name(), params.seed, suite.cases.len());
-        print(pretty(&Json { schema: SCHEMA, version: VERSION, kind, seed, cases, passed, failure }))?;
+        print(pretty(&Json { schema: SCHEMA, version: VERSION, kind, seed, cases, passed, call, failure }))?;
     }
     Ok(exit)
 }

@@ -11,7 +11,7 @@ use puzzledrop_files::read_bounded;
 use puzzledrop_runner::Program;
 use puzzledrop_runner::build::{build, copy_sources};
 use puzzledrop_runner::command::executable;
-use puzzledrop_runner::process::Direct;
+use puzzledrop_runner::launcher::Launcher;
 use puzzledrop_runner::settings::{ProgramSettings, SETTINGS_FILE};
 
 use crate::cli::{Options, Rendered};
@@ -29,10 +29,18 @@ pub fn read_settings() -> Result<ProgramSettings> {
         .map_err(|why| Rendered(format!("{SETTINGS_FILE}\n{}", why.render(Some(&text)))))?)
 }
 
-/// Builds the sources of the current folder.
-pub fn built(scratch: &Path, settings: &ProgramSettings, budget: &Budget) -> Result<Program> {
-    copy_sources(Path::new("."), scratch).context("cannot copy the current folder; run this in the program's own")?;
-    build(scratch, None, settings, &Direct, budget).map_err(|why| {
+pub fn copy_here(scratch: &Path) -> Result<()> {
+    copy_sources(Path::new("."), scratch).context("cannot copy the current folder; run this in the program's own")
+}
+
+pub fn built(
+    scratch: &Path,
+    name: Option<&str>,
+    settings: &ProgramSettings,
+    launcher: &dyn Launcher,
+    budget: &Budget,
+) -> Result<Program> {
+    build(scratch, name, settings, launcher, budget).map_err(|why| {
         // A compiler's messages keep their lines, but they quote the sources, and so are made safe.
         let lines: Vec<String> =
             why.to_string().lines().map(|line| printable(&line.replace('\t', "    ")).into_owned()).collect();
@@ -49,7 +57,7 @@ pub fn given(scratch: &Path, command: &[String], settings: &ProgramSettings, opt
             .context("cannot clear a temporary folder")?;
     }
     let command = command.iter().map(|word| bring(word, scratch).with_context(|| format!("cannot copy {word}")));
-    Ok(settings.program(scratch.to_owned(), command.collect::<Result<_>>()?))
+    Ok(settings.program(scratch.to_owned(), command.collect::<Result<_>>()?, true))
 }
 
 /// Returns the word to use in the copy. If it names something that the copy lacks, that is copied too.

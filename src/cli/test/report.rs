@@ -2,15 +2,42 @@
 
 use puzzledrop_core::job::suite::Suite;
 use puzzledrop_core::puzzle::{Convention, Verdict};
+use puzzledrop_core::puzzles::Kind;
 use puzzledrop_core::text::{counted, printable};
-use puzzledrop_runner::case::Outcome;
-use puzzledrop_runner::excerpt::abridged;
+use puzzledrop_runner::Program;
+use puzzledrop_runner::case::{Outcome, Remark};
+use puzzledrop_runner::excerpt::{abridged, shortened};
 use puzzledrop_runner::results::{Failure, SuiteResult, Tally};
+use puzzledrop_runner::search::Way;
+use puzzledrop_runner::settings::keys_for;
 
 const CALLED_WRONGLY: &str = "\
-No case passed, so the program may have been called wrongly. In program.toml, `run` gives its arguments,
-`type` answers a menu, and `input` and `output` name its files. See docs/programs.md.
+No case passed, so the program may have been called wrongly. `puzzledrop record` lets you show how it is called.
 ";
+
+/// What is to be said before the first case.
+pub fn way(way: &Way, kind: Kind, program: &Program) -> String {
+    let warning = program
+        .caution
+        .iter()
+        .map(|caution| format!("Built without optimising, because of this: {}\n", shortened(&caution.warning)));
+    let found = way.call().map(|call| {
+        let keys = keys_for(call, kind, program)
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!("    {key} = {}\n", value?)));
+        format!("{} As a program.toml, which is not needed:\n{}", call.sentence(kind), keys.collect::<String>())
+    });
+    let more = match way {
+        Way::OnlyAtSize(_, side) => Some(format!(
+            "The program answers only at size {side}. If that is all that is asked, add `--sizes {side}x{side}`.\n"
+        )),
+        Way::NotFound(Some(prompt)) => {
+            Some(quoted("No way to call the program was found. It waits here", prompt.as_bytes()))
+        }
+        _ => None,
+    };
+    warning.chain(found).chain(more).collect()
+}
 
 /// A line for each family, in the order in which they first come in the suite.
 pub fn families(suite: &Suite, result: &SuiteResult) -> String {
@@ -36,7 +63,9 @@ pub fn total(result: &SuiteResult, seed: u64) -> String {
 /// A note on each other reading of the rules that a passing answer needed.
 pub fn notes(result: &SuiteResult) -> Vec<String> {
     let note = |used: Convention| format!("Right if {} ({used}), which grading accepts by default.", used.condition);
-    result.conventions().into_iter().map(note).collect()
+    let on_screen = (result.cases_with(Remark::ScreenWasBetter) > 0)
+        .then(|| "The screen held a better answer than the file.".to_owned());
+    result.conventions().into_iter().map(note).chain(on_screen).collect()
 }
 
 /// The case, what the program made of it, and what is wrong with that.

@@ -78,6 +78,7 @@ function show() {
 async function reloadIfOld(stampFile) {
   if (document.hidden || Date.now() - lastTyped < PAUSE_MS) return;
   await runScript(`${stampFile}?${Date.now()}`);
+  await runScript(`${document.body.dataset.progress}?${Date.now()}`);
   const { stamp, latest } = document.body.dataset;
   if (latest === undefined || latest === stamp) return;
   history.replaceState({ ...view, focused: document.activeElement === search }, "");

@@ -74,6 +74,25 @@ fn judge(
 }
 
 impl Checked {
+    /// Whether the text tries to solve some problem of the kind.
+    pub fn is_attempt(&self) -> bool {
+        self.answer.as_ref().is_some_and(|answer| answer.is_attempt())
+    }
+
+    /// Whether it tries to solve this very problem, rightly or not. An echo and another problem's answer do not.
+    pub fn is_about(&self, problem: &dyn Problem) -> bool {
+        /// So few values could be right in number by chance.
+        const LEAST_TELLING_SIZE: usize = 4;
+        let (Some(answer), Some(score)) = (&self.answer, self.judgement.score) else { return false };
+        let (shown, asked) = (answer.shape(), problem.shape());
+        let shows_it = match problem.clues_kept(&**answer) {
+            Some(kept) => kept.of > 0 && 3 * kept.right >= 2 * kept.of,
+            None if asked.parts.is_empty() => shown.size == asked.size && asked.size >= Some(LEAST_TELLING_SIZE),
+            None => shown.parts.iter().any(|part| asked.parts.contains(part)),
+        };
+        score.right > 0 || (shows_it && answer.is_attempt())
+    }
+
     /// The checker's notes, and how many findings were left out.
     pub fn notes_on_answer(&self) -> Vec<String> {
         let Judgement { notes, omitted, .. } = &self.judgement;

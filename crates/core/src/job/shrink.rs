@@ -29,6 +29,12 @@ pub fn shrink(
 ) -> String {
     let (mut smallest, mut resume_at) = (problem.to_owned(), 0);
     let (mut passed, hasher) = (HashSet::new(), BuildHasherDefault::<DefaultHasher>::new());
+    let is_solvable = |problem: &str| {
+        let reading = puzzles.get(kind).read(&Text::from(problem), Some(Role::Problem), budget);
+        matches!(reading.map(|reading| reading.content), Ok(Content::Problem(Ok(read))) if read.has_solution(budget) == Ok(true))
+    };
+    // No assignment says what to print when there is no solution, so no failure is shrunk to that.
+    let must_stay_solvable = kind.about().may_be_unsolvable && is_solvable(problem);
     'rounds: loop {
         let text = Text::from(smallest.as_str());
         let reading = puzzles.get(kind).read(&text, Some(Role::Problem), budget);
@@ -38,6 +44,7 @@ pub fn shrink(
         let mut candidates = numbered().skip(resume_at).chain(numbered().take(resume_at));
         while budget.check().is_ok() {
             let new = candidates.by_ref().filter(|(_, candidate)| !passed.contains(&hasher.hash_one(candidate)));
+            let new = new.filter(|(_, candidate)| !must_stay_solvable || is_solvable(candidate));
             let (places, mut texts): (Vec<usize>, Vec<String>) = new.take(batch.max(1).min(tries)).unzip();
             tries -= texts.len();
             if texts.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Convention, Slip};
+use super::{Convention, Slip, Testing};
 
 pub struct About {
     /// Ends the sentence "This looks like ...".
@@ -25,6 +25,7 @@ pub struct About {
     /// For a kind whose answers are lists of parts that students choose themselves.
     pub parts: Option<PartNouns>,
     pub generator: GeneratorLimits,
+    pub testing: Testing,
 }
 
 pub struct OptionHelp {

@@ -114,6 +114,14 @@ pub struct PartResult {
     pub is_right: bool,
 }
 
+/// Something about how a right answer came about, which means little in one case and much in most of a program's.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Observation {
+    pub what: String,
+    /// Otherwise the case gave occasion for it, and it did not show.
+    pub is_seen: bool,
+}
+
 #[derive(Debug)]
 pub struct Judgement {
     /// `None` when the answer could not be read, which is never a zero.
@@ -126,6 +134,7 @@ pub struct Judgement {
     pub omitted: usize,
     pub omitted_codes: BTreeSet<&'static str>,
     pub notes: Vec<String>,
+    pub observations: Vec<Observation>,
     pub details: serde_json::Value,
     pub scene: Option<Result<Scene, TooLarge>>,
     pub parts: Vec<PartResult>,
@@ -147,6 +156,7 @@ impl Judgement {
             omitted: 0,
             omitted_codes: BTreeSet::new(),
             notes: Vec::new(),
+            observations: Vec::new(),
             details: serde_json::json!({}),
             scene: None,
             parts: Vec::new(),

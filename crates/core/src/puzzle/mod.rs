@@ -18,10 +18,10 @@ use std::io::{self, Write};
 
 pub use about::{About, Choice, GeneratorLimits, GeneratorParams, OptionHelp, PartNouns};
 pub use account::{Account, Conflict, Usage};
-pub use cases::{Family, MakeCase, Sizes, Smaller, cuts, search, without};
+pub use cases::{Family, Form, MakeCase, MakeShaped, Size, Sizes, Smaller, Testing, cuts, search, without};
 pub use experiment::{Block, Experiment, Report, ReportPage, TableRow};
 pub use explanation::{Explanation, MAX_STEPS, Step};
-pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, PartResult, Score, Slip, Verdict};
+pub use judgement::{Convention, Judgement, MAX_PART_RESULTS, Observation, PartResult, Score, Slip, Verdict};
 pub use memo::Memo;
 pub use no_solution::{Claims, NO_SOLUTION};
 use rand_chacha::ChaCha8Rng;
@@ -77,6 +77,12 @@ pub trait Puzzle: Sync {
 
     /// The families of test cases for students' programs.
     fn families(&self) -> &'static [Family];
+
+    /// How to make a case of a family with just so many rows and columns, if the family has any.
+    fn shaped(&self, family: &'static Family, rows: usize, columns: usize) -> Option<MakeShaped> {
+        (rows == columns)
+            .then(|| Box::new(move |rng: &mut ChaCha8Rng, budget: &Budget| (family.make)(rows, rng, budget)) as _)
+    }
 
     /// Whether [`Puzzle::generate`] takes a number of columns as well.
     fn generates_rectangles(&self) -> bool {

@@ -1,5 +1,9 @@
 //! Building and running one program, as far as its journal does not tell the result already.
 
+use std::collections::HashSet;
+use std::path::Path;
+use std::time::Duration;
+
 use puzzledrop_core::budget::Budget;
 use puzzledrop_core::job::Effort;
 use puzzledrop_core::job::suite::Suite;
@@ -10,29 +14,31 @@ use puzzledrop_runner::Program;
 use puzzledrop_runner::build::{BuildError, TOOLS, build};
 use puzzledrop_runner::case::{CaseError, Outcome, Runner};
 use puzzledrop_runner::excerpt::shortened;
-use puzzledrop_runner::folder::WorkFolder;
 use puzzledrop_runner::results::{CaseMark, Failure, SuiteResult};
 use puzzledrop_runner::sandbox::Sandbox;
-use puzzledrop_runner::trial::{Halt, Trial, is_skipped};
+use puzzledrop_runner::search::find_way;
+use puzzledrop_runner::trial::{Trial, is_skipped};
 
 use super::error::ProgramError;
-use super::journal::{Entry, Journal, Known};
+use super::journal::{Approach, Entry, Journal, Known};
 use super::project::Project;
 use crate::assignment::{Assignment, ProgramTask};
 use crate::cache::{Cache, Picture};
 use crate::doubt::ProgramDoubt;
-use crate::program_report::{FailingCase, ProgramReport};
+use crate::program_report::FailingCase;
 use crate::resources::{GradingError, Resources};
 
-/// Shrinking is bounded by a count, and not by the clock, so that feedback does not depend on the machine.
-const SHRINKING: Effort = Effort { batch: 1, tries: 100 };
+/// The count ends most shrinking, so that feedback does not depend on the machine. The time is for a slow program.
+const SHRINKING_TRIES: usize = 100;
+const SHRINKING_TIME: Duration = Duration::from_secs(10);
+const MOST_SHOWN_CASES: usize = 4;
 
 /// What all attempts at one program share.
 pub struct Bench<'b> {
     assignment: &'b Assignment,
     name: &'b str,
     pub task: &'b ProgramTask,
-    suite: Suite,
+    pub suite: Suite,
     /// Of the suite's cases, in their order.
     case_hashes: Vec<String>,
     sandbox: &'b Sandbox,
@@ -60,6 +66,13 @@ impl<'b> Bench<'b> {
     }
 }
 
+/// What came of a program that was built.
+pub struct Results {
+    pub approach: Approach,
+    pub suite: SuiteResult,
+    pub failures: Vec<FailingCase>,
+}
+
 pub struct Attempt<'a> {
     bench: &'a Bench<'a>,
     project: &'a Project,
@@ -70,25 +83,18 @@ impl<'a> Attempt<'a> {
     pub fn new(bench: &'a Bench, project: &'a Project) -> Result<Self, ProgramError> {
         let &Bench { assignment, task, sandbox, cache, .. } = bench;
         let (options, conventions) = (assignment.options.puzzles.options(task.kind()), &assignment.scoring.conventions);
-        let terms = (task.kind(), options, conventions, task.limits, &task.generated.sizes.0, &sandbox.settings);
+        let terms =
+            (task.kind(), options, conventions, task.limits, &task.generated.sizes.0, task.adapts, &sandbox.settings);
         let key = Key::of(&(project.hash()?, &project.settings, terms));
         Ok(Self { bench, project, journal: Journal { cache, key } })
     }
 
-    pub fn results(&self) -> Result<(SuiteResult, ProgramReport), ProgramError> {
+    pub fn results(&self) -> Result<Results, ProgramError> {
         let known = self.journal.open(&self.bench.installation);
         if let Some((why, messages)) = known.not_built {
             return Err(not_built(why, messages));
         }
-        let (result, failure) = match self.recall(&known) {
-            Some(recalled) => recalled,
-            None => self.run(&known)?,
-        };
-        let is_secret = |index: usize| self.bench.task.is_secret(&self.bench.suite.cases[index]);
-        let is_secret = self.bench.case_to_show(&result.marks).is_some_and(is_secret);
-        let failure = failure.map(|failure| FailingCase { is_secret, ..failure });
-        let report = ProgramReport::new(&self.bench.suite, &result, failure);
-        Ok((result, report))
+        self.recall(&known).map_or_else(|| self.run(&known), Ok)
     }
 
     /// The marks that the journal holds, without those that time-outs rule out.
@@ -103,58 +109,68 @@ impl<'a> Attempt<'a> {
     }
 
     /// `None` if anything is left to run.
-    fn recall(&self, known: &Known) -> Option<(SuiteResult, Option<FailingCase>)> {
+    fn recall(&self, known: &Known) -> Option<Results> {
         let marks = self.known_marks(known);
         let is_settled =
             |index: usize| marks[index].is_some() || is_skipped(&self.bench.suite.cases, &marks, index, None);
-        let failure = match self.bench.case_to_show(&marks) {
-            Some(index) => Some(known.shown.get(&self.bench.case_hashes[index])?.clone()),
-            None => None,
-        };
-        (0..marks.len()).all(is_settled).then_some((SuiteResult { marks, first_failure: None }, failure))
+        let failures = self.bench.cases_to_show(&marks).into_iter().map(|index| self.shown_before(known, index));
+        let (approach, failures) = (known.approach.clone()?, failures.collect::<Option<_>>()?);
+        (0..marks.len()).all(is_settled).then_some(Results {
+            approach,
+            suite: SuiteResult { marks, first_failure: None },
+            failures,
+        })
     }
 
-    fn run(&self, known: &Known) -> Result<(SuiteResult, Option<FailingCase>), ProgramError> {
-        let &Bench { assignment, task, sandbox, budget, .. } = self.bench;
-        let folder = WorkFolder::new().map_err(|cause| self.halted(CaseError::Scratch(cause).into()))?;
-        self.project.write_to(folder.path())?;
-        let program = self.build(&folder)?;
-        let trial = Trial {
-            runner: Runner::new(&program, sandbox, task.limits),
-            kind: task.kind(),
-            options: &assignment.options,
-            conventions: &assignment.scoring.conventions,
-            jobs: self.bench.jobs,
-            most_time_outs: None,
-        };
+    fn shown_before(&self, known: &Known, index: usize) -> Option<FailingCase> {
+        let is_secret = self.bench.task.is_secret(&self.bench.suite.cases[index]);
+        Some(FailingCase { is_secret, ..known.shown.get(&self.bench.case_hashes[index])?.clone() })
+    }
+
+    fn run(&self, known: &Known) -> Result<Results, ProgramError> {
+        let &Bench { assignment, task, sandbox, budget, jobs, .. } = self.bench;
+        let folder = self.project.laid_out()?;
+        let program = self.build(folder.path())?;
+        let runner = Runner::new(&program, sandbox, task.limits);
+        let mut trial = Trial::new(runner, task.kind(), &assignment.options, &assignment.scoring.conventions, jobs);
+        let approach =
+            known.approach.clone().map_or_else(|| self.find_approach(&trial), Ok).map_err(|halt| self.halted(halt))?;
+        approach.way.call().into_iter().for_each(|call| trial.call.clone_from(call));
+
         let record = |index: usize, mark: &CaseMark| {
             self.journal.add(&Entry::Case(self.bench.case_hashes[index].clone(), mark.clone()));
         };
-        let mut result = trial
+        let mut suite = trial
             .run(&self.bench.suite, &self.known_marks(known), budget, &record)
             .map_err(|halt| self.halted(halt))?;
-        let failure = match self.bench.case_to_show(&result.marks) {
-            Some(index) => match known.shown.get(&self.bench.case_hashes[index]) {
-                Some(shown) => Some(shown.clone()),
-                None => self.show(&trial, index, &mut result).map_err(|halt| self.halted(halt))?,
-            },
-            None => None,
-        };
-        Ok((result, failure))
+        let mut failures = Vec::new();
+        for index in self.bench.cases_to_show(&suite.marks) {
+            let tries = SHRINKING_TRIES / (1 + failures.len());
+            failures.extend(match self.shown_before(known, index) {
+                None => self.show(&trial, index, tries, &mut suite).map_err(|halt| self.halted(halt))?,
+                shown => shown,
+            });
+        }
+        Ok(Results { approach, suite, failures })
     }
 
-    fn build(&self, folder: &WorkFolder) -> Result<Program, ProgramError> {
-        let built =
-            build(folder.path(), Some(self.bench.name), &self.project.settings, self.bench.sandbox, self.bench.budget);
+    fn find_approach(&self, trial: &Trial) -> Result<Approach, CaseError> {
+        let way = find_way(trial, &self.bench.task.generated.sizes, self.bench.task.adapts, self.bench.budget)?;
+        let warning = trial.runner.program.caution.as_ref().map(|caution| shortened(&caution.warning));
+        let approach = Approach { way, warning };
+        self.journal.add(&Entry::Approach(approach.clone()));
+        Ok(approach)
+    }
+
+    fn build(&self, folder: &Path) -> Result<Program, ProgramError> {
+        let built = build(folder, Some(self.bench.name), &self.project.settings, self.bench.sandbox, self.bench.budget);
         self.bench.budget.check().map_err(ReadError::from)?;
         let (why, messages) = match built {
             Ok(program) => return Ok(program),
             Err(BuildError::MissingTool(tool)) if self.is_ours_to_provide(&tool) => {
                 return Err(ProgramError::Grading(GradingError::MissingTool(tool)));
             }
-            Err(BuildError::System(cause)) => {
-                return Err(ProgramError::doubt(ProgramDoubt::CannotRun(cause.to_string())));
-            }
+            Err(BuildError::System(cause)) => return Err(cause.into()),
             Err(BuildError::NoProgram) => ("none of the files has a `main`".to_owned(), String::new()),
             Err(BuildError::Several(files)) => {
                 (format!("{} could each be the program", listed(files.iter().map(|file| shown(file)))), String::new())
@@ -163,14 +179,22 @@ impl<'a> Attempt<'a> {
                 let lines = [format!("$ {command}")].into_iter().chain(messages.lines().map(str::to_owned));
                 ("the build failed".to_owned(), lines.map(|line| shortened(&line) + "\n").collect())
             }
-            Err(missing @ BuildError::MissingTool(_)) => (missing.to_string(), String::new()),
+            Err(missing @ (BuildError::MissingTool(_) | BuildError::NoSuchProject(_))) => {
+                (missing.to_string(), String::new())
+            }
         };
         self.journal.add(&Entry::NotBuilt { why: why.clone(), messages: messages.clone() });
         Err(not_built(why, messages))
     }
 
     /// `None` if the program does not fail on that case a second time.
-    fn show(&self, trial: &Trial, index: usize, result: &mut SuiteResult) -> Result<Option<FailingCase>, Halt> {
+    fn show(
+        &self,
+        trial: &Trial,
+        index: usize,
+        tries: usize,
+        result: &mut SuiteResult,
+    ) -> Result<Option<FailingCase>, CaseError> {
         let (budget, case) = (self.bench.budget, &self.bench.suite.cases[index]);
         let mut failure = match result.first_failure.take().filter(|first| first.index == index) {
             Some(first) => first,
@@ -183,12 +207,13 @@ impl<'a> Attempt<'a> {
         let is_understood = !CaseMark::of(&failure.result).is_in_doubt;
         let has_answered = result.marks.iter().flatten().any(CaseMark::is_answered);
         if has_answered && is_understood && failure.result.outcome != Outcome::TimedOut {
-            failure = trial.shrink(failure, &self.bench.task.generated.sizes, SHRINKING, budget, &|_| ());
+            let (sizes, effort) = (&self.bench.task.generated.sizes, Effort { batch: 1, tries });
+            failure = trial.shrink(failure, sizes, effort, &budget.within(SHRINKING_TIME), &|_| ());
         }
         let picture =
             trial.picture(&failure, Picture::MOST_BYTES, budget).map(|svg| Picture::keep(&svg, self.bench.cache));
-        budget.check().map_err(|_| Halt::Stopped)?;
-        let shown = FailingCase::new(&failure, picture);
+        budget.check().map_err(|_| CaseError::Interrupted)?;
+        let shown = FailingCase::new(&failure, picture, self.bench.task.is_secret(case));
         self.journal.add(&Entry::Shown(self.bench.case_hashes[index].clone(), shown.clone()));
         Ok(Some(shown))
     }
@@ -198,10 +223,11 @@ impl<'a> Attempt<'a> {
         TOOLS.contains(&tool) || self.bench.task.defaults.words().any(|word| word == tool)
     }
 
-    fn halted(&self, halt: Halt) -> ProgramError {
+    fn halted(&self, halt: CaseError) -> ProgramError {
         match halt {
-            Halt::Stopped | Halt::Case(CaseError::Interrupted) => ReadError::Interrupted.into(),
-            Halt::Case(CaseError::CannotStart { program, cause })
+            CaseError::Interrupted => ReadError::Interrupted.into(),
+            CaseError::Trouble(cause) => cause.into(),
+            CaseError::CannotStart { program, cause }
                 if cause.kind() == std::io::ErrorKind::NotFound
                     && !program.contains('/')
                     && self.is_ours_to_provide(&program) =>
@@ -218,10 +244,13 @@ fn not_built(why: String, messages: String) -> ProgramError {
 }
 
 impl Bench<'_> {
-    /// The first case that is in doubt, since a person must see that. Else the first failure that may be shown.
-    fn case_to_show(&self, marks: &[Option<CaseMark>]) -> Option<usize> {
-        let failed = marks.iter().enumerate().filter_map(|(at, mark)| Some((at, mark.as_ref()?)));
-        let rank = |&(at, mark): &(usize, &CaseMark)| (!mark.is_in_doubt, self.task.is_secret(&self.suite.cases[at]));
-        failed.filter(|(_, mark)| !mark.outcome.is_pass()).min_by_key(rank).map(|(at, _)| at)
+    /// One case for each kind of failure. Those in doubt come first, since a person must see them, and secret ones last.
+    fn cases_to_show(&self, marks: &[Option<CaseMark>]) -> Vec<usize> {
+        let all = marks.iter().enumerate().filter_map(|(at, mark)| Some((at, mark.as_ref()?)));
+        let mut failed: Vec<(usize, &CaseMark)> = all.filter(|(_, mark)| !mark.outcome.is_pass()).collect();
+        failed.sort_by_key(|&(at, mark)| (!mark.is_in_doubt, self.task.is_secret(&self.suite.cases[at])));
+        let mut kinds = HashSet::new();
+        failed.retain(|(_, mark)| kinds.insert((mark.outcome.to_string(), &mark.code)));
+        failed.iter().take(MOST_SHOWN_CASES).map(|&(at, _)| at).collect()
     }
 }

@@ -1,8 +1,11 @@
 //! Why a program has no results.
 
-use puzzledrop_files::ReadError;
+use std::io;
 
-use crate::doubt::ReviewReason;
+use puzzledrop_files::ReadError;
+use puzzledrop_runner::launcher::is_our_trouble;
+
+use crate::doubt::{ProgramDoubt, ReviewReason};
 use crate::resources::GradingError;
 
 pub enum ProgramError {
@@ -21,5 +24,16 @@ impl ProgramError {
 impl From<ReadError> for ProgramError {
     fn from(unsettled: ReadError) -> Self {
         Self::Grading(unsettled.into())
+    }
+}
+
+/// Trouble of ours stops the grading, so that it never becomes a student's result.
+impl From<io::Error> for ProgramError {
+    fn from(cause: io::Error) -> Self {
+        if is_our_trouble(&cause) {
+            ReadError::Unavailable(format!("programs cannot be run: {cause}")).into()
+        } else {
+            Self::doubt(ProgramDoubt::CannotRun(cause.to_string()))
+        }
     }
 }

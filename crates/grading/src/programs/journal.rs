@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use puzzledrop_files::Key;
 use puzzledrop_runner::results::CaseMark;
+use puzzledrop_runner::search::Way;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
@@ -19,13 +20,22 @@ pub enum Entry {
         why: String,
         messages: String,
     },
+    Approach(Approach),
     Case(String, CaseMark),
     /// What became of a failing case when it was shrunk.
     Shown(String, FailingCase),
 }
 
+/// How the program is called, and what its build warned of.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Approach {
+    pub way: Way,
+    pub warning: Option<String>,
+}
+
 #[derive(Default)]
 pub struct Known {
+    pub approach: Option<Approach>,
     pub not_built: Option<(String, String)>,
     pub marks: HashMap<String, CaseMark>,
     pub shown: HashMap<String, FailingCase>,
@@ -46,6 +56,7 @@ impl Journal<'_> {
             match entry {
                 Entry::Installation(then) => installed = Some(then),
                 Entry::NotBuilt { why, messages } => known.not_built = Some((why, messages)),
+                Entry::Approach(approach) => known.approach = Some(approach),
                 Entry::Case(hash, mark) => _ = known.marks.insert(hash, mark),
                 Entry::Shown(hash, case) => _ = known.shown.insert(hash, case),
             }

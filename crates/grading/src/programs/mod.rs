@@ -7,11 +7,16 @@ mod error;
 mod journal;
 mod project;
 
+use puzzledrop_core::budget::Budget;
 use puzzledrop_core::job;
 use puzzledrop_core::text::counted;
+use puzzledrop_runner::case::Remark;
+use puzzledrop_runner::folder::WorkFolder;
 use puzzledrop_runner::results::{CaseMark, SuiteResult};
+use puzzledrop_runner::search::Way;
+use puzzledrop_runner::settings::ProgramSettings;
 
-use self::attempt::{Attempt, Bench};
+use self::attempt::{Attempt, Bench, Results};
 use self::error::ProgramError;
 use self::project::{Project, Work};
 use crate::assignment::{Assignment, Part, ProgramTask};
@@ -21,6 +26,23 @@ use crate::mark::Mark;
 use crate::points::Points;
 use crate::program_report::ProgramReport;
 use crate::resources::{GradingError, Resources};
+
+/// A student's program in a temporary folder, with its settings. The error is for a person.
+pub fn lay_out_program(
+    assignment: &Assignment,
+    (part, task): (&Part, &ProgramTask),
+    submission: &Submission,
+    budget: &Budget,
+) -> Result<(WorkFolder, ProgramSettings), String> {
+    let laid_out = || {
+        let project = Project::find(&Work::gather(&submission.files, budget)?, part, task, assignment)?;
+        Ok((project.laid_out()?, project.settings))
+    };
+    laid_out().map_err(|error| match error {
+        ProgramError::Review { reason, .. } => reason.to_string(),
+        ProgramError::Grading(_) => "the files cannot be read at present".to_owned(),
+    })
+}
 
 /// Marks one of the assignment's programs, for any number of students.
 pub struct ProgramMarker<'m> {
@@ -64,8 +86,14 @@ impl<'m> ProgramMarker<'m> {
         let tried = job::contained(|| {
             let project = Project::find(work, self.part, self.bench.task, self.assignment)?;
             files.extend(project.files.values().map(|file| file.item.path.to_string()));
-            let (result, report) = Attempt::new(&self.bench, &project)?.results()?;
-            Ok((self.award(&project, &result, &report), report))
+            let Results { approach, suite: result, failures } = Attempt::new(&self.bench, &project)?.results()?;
+            let report = ProgramReport::new(&self.bench.suite, &result, failures).called(
+                &approach.way,
+                approach.warning,
+                self.bench.task.kind(),
+            );
+            let staff_notes = report.call.iter().cloned().chain(notes_for_staff(&result)).collect();
+            Ok((Mark { staff_notes, ..self.award(&project, &approach.way, &result, &report) }, report))
         });
         let (mark, report) =
             match tried.unwrap_or_else(|fault| Err(ProgramError::doubt(ProgramDoubt::CannotRun(fault)))) {
@@ -78,7 +106,7 @@ impl<'m> ProgramMarker<'m> {
         Ok(Mark { program: Some(Box::new(report)), files, ..mark })
     }
 
-    fn award(&self, project: &Project, result: &SuiteResult, report: &ProgramReport) -> Mark {
+    fn award(&self, project: &Project, way: &Way, result: &SuiteResult, report: &ProgramReport) -> Mark {
         let score = report.score();
         let passed = format!("{} of {} passed", result.passed(), counted(result.marks.len(), "case"));
         let (points, working) = if score.is_full() {
@@ -92,36 +120,59 @@ impl<'m> ProgramMarker<'m> {
         } else {
             (Points::ZERO, format!("{passed}, and only a full score earns points"))
         };
-        match doubt_about(result, report, project, points) {
+        match self.doubt_about(way, result, report, project, points) {
             Some(doubt) => Mark::for_review(doubt),
             None => Mark { points: Some(points), working, has_full_score: score.is_full(), ..Mark::default() },
         }
     }
+
+    /// Why the failures may be ours, for calling the program wrongly or for not understanding it.
+    fn doubt_about(
+        &self,
+        way: &Way,
+        result: &SuiteResult,
+        report: &ProgramReport,
+        project: &Project,
+        points: Points,
+    ) -> Option<ProgramDoubt> {
+        let (marks, passed) = (|| result.marks.iter().flatten(), result.passed());
+        let first_failure =
+            || report.shown_failures().next().map(|failure| failure.message.clone()).unwrap_or_default();
+        match way {
+            _ if passed == result.marks.len() => return None,
+            Way::OnlyAtSize(_, side) => return Some(ProgramDoubt::OneSizeOnly(*side)),
+            _ if let Some(side) = result.only_size(&self.bench.suite) => return Some(ProgramDoubt::OneSizeOnly(side)),
+            // A program that passes most cases was called rightly, whatever became of the probes.
+            Way::NotFound(prompt) if 2 * passed < result.marks.len() => {
+                let question =
+                    prompt.as_ref().and_then(|prompt| prompt.lines().rfind(|line| line.contains(char::is_alphabetic)));
+                let known =
+                    question.map_or_else(first_failure, |question| format!("it waits at `{}`", question.trim()));
+                return Some(ProgramDoubt::WayNotFound(known));
+            }
+            Way::Found(_) if passed == 0 => return Some(ProgramDoubt::WayScoresNothing),
+            _ => {}
+        }
+        if !marks().any(CaseMark::is_answered) {
+            return Some(ProgramDoubt::NeverAnswered(first_failure()));
+        }
+        if (passed == 0 || result.is_constant())
+            && let Some(file) = project.data_file_in_use()
+        {
+            return Some(ProgramDoubt::MayReadOwnFile(file));
+        }
+        if result.is_constant() {
+            return Some(ProgramDoubt::AlwaysTheSame);
+        }
+        let cases = marks().filter(|mark| mark.is_in_doubt).count();
+        (cases > 0).then_some(ProgramDoubt::NotUnderstood { cases, least: points })
+    }
 }
 
-/// Why the failures may be ours, for calling the program wrongly or for not understanding it.
-fn doubt_about(
-    result: &SuiteResult,
-    report: &ProgramReport,
-    project: &Project,
-    points: Points,
-) -> Option<ProgramDoubt> {
-    let marks = || result.marks.iter().flatten();
-    if result.passed() == result.marks.len() {
-        return None;
-    }
-    if !marks().any(CaseMark::is_answered) {
-        let first_failure = report.shown_failure().map(|failure| failure.message.clone());
-        return Some(ProgramDoubt::NeverAnswered(first_failure.unwrap_or_default()));
-    }
-    if (result.passed() == 0 || result.is_constant())
-        && let Some(file) = project.data_file_in_use()
-    {
-        return Some(ProgramDoubt::MayReadOwnFile(file));
-    }
-    if result.is_constant() {
-        return Some(ProgramDoubt::AlwaysTheSame);
-    }
-    let cases = marks().filter(|mark| mark.is_in_doubt).count();
-    (cases > 0).then_some(ProgramDoubt::NotUnderstood { cases, least: points })
+/// What cannot be a mark.
+fn notes_for_staff(result: &SuiteResult) -> Vec<String> {
+    let differing = Some(result.cases_with(Remark::DifferedAlone)).filter(|&cases| cases > 0);
+    let differing = differing
+        .map(|cases| format!("{} ended differently when run again, and the second run counts", counted(cases, "case")));
+    result.habits().into_iter().chain(differing).collect()
 }

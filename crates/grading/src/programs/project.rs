@@ -10,7 +10,8 @@ use puzzledrop_core::job::pairing::{only, stem};
 use puzzledrop_core::text::{Text, to_string};
 use puzzledrop_files::platform::users;
 use puzzledrop_files::{Item, ReadError, RelPath, archive_stem, sha256};
-use puzzledrop_runner::build::{MOST_BYTES, MOST_FILES, is_source, is_tool_folder};
+use puzzledrop_runner::build::{Language, MOST_BYTES, MOST_FILES, is_package, is_source, is_tool_folder};
+use puzzledrop_runner::folder::WorkFolder;
 use puzzledrop_runner::settings::{ProgramSettings, SETTINGS_FILE};
 
 use super::error::ProgramError;
@@ -136,6 +137,12 @@ impl Project {
         if files.len() > MOST_FILES || files.values().map(|file| file.item.size).sum::<u64>() > MOST_BYTES {
             return Err(ProgramError::doubt(ProgramDoubt::TooLarge));
         }
+        let language = Language::of_program(files.keys().map(RelPath::to_string), &settings);
+        if let Some(language) =
+            language.filter(|language| !task.languages.is_empty() && !task.languages.contains(language))
+        {
+            return Err(ProgramError::doubt(ProgramDoubt::OtherLanguage(language)));
+        }
         Ok(Self { files, settings })
     }
 
@@ -143,9 +150,11 @@ impl Project {
     pub fn data_file_in_use(&self) -> Option<String> {
         let code = self.files.iter().filter(|(path, _)| is_code(path)).filter_map(|(_, file)| read(file).ok());
         let code: Vec<String> = code.map(to_string).collect();
-        let input = self.settings.program(PathBuf::new(), Vec::new()).input;
+        let inputs = self.settings.program(PathBuf::new(), Vec::new(), false).call.inputs;
         let is_in_use = |name: &String| {
-            OtherFile::of(name).is_none() && !input.ends_with(name) && code.iter().any(|text| text.contains(name))
+            OtherFile::of(name).is_none()
+                && !inputs.iter().any(|input| input.ends_with(name))
+                && code.iter().any(|text| text.contains(name))
         };
         self.files.keys().map(name_of).find(is_in_use)
     }
@@ -156,12 +165,12 @@ impl Project {
         Ok(sha256(self.files.iter().map(line).collect::<Result<String, ProgramError>>()?.as_bytes()))
     }
 
-    pub fn write_to(&self, folder: &Path) -> Result<(), ProgramError> {
+    pub fn laid_out(&self) -> Result<WorkFolder, ProgramError> {
+        let folder = WorkFolder::new().map_err(|cause| io::Error::new(io::ErrorKind::BrokenPipe, cause))?;
         for (path, file) in &self.files {
-            write_file(&path.on_disk(folder), &read(file)?)
-                .map_err(|cause| ProgramError::doubt(ProgramDoubt::CannotRun(format!("{}: {cause}", file.name))))?;
+            write_file(&path.on_disk(folder.path()), &read(file)?)?;
         }
-        Ok(())
+        Ok(folder)
     }
 }
 
@@ -191,14 +200,19 @@ fn hides_code(file: &ProjectFile) -> Option<ReviewReason> {
     Some(ReviewReason::CannotOpen { file: file.name.clone(), cause: why.message.clone() })
 }
 
-/// The deepest folder that holds all files but reports and pictures.
+/// The deepest folder that holds all files but reports and pictures, and is no Python package.
 fn common_folder(files: &Files) -> RelPath {
     let is_document = |path: &RelPath| {
         matches!(OtherFile::of(&path.to_string()), Some(OtherFile::ReadableDocument | OtherFile::OpaqueDocument))
     };
     let paths: Vec<&RelPath> = files.keys().filter(|path| !is_document(path)).collect();
     let holds_all = |folder: &RelPath| paths.iter().all(|path| path.strip(folder).is_some());
-    paths.first().and_then(|first| first.folders().take_while(holds_all).last()).unwrap_or_default()
+    let python = files.iter().filter(|(path, _)| path.name().ends_with(b".py"));
+    let python: Vec<String> = python.filter_map(|(_, file)| read(file).ok()).map(to_string).collect();
+    let holds_main =
+        |folder: &RelPath| files.keys().any(|path| path.parent() == *folder && path.name().ends_with(b".py"));
+    let is_top = |folder: &RelPath| holds_all(folder) && !(holds_main(folder) && is_package(&name_of(folder), &python));
+    paths.first().and_then(|first| first.folders().take_while(is_top).last()).unwrap_or_default()
 }
 
 /// The outermost folder in which a word of the commands names a file.

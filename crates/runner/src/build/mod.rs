@@ -1,8 +1,11 @@
 //! Building a student's program as program.toml says, or else by what its folder holds.
 
+mod language;
 mod native;
+mod python;
 mod sources;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -11,14 +14,25 @@ use puzzledrop_core::budget::Budget;
 use puzzledrop_core::text::{listed, to_string};
 use puzzledrop_files::platform::shown;
 
+pub use self::language::Language;
+pub use self::python::is_package;
 pub use self::sources::{MOST_BYTES, MOST_FILES, copy_sources, is_source, is_tool_folder};
-use self::sources::{Sources, argument, defines_main, folder_of};
-use super::process::{self, Ending, Launcher, Limits};
-use super::settings::{CommandLine, ProgramSettings};
-use super::{Program, folder};
+pub(crate) use self::sources::{Sources, folder_of, has_extension, is_code};
+use self::sources::{argument, defines_main};
 use crate::command::executable;
+use crate::launcher::Launcher;
+use crate::process::{Ending, Finished, Invocation, Limits};
+use crate::settings::{CommandLine, ProgramSettings};
+use crate::{Caution, Program, crowd, folder};
 
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), memory_bytes: 4 << 30, output_bytes: 128 << 20 };
+/// No command needs higher limits than a build.
+#[cfg(target_os = "linux")]
+pub(crate) const NEEDED: crate::child::Backstop = crate::child::Backstop {
+    cpu_seconds: LIMITS.cpu.as_secs(),
+    file_bytes: LIMITS.output_bytes,
+    stack_bytes: crate::process::MAX_STACK_BYTES,
+};
 /// Of a compiler's messages, the first say most.
 const SHOWN_LINES: usize = 60;
 /// What the rules below call. Any other command comes from a program.toml.
@@ -36,8 +50,10 @@ const OUTPUT_FOLDER: &str = "puzzledrop-build";
 pub enum BuildError {
     #[error("no C, C++, Java or Python program was found; name one after `--`, or with `run` in program.toml")]
     NoProgram,
-    #[error("several programs could be meant: {}; say in program.toml how to build one, as in `build = \"gcc main.c\"`, or how to run one, as in `run = \"python3 main.py {{in}} {{out}}\"`", listed(.0.iter().map(|path| shown(path))))]
+    #[error("several programs could be meant: {}; name one in program.toml, as in `project = \"main\"`", listed(.0.iter().map(|path| shown(path))))]
     Several(Vec<PathBuf>),
+    #[error("no project, folder or source file is named `{0}`")]
+    NoSuchProject(String),
     #[error("`{command}` failed:\n{messages}")]
     Failed { command: String, messages: String },
     #[error("the build needs `{0}`, which is not installed{HINT_WITHOUT_TOOL}")]
@@ -54,15 +70,21 @@ pub fn build(
     launcher: &dyn Launcher,
     budget: &Budget,
 ) -> Result<Program, BuildError> {
-    let builder = Builder { sources: Sources::list(folder), name, launcher, budget };
-    let with_files = |command: Vec<String>| [command, words(&["{in}", "{out}"])].concat();
+    let name = settings.project.as_deref().or(name);
+    let builder = Builder { sources: Sources::list(folder), name, launcher, budget, caution: RefCell::default() };
+    if let Some(project) =
+        settings.project.as_ref().filter(|_| !builder.sources.files.iter().any(|file| builder.is_named(file)))
+    {
+        return Err(BuildError::NoSuchProject(project.clone()));
+    }
     let command = match (&settings.build, &settings.run) {
-        (Some(CommandLine(build)), Some(CommandLine(run))) => builder.run(build).map(|()| run.clone())?,
-        (Some(CommandLine(build)), None) => with_files(builder.made_by(build, false)?),
+        (Some(CommandLine(build)), Some(CommandLine(run))) => builder.run(build).map(|_| run.clone())?,
+        (Some(CommandLine(build)), None) => builder.made_by(build, false)?,
         (None, Some(CommandLine(run))) => builder.for_command(run)?,
-        (None, None) => with_files(builder.by_the_rules()?),
+        (None, None) => builder.by_the_rules()?,
     };
-    Ok(settings.program(folder.to_owned(), command))
+    let program = settings.program(folder.to_owned(), command, settings.run.is_some());
+    Ok(Program { caution: builder.caution.into_inner(), ..program })
 }
 
 fn words(words: &[&str]) -> Vec<String> {
@@ -83,6 +105,7 @@ struct Builder<'b> {
     name: Option<&'b str>,
     launcher: &'b dyn Launcher,
     budget: &'b Budget,
+    caution: RefCell<Option<Caution>>,
 }
 
 impl Builder<'_> {
@@ -99,26 +122,39 @@ impl Builder<'_> {
                 built => return built,
             }
         }
-        match (self.native_program()?, self.with_main(&["java"])) {
-            (Some(program), java) if java.is_empty() => self.compile_native(&program),
-            (Some(program), java) => Err(BuildError::Several([program.main, java[0]].map(PathBuf::from).to_vec())),
-            (None, java) if java.is_empty() => Ok(words(&["python3", &argument(self.python_main()?)])),
-            (None, java) => self.compile_java(self.choose(&java)?),
+        match (&self.native_programs()?[..], &self.with_main(&["java"])[..]) {
+            ([], []) => self.python_command(),
+            ([], java) => self.compile_java(self.choose(java)?),
+            (native, []) => self.compile_one_of(native),
+            ([native, ..], [java, ..]) => Err(BuildError::Several([native.main, java].map(PathBuf::from).to_vec())),
         }
     }
 
     /// With `run` but no `build`, Java is compiled in place, and C or C++ under the name that the command starts.
     fn for_command(&self, run: &[String]) -> Result<Vec<String>, BuildError> {
-        let wanted = self.sources.root.join(executable(&run[0]));
-        let names_own_file = shown(Path::new(&run[0])).starts_with("./") && !run[0].contains("..");
-        let has_compiled_sources = !self.sources.with_extension(&native::SOURCES).is_empty();
-        if run[0] == "java" && !self.sources.with_extension(&["java"]).is_empty() {
+        let started: Vec<&str> = match run {
+            [shell, _, line] if shell == "sh" => line
+                .split(['|', ';', '&', '('])
+                .filter_map(|part| part.split_whitespace().find(|word| !word.contains('=')))
+                .collect(),
+            _ => run.iter().take(1).map(String::as_str).collect(),
+        };
+        let is_to_be_built = |word: &&&str| {
+            shown(Path::new(word)).starts_with("./") && !word.contains("..") && !self.is_script(Path::new(word))
+        };
+        if started.contains(&"java") && !self.sources.with_extension(&["java"]).is_empty() {
             self.javac(".")?;
-        } else if names_own_file && has_compiled_sources && !self.is_script(Path::new(&run[0])) {
-            let built = self.sources.root.join(&self.by_the_rules()?[0]);
+        } else if let Some(name) = started.iter().find(is_to_be_built)
+            && !self.sources.with_extension(&native::SOURCES).is_empty()
+        {
+            let [wanted, built] =
+                [executable(name), self.by_the_rules()?.remove(0)].map(|file| self.sources.root.join(file));
             if built.canonicalize().ok() != wanted.canonicalize().ok() {
                 fs::create_dir_all(folder_of(&wanted))?;
                 fs::copy(built, wanted)?;
+            }
+            if let Some(Caution { optimised, .. }) = &mut *self.caution.borrow_mut() {
+                *optimised = run.iter().map(|word| word.replace(name, &optimised[0])).collect();
             }
         }
         Ok(run.to_vec())
@@ -169,21 +205,22 @@ impl Builder<'_> {
         self.sources
             .with_extension(extensions)
             .into_iter()
-            .filter(|file| defines_main(&self.sources.text(file)))
+            .filter(|file| defines_main(&self.sources.text(file)) && !self.is_unit_test(file))
             .collect()
     }
 
     fn javac(&self, classes: &str) -> Result<(), BuildError> {
         let mut sources = self.sources.with_extension(&["java"]);
         // Unit tests need a library that is not there, and a module's description would make the rest a module.
-        sources.retain(|file| {
-            !file.ends_with("module-info.java") && !self.sources.text(file).contains("import org.junit")
-        });
+        sources.retain(|file| !file.ends_with("module-info.java") && !self.is_unit_test(file));
         for file in &sources {
             fs::write(self.sources.root.join(file), self.sources.text(file))?;
         }
         let files = sources.into_iter().map(argument).collect();
-        self.run(&[words(&["javac", "-encoding", "UTF-8", "-d", classes]), files].concat())
+        // The compiler is itself a Java program, and ends before its own optimiser would pay.
+        let javac =
+            words(&["javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-encoding", "UTF-8", "-d", classes]);
+        self.run(&[javac, files].concat()).map(drop)
     }
 
     fn compile_java(&self, main: &Path) -> Result<Vec<String>, BuildError> {
@@ -206,48 +243,63 @@ impl Builder<'_> {
         Ok(words(&["java", "-cp", OUTPUT_FOLDER, &format!("{package}{}", class.to_string_lossy())]))
     }
 
-    fn python_main(&self) -> Result<&Path, BuildError> {
-        let all = self.sources.with_extension(&["py"]);
-        let named: Vec<&Path> = all.iter().copied().filter(|file| file.ends_with("main.py")).collect();
-        if !named.is_empty() {
-            return the_one(&named);
-        }
-        let texts: Vec<String> = all.iter().map(|file| self.sources.text(file)).collect();
-        let imports = texts.iter().flat_map(|text| text.lines()).map(str::trim_start);
-        let imports = imports.filter(|line| line.starts_with("import ") || line.starts_with("from "));
-        let imported: Vec<&str> = imports.flat_map(|line| line.split([' ', ',', '.'])).collect();
-        let is_module = |file: &Path| imported.iter().any(|&name| file.file_stem().is_some_and(|stem| stem == name));
-        let scripts: Vec<&Path> =
-            all.iter().copied().filter(|file| !is_module(file) && !file.ends_with("__init__.py")).collect();
-        self.choose(if scripts.is_empty() { &all } else { &scripts })
+    /// Unit tests need a library that is not there, or have a `main` of their own.
+    fn is_unit_test(&self, file: &Path) -> bool {
+        const LIBRARIES: [&str; 7] =
+            ["CppUnitTest.h", "gtest/", "catch.hpp", "catch2/", "doctest.h", "boost/test", "org.junit"];
+        let text = self.sources.text(file);
+        let mut uses =
+            text.lines().map(str::trim_start).filter(|line| line.starts_with('#') || line.starts_with("import "));
+        uses.any(|line| LIBRARIES.iter().any(|library| line.contains(library)))
+    }
+
+    /// Whether the file, or a folder above it, has the name of the program that is meant.
+    fn is_named(&self, file: &Path) -> bool {
+        let mut names = folder_of(file).iter().chain(file.file_stem()).chain(file.file_name());
+        self.name.is_some_and(|name| names.any(|own| own.eq_ignore_ascii_case(name)))
     }
 
     fn choose<'p>(&self, mains: &[&'p Path]) -> Result<&'p Path, BuildError> {
-        let is_named =
-            |file: &&Path| file.file_stem().zip(self.name).is_some_and(|(own, name)| own.eq_ignore_ascii_case(name));
-        the_one(&mains.iter().copied().filter(is_named).collect::<Vec<_>>()).or_else(|_| the_one(mains))
+        let has_the_stem =
+            |file: &Path| file.file_stem().zip(self.name).is_some_and(|(own, name)| own.eq_ignore_ascii_case(name));
+        let the_one_that = |fits: &dyn Fn(&Path) -> bool| {
+            the_one(&mains.iter().copied().filter(|file| fits(file)).collect::<Vec<_>>())
+        };
+        the_one_that(&has_the_stem).or_else(|_| the_one_that(&|file| self.is_named(file))).or_else(|_| the_one(mains))
     }
 
-    fn run(&self, command: &[String]) -> Result<(), BuildError> {
+    /// Returns what the command printed.
+    fn run(&self, command: &[String]) -> Result<String, BuildError> {
         let root = self.sources.root;
         self.launcher.user().map_or(Ok(()), |user| folder::lend(root, user))?;
-        let finished = process::run(self.launcher, command, root, b"", &LIMITS, self.budget);
+        let invocation = Invocation { argv: command.to_vec(), limits: LIMITS, ..Invocation::default() };
+        let start = || {
+            let finished = self.launcher.open(root)?.run(&invocation, self.budget)?;
+            crowd::note_shortage(&finished, root);
+            Ok(finished)
+        };
+        let finished = crowd::reliably(start, |finished| !finished.ending.is_success());
         if !self.launcher.trusts_commands() {
             folder::reclaim(root)?;
         }
-        let finished = match finished {
+        let Finished { ending, stderr, stdout, .. } = match finished {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 return Err(BuildError::MissingTool(command[0].clone()));
             }
             finished => finished?,
         };
-        let limit = match finished.ending {
-            Ending::Exited(0) => return Ok(()),
+        let printed = to_string([stderr, stdout].concat());
+        let limit = match ending {
+            Ending::Exited(0) => return Ok(printed),
             Ending::Exited(_) | Ending::Signalled(_) => None,
             _ => Some("It was stopped at the limit on a build's time, memory or output."),
         };
-        let printed = to_string([finished.stderr, finished.stdout].concat());
-        let messages = printed.lines().take(SHOWN_LINES).chain(limit).collect::<Vec<_>>().join("\n");
-        Err(BuildError::Failed { command: command.join(" "), messages })
+        // Warnings must not push the first error out of sight.
+        let first_error = printed.lines().position(|line| line.contains("error")).unwrap_or(0);
+        let lines = printed.lines().skip(first_error.saturating_sub(SHOWN_LINES / 4)).take(SHOWN_LINES);
+        Err(BuildError::Failed {
+            command: command.join(" "),
+            messages: lines.chain(limit).collect::<Vec<_>>().join("\n"),
+        })
     }
 }

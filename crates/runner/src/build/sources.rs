@@ -7,7 +7,7 @@ use puzzledrop_core::text::to_string;
 use puzzledrop_files::platform::shown;
 use walkdir::{DirEntry, WalkDir};
 
-use super::native;
+use super::{Language, native};
 
 pub const MOST_FILES: usize = 10_000;
 pub const MOST_BYTES: u64 = 256 << 20;
@@ -20,7 +20,12 @@ pub fn is_tool_folder(name: &str) -> bool {
 
 /// Whether a file is code in one of the languages that we build.
 pub fn is_source(file: &Path) -> bool {
-    has_extension(file, &native::SOURCES) || has_extension(file, &["java", "py"])
+    Language::of_file(file).is_some()
+}
+
+/// Whether it is a source file or a header.
+pub fn is_code(file: &Path) -> bool {
+    is_source(file) || has_extension(file, &native::HEADERS)
 }
 
 fn walk(root: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {

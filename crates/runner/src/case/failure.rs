@@ -31,6 +31,7 @@ pub fn explain(ending: Ending, verdict: Verdict, stderr: &[u8], limits: &Limits)
         Ending::Exited(1) if verdict == Verdict::Wrong && END_OF_INPUT.iter().any(|words| stderr.contains(words)) => {
             return None;
         }
+        Ending::Waiting => return None,
         Ending::Exited(code) => crash(format!("exited with code {code}")),
         Ending::Signalled(signal) => crash(format!("was ended by {}", child::describe_signal(signal))),
         Ending::TimedOut => (Outcome::TimedOut, format!("used more than {} s of CPU time", limits.cpu.as_secs_f64())),

@@ -2,15 +2,21 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, FileTimes, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use puzzledrop_files::platform::users::User;
 use puzzledrop_files::platform::{self, shown};
+use walkdir::WalkDir;
 
 use crate::folder::WorkFolder;
+
+/// No program spreads its answer over more files than this.
+const MOST_CHANGED_FILES: usize = 200;
+/// When the problem was last read, by its stamp. Reading a file moves a stamp that is older than its last change.
+const NEVER_READ: SystemTime = SystemTime::UNIX_EPOCH;
 
 pub struct Scratch {
     folder: WorkFolder,
@@ -20,8 +26,6 @@ pub struct Scratch {
 }
 
 struct Copier {
-    /// Paths in the original that are not copied.
-    left_out: Vec<PathBuf>,
     /// Who gets the copies, if not we ourselves.
     owner: Option<User>,
 }
@@ -55,10 +59,8 @@ impl Stamp {
 }
 
 impl Scratch {
-    /// The paths that are `left_out` are relative to `original`.
-    pub fn copy_of(original: &Path, left_out: &[&Path], owner: Option<User>) -> io::Result<Self> {
-        let left_out = left_out.iter().chain([&Path::new(".git")]).map(|path| original.join(path)).collect();
-        let (folder, copier) = (WorkFolder::new()?, Copier { left_out, owner });
+    pub fn copy_of(original: &Path, owner: Option<User>) -> io::Result<Self> {
+        let (folder, copier) = (WorkFolder::new()?, Copier { owner });
         copier.hand_over(folder.path())?;
         Self { folder, original: original.to_owned(), copier, copied: Listing::new() }.filled()
     }
@@ -82,18 +84,48 @@ impl Scratch {
         Ok(self)
     }
 
-    pub fn make_folders_for(&self, file: &Path) -> io::Result<()> {
+    /// Makes the folders above a file, and removes the file if it is there.
+    pub fn make_way_for(&self, file: &Path) -> io::Result<()> {
         for folder in self.folders_above(file)? {
             require_folder(&folder).or_else(|_| self.copier.make_folder(&folder))?;
         }
+        _ = fs::remove_file(self.path().join(file));
         Ok(())
     }
 
-    pub fn write(&self, file: &Path, bytes: &[u8]) -> io::Result<()> {
-        self.make_folders_for(file)?;
+    pub fn put(&self, file: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.make_way_for(file)?;
         let path = self.path().join(file);
-        File::create_new(&path)?.write_all(bytes)?;
+        let mut written = File::create_new(&path)?;
+        written.write_all(bytes)?;
+        written.set_times(FileTimes::new().set_accessed(NEVER_READ))?;
         self.copier.hand_over(&path)
+    }
+
+    /// Whether a file has been read since it was put. Always false on a disk that keeps no such times.
+    pub fn was_read(&self, file: &Path) -> bool {
+        let accessed = self.path().join(file).symlink_metadata().and_then(|found| found.accessed());
+        accessed.is_ok_and(|accessed| accessed > NEVER_READ + Duration::from_hours(24 * 365 * 20))
+    }
+
+    /// The files that are not as they were copied, in the order of their paths.
+    pub fn changed_files(&self) -> Vec<PathBuf> {
+        let is_as_copied = |path: &Path, found: &Metadata| {
+            let mut listing = &self.copied;
+            path.iter().any(|name| match listing.get(name) {
+                Some(Entry::Folder(inner, _)) => {
+                    listing = inner;
+                    false
+                }
+                Some(Entry::File(stamp)) => *stamp == Stamp::of(found),
+                None => false,
+            })
+        };
+        let files = WalkDir::new(self.path()).sort_by_file_name().into_iter().flatten().filter_map(|entry| {
+            let (path, found) = (entry.path().strip_prefix(self.path()).ok()?, entry.path().symlink_metadata().ok()?);
+            (found.is_file() && !is_as_copied(path, &found)).then(|| path.to_owned())
+        });
+        files.take(MOST_CHANGED_FILES).collect()
     }
 
     /// The start of a plain file. A link is never followed, since it could lead to a file that only we may read.
@@ -164,7 +196,7 @@ impl Copier {
         for found in fs::read_dir(from)? {
             let found = found?;
             let (name, source, file_type) = (found.file_name(), found.path(), found.file_type()?);
-            if self.left_out.contains(&source) {
+            if name == ".git" {
                 continue;
             }
             let target = to.join(&name);

@@ -1,11 +1,18 @@
 use std::fs;
 use std::time::Duration;
 
+use puzzledrop_core::job::JobOptions;
+use puzzledrop_core::job::suite::{Case, FamilyLabel};
 use puzzledrop_files::clock;
 use tempfile::TempDir;
 
 use super::*;
-use crate::process::Direct;
+use crate::Program;
+use crate::call::Call;
+use crate::launcher::Direct;
+use crate::process::Limits;
+use crate::settings::ProgramSettings;
+use crate::trial::Trial;
 
 const PROBLEM: &str = "+-+-+\n     \n+-+-+\n";
 const ANSWER: &str = "+-+-+\n#####\n+-+-+\n";
@@ -15,23 +22,18 @@ const CORRECT: Outcome = Outcome::Judged(Verdict::Correct);
 fn script(text: &str) -> (TempDir, Program) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("right"), ANSWER).unwrap();
-    let program = Program::new(folder.path().to_owned(), ["sh", "-c", text].map(String::from).into());
+    let program =
+        ProgramSettings::default().program(folder.path().to_owned(), ["sh", "-c", text].map(String::from).into(), true);
     (folder, program)
 }
 
-fn runner(program: &Program) -> Runner<'_> {
-    Runner::new(
-        program,
-        &Direct,
-        Limits { cpu: Duration::from_millis(300), output_bytes: 100 << 10, ..Limits::default() },
-    )
+fn runner(program: &Program) -> Trial<'_> {
+    let limits = Limits { cpu: Duration::from_millis(300), output_bytes: 100 << 10, ..Limits::default() };
+    Trial::new(Runner::new(program, &Direct, limits), "maze".parse().unwrap(), &JobOptions::default(), &[], 1)
 }
 
-fn run(runner: &Runner) -> Result<CaseResult, CaseError> {
-    let (options, budget) = (JobOptions::default(), clock::budget());
-    let document = Document::new("case.maze".into(), None, PROBLEM.into(), &options, &budget);
-    let problem = ProblemFile::read(&document, &options, &budget).ok().unwrap();
-    runner.run_case(PROBLEM, &problem, &options, &Terms::open(&budget))
+fn run(trial: &Trial) -> Result<CaseResult, CaseError> {
+    trial.run_one(&Case::new(FamilyLabel { name: "", aim: "" }, PROBLEM.to_owned()), &clock::budget())
 }
 
 fn result_of(text: &str) -> CaseResult {
@@ -63,9 +65,9 @@ fn a_failure_is_named_with_its_cause() {
 #[test]
 fn placeholders_are_filled_and_folders_made() {
     let (_folder, program) = script("{ cat; cat {in}; } >{out}");
-    let (input, output) = ("a/b/in".into(), Some("./c/out".into()));
-    let program =
-        Program { typed: "{line1} {in} {out}\n{problem}|".into(), input, output, final_newline: false, ..program };
+    let (inputs, output, typed) =
+        (vec!["a/b/in".into()], Some("./c/out".into()), "{line1} {in} {out}\n{problem}|".into());
+    let program = Program { call: Call { typed, inputs, output, final_newline: false, ..program.call }, ..program };
     let bare = PROBLEM.trim_end();
     assert_eq!(run(&runner(&program)).unwrap().output, format!("+-+-+ a/b/in ./c/out\n{bare}|{bare}").as_bytes());
 }
@@ -78,7 +80,7 @@ fn neither_a_stale_answer_nor_a_link_is_judged() {
         let (folder, program) = script(text);
         fs::create_dir(folder.path().join("out")).unwrap();
         fs::write(folder.path().join("out/answer"), ANSWER).unwrap();
-        let program = Program { output: Some("./out/answer".into()), ..program };
+        let program = Program { call: Call { output: Some("./out/answer".into()), ..program.call }, ..program };
         assert_eq!(run(&runner(&program)).unwrap().message, "the program did not write ./out/answer", "{text}");
     }
 }
@@ -104,6 +106,6 @@ fn a_program_that_cannot_start_has_no_outcome() {
     for program in [&through_shell, &direct] {
         assert!(matches!(run(&runner(program)), Err(CaseError::CannotStart { .. })));
     }
-    let outside = Program { input: "../in.txt".into(), ..through_shell };
-    assert!(matches!(run(&runner(&outside)), Err(CaseError::Scratch(_))));
+    let outside = Program { call: Call { inputs: vec!["../in.txt".into()], ..Call::default() }, ..through_shell };
+    assert!(matches!(run(&runner(&outside)), Err(CaseError::CannotStart { .. })));
 }

@@ -9,17 +9,18 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 #[cfg(target_os = "linux")]
-pub use linux::{Child, wait_for_starting_children};
+pub use linux::{Child, lift_own_limits, spawn_helper, wait_for_starting_children};
 #[cfg(not(target_os = "linux"))]
 pub use portable::{Child, wait_for_starting_children};
 
-/// What goes to standard input, which is closed after it.
+/// What goes to standard input.
 #[derive(Clone, Copy)]
 pub struct Typing<'t> {
     pub text: &'t [u8],
     /// So many of the first lines are each held back until the child waits for more.
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub single_lines: usize,
+    /// Whether even the first line waits for its prompt, and the input stays open after the last.
+    pub is_dialogue: bool,
 }
 
 /// Limits that Linux enforces on each process, even when we are gone.
@@ -28,26 +29,30 @@ pub struct Typing<'t> {
 pub struct Backstop {
     pub cpu_seconds: u64,
     pub file_bytes: u64,
+    pub stack_bytes: u64,
 }
 
 #[derive(Default)]
 pub struct Output {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// The length of `stdout` when each line of a dialogue was typed.
+    pub pauses: Vec<usize>,
 }
 
 /// Summed over a child and its descendants.
 #[derive(Default)]
 pub struct Usage {
     pub cpu: Duration,
-    /// What is resident, without mapped files such as libraries.
+    /// What is resident, without mapped files such as libraries. Past the limit, shared pages count once.
     pub memory_bytes: u64,
     /// To files and pipes.
     pub written_bytes: u64,
     pub processes: usize,
     pub threads: usize,
-    /// Whether some thread is running, or waits for a core or a disk.
+    /// Whether some thread is running, or waits for a core or for us.
     pub is_busy: bool,
+    pub waits_for_disk: bool,
 }
 
 /// The signal that ended the child, or the command that it ran: shells and sandboxes exit with 128 more than that.

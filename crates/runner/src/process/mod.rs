@@ -11,11 +11,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use puzzledrop_core::budget::Budget;
-use puzzledrop_files::platform::users::User;
+use serde::{Deserialize, Serialize};
 
 use super::folder;
 use crate::child::{self, Backstop, Child, Output, Typing, Usage};
-use crate::command;
 
 pub const MAX_PROCESSES: usize = 256;
 pub const MAX_THREADS: usize = 1024;
@@ -24,6 +23,8 @@ const FULL_FILES: u64 = 32;
 /// A program's folder may hold so much with its sources, which take at most a third of each.
 const MAX_FOLDER_BYTES: u64 = 1 << 30;
 const MAX_FOLDER_ENTRIES: usize = 30_000;
+/// A slow disk is not the command's fault, but one that waits in the kernel for ever must end.
+const DISK_ALLOWANCE: u32 = 20;
 /// The folder is measured once in so many samples.
 const SAMPLES_FOR_FOLDER: u32 = 10;
 /// How often a running command is measured. One that ends sooner is not waited for.
@@ -35,10 +36,13 @@ const STDERR_END_BYTES: usize = 32 << 10;
 const SINGLE_LINES: usize = 4;
 /// Java programs may open a new `Scanner` for every line.
 const SINGLE_LINES_FOR_JAVA: usize = 50_000;
-const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
+/// Only the launcher's own variable sets the stack of the main thread.
+const JAVA_OPTIONS: &str = "JDK_JAVA_OPTIONS";
+/// Each thread reserves as much as the stack may take.
+pub const MAX_STACK_BYTES: u64 = 1 << 30;
 
 /// What a command may use, together with every process that it starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
     pub memory_bytes: u64,
@@ -57,43 +61,26 @@ impl Limits {
     pub fn idle(&self) -> Duration {
         self.cpu.saturating_mul(2).saturating_add(Duration::from_secs(1))
     }
-
-    /// The limit on the clock, for a command that is neither idle nor uses up its CPU time.
-    fn clock(&self) -> Duration {
-        self.cpu.saturating_mul(30).saturating_add(Duration::from_secs(30))
-    }
 }
 
-/// Decides how a command is started. Every build and every case starts through one.
-pub trait Launcher: Sync {
-    fn command(&self, program: &str, arguments: &[String], folder: &Path) -> io::Result<Command>;
-
-    /// Whether the commands are the user's own.
-    fn trusts_commands(&self) -> bool;
-
-    /// The user that commands run as, if that is not our own.
-    fn user(&self) -> Option<User> {
-        None
-    }
+/// A command, what is typed to it, and what it may use.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Invocation {
+    pub argv: Vec<String>,
+    pub typed: String,
+    /// How many of the first lines answer prompts.
+    pub keys: usize,
+    /// Whether it is ended when it waits for more than is typed. Otherwise its input is closed.
+    pub stop_when_waiting: bool,
+    pub limits: Limits,
 }
 
-/// Starts a command with the user's own rights.
-pub struct Direct;
-
-impl Launcher for Direct {
-    fn command(&self, program: &str, arguments: &[String], folder: &Path) -> io::Result<Command> {
-        Ok(command::in_folder(program, arguments, folder))
-    }
-
-    fn trusts_commands(&self) -> bool {
-        true
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
+    /// It waited for another key, and was ended.
+    Waiting,
     /// It used up its CPU time.
     TimedOut,
     /// It waited, using little CPU time, for too long.
@@ -107,49 +94,67 @@ pub enum Ending {
 
 impl Ending {
     pub fn is_success(self) -> bool {
-        self == Self::Exited(0)
+        matches!(self, Self::Exited(0) | Self::Waiting)
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Finished {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// How much of `stdout` there was when each key was typed.
+    pub pauses: Vec<usize>,
+    /// The CPU time that it used, and the time that it idled.
+    pub cost: Duration,
 }
 
-/// Runs `argv` in `folder`, and types `typed`. No process that it started is left when this returns.
-///
-/// The error is `Interrupted` if the budget ends first.
-pub fn run(
-    launcher: &dyn Launcher,
-    argv: &[String],
+impl Finished {
+    /// What it printed before the first key, and after each one.
+    pub fn screens(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        let mut cuts: Vec<usize> = [0].iter().chain(&self.pauses).map(|&at| at.min(self.stdout.len())).collect();
+        cuts.push(self.stdout.len());
+        (1..cuts.len()).map(move |at| &self.stdout[cuts[at - 1]..cuts[at]])
+    }
+}
+
+/// Runs a command in `folder`. `prepare` makes it from its program and arguments.
+pub(crate) fn run(
+    prepare: &dyn Fn(&str, &[String]) -> Command,
+    invocation: &Invocation,
     folder: &Path,
-    typed: &[u8],
-    limits: &Limits,
     budget: &Budget,
 ) -> io::Result<Finished> {
+    let Invocation { argv, typed, keys, stop_when_waiting, limits } = invocation;
+    let argv = if *stop_when_waiting { unbuffered(argv) } else { argv.clone() };
     let (program, arguments) = argv.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
     budget.check().map_err(|_| io::ErrorKind::Interrupted)?;
-    let mut command = launcher.command(program, arguments, folder)?;
+    let mut command = prepare(program, arguments);
+    if *stop_when_waiting {
+        command.env("PYTHONUNBUFFERED", "1");
+    }
+    let stack_bytes = limits.memory_bytes.min(MAX_STACK_BYTES);
     let is_java =
         argv.iter().flat_map(|word| word.split([' ', '/', '\\'])).any(|name| matches!(name, "java" | "java.exe"));
-    if is_java && !(launcher.trusts_commands() && std::env::var_os(JAVA_OPTIONS).is_some()) {
+    if is_java {
         // A JVM sizes its heap and its helper threads by the machine, and would spend our limits on them.
-        let heap_kib = (limits.memory_bytes / 4 * 3) >> 10;
-        command.env(JAVA_OPTIONS, format!("-Xmx{heap_kib}k -XX:ActiveProcessorCount=1 -XX:-UsePerfData"));
+        let (heap_kib, stack_kib) = ((limits.memory_bytes / 4 * 3) >> 10, stack_bytes >> 10);
+        command
+            .env(JAVA_OPTIONS, format!("-Xmx{heap_kib}k -Xss{stack_kib}k -XX:ActiveProcessorCount=1 -XX:-UsePerfData"));
     }
-    let typing = Typing { text: typed, single_lines: if is_java { SINGLE_LINES_FOR_JAVA } else { SINGLE_LINES } };
+    let single_lines = keys + if is_java { SINGLE_LINES_FOR_JAVA } else { SINGLE_LINES };
+    let typing = Typing { text: typed.as_bytes(), single_lines, is_dialogue: *stop_when_waiting };
     let backstop = Backstop {
         cpu_seconds: limits.cpu.as_secs().saturating_add(2),
         file_bytes: limits.output_bytes.saturating_add(1),
+        stack_bytes,
     };
 
     let mut child = Child::spawn(command, typing, backstop)?;
     let mut output = Output::default();
     let mut meter = Meter::new(limits, folder);
     let passed_limit = supervise(&mut child, &mut output, &mut meter, budget)?;
-    let cpu = meter.cpu.max(child.usage().cpu);
+    let cpu = meter.cpu.max(child.cpu());
     let status = child.finish(&mut output)?;
 
     let ending = match (passed_limit, child::signal_of(status)) {
@@ -161,7 +166,15 @@ pub fn run(
     };
     output.stdout.truncate(usize::try_from(limits.output_bytes).unwrap_or(usize::MAX));
     keep_ends(&mut output.stderr);
-    Ok(Finished { ending, stdout: output.stdout, stderr: without_java_notice(output.stderr) })
+    let (stderr, cost) = (without_java_notice(output.stderr), cpu + meter.idle);
+    Ok(Finished { ending, stdout: output.stdout, stderr, pauses: output.pauses, cost })
+}
+
+/// C keeps its prompts and its answer in a buffer while its output is no terminal, unless `stdbuf` tells it not to.
+fn unbuffered(argv: &[String]) -> Vec<String> {
+    const STDBUF: &str = "/usr/bin/stdbuf";
+    let is_own_program = argv.first().is_some_and(|program| program.starts_with("./")) && Path::new(STDBUF).exists();
+    [STDBUF, "-o0"].map(str::to_owned).into_iter().filter(|_| is_own_program).chain(argv.iter().cloned()).collect()
 }
 
 /// Serves the child until it ends or passes a limit, and returns the limit.
@@ -173,11 +186,14 @@ fn supervise(child: &mut Child, output: &mut Output, meter: &mut Meter, budget: 
         if has_ended {
             return Ok(None);
         }
+        if child.wants_more_keys() {
+            return Ok(Some(Ending::Waiting));
+        }
         if is_flooded(output, meter.limits) {
             return Ok(Some(Ending::TooMuchOutput));
         }
         if meter.sampled.elapsed() >= SAMPLE_INTERVAL {
-            let passed_limit = meter.record(&child.usage());
+            let passed_limit = meter.record(&child.usage(meter.limits.memory_bytes));
             if passed_limit.is_some() {
                 return Ok(passed_limit);
             }
@@ -194,13 +210,12 @@ struct Meter<'l> {
     sampled: Instant,
     cpu: Duration,
     idle: Duration,
-    clock: Duration,
 }
 
 impl<'l> Meter<'l> {
     fn new(limits: &'l Limits, folder: &'l Path) -> Self {
-        let [cpu, idle, clock] = [Duration::ZERO; 3];
-        Self { limits, folder, samples: 0, sampled: Instant::now(), cpu, idle, clock }
+        let [cpu, idle] = [Duration::ZERO; 2];
+        Self { limits, folder, samples: 0, sampled: Instant::now(), cpu, idle }
     }
 
     fn record(&mut self, usage: &Usage) -> Option<Ending> {
@@ -208,9 +223,8 @@ impl<'l> Meter<'l> {
         let gap = self.sampled.elapsed().min(10 * SAMPLE_INTERVAL);
         self.sampled = Instant::now();
         self.samples += 1;
-        self.clock += gap;
         if !usage.is_busy && usage.cpu <= self.cpu {
-            self.idle += gap;
+            self.idle += if usage.waits_for_disk { gap / DISK_ALLOWANCE } else { gap };
         }
         self.cpu = self.cpu.max(usage.cpu);
 
@@ -226,7 +240,7 @@ impl<'l> Meter<'l> {
             Some(Ending::TooMuchOutput)
         } else if self.cpu > self.limits.cpu {
             Some(Ending::TimedOut)
-        } else if self.idle > self.limits.idle() || self.clock > self.limits.clock() {
+        } else if self.idle > self.limits.idle() {
             Some(Ending::Stalled)
         } else {
             None
@@ -247,7 +261,7 @@ fn keep_ends(stderr: &mut Vec<u8>) {
 
 /// A JVM announces the options that we gave it, which is none of the program's doing.
 fn without_java_notice(mut stderr: Vec<u8>) -> Vec<u8> {
-    if stderr.starts_with(format!("Picked up {JAVA_OPTIONS}").as_bytes())
+    if stderr.starts_with(format!("NOTE: Picked up {JAVA_OPTIONS}").as_bytes())
         && let Some(line_end) = memchr::memchr(b'\n', &stderr)
     {
         stderr.drain(..=line_end);

@@ -5,6 +5,7 @@ use std::fs;
 use puzzledrop_files::clock;
 
 use super::*;
+use crate::launcher::{Direct, Launcher};
 
 const SPIN: &str = "i=0; while [ $i -lt 9000000 ]; do i=$((i+1)); done";
 /// Starts a process in a session of its own, and waits until it has written its id to the file `pid`.
@@ -12,7 +13,8 @@ const DETACH: &str =
     "(setsid sh -c 'echo $$ >new; mv new pid; exec sleep 60' &); timeout 60 sh -c 'until [ -e pid ]; do :; done'";
 
 fn shell_in(folder: &Path, script: &str, typed: &str, limits: Limits, budget: &Budget) -> io::Result<Finished> {
-    run(&Direct, &["sh", "-c", script].map(String::from), folder, typed.as_bytes(), &limits, budget)
+    let argv = ["sh", "-c", script].map(String::from).into();
+    Direct.open(folder)?.run(&Invocation { argv, typed: typed.to_owned(), limits, ..Invocation::default() }, budget)
 }
 
 fn shell(script: &str, typed: &str, limits: Limits) -> Finished {
@@ -50,6 +52,22 @@ fn both_streams_and_the_ending_are_kept() {
 fn each_of_several_readers_gets_its_own_line() {
     let finished = shell("for n in 1 2 3; do head -n 1; done", "a\nb\nc\n", Limits::default());
     assert_eq!(finished.stdout, b"a\nb\nc\n");
+}
+
+#[test]
+fn a_dialogue_is_cut_at_each_key_and_ends_when_more_is_wanted() {
+    let (folder, script) =
+        (tempfile::tempdir().unwrap(), "echo first; while read key; do sleep 0.02; echo got $key; done");
+    let (argv, typed) = (["sh", "-c", script].map(String::from).into(), "a\nb\n".to_owned());
+    let invocation = Invocation { argv, typed, keys: 2, stop_when_waiting: true, limits: Limits::default() };
+    let finished = Direct.open(folder.path()).unwrap().run(&invocation, &clock::budget()).unwrap();
+    assert_eq!(finished.ending, Ending::Waiting);
+    assert_eq!(finished.screens().collect::<Vec<_>>(), [b"first\n", b"got a\n", b"got b\n"]);
+}
+
+#[test]
+fn the_stack_may_take_the_memory_limit() {
+    assert_eq!(shell("ulimit -s", "", Limits { memory_bytes: 64 << 20, ..Limits::default() }).stdout, b"65536\n");
 }
 
 #[test]

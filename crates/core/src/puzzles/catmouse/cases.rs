@@ -14,12 +14,14 @@ use super::generate;
 use super::wall::{LETTERS, Wall};
 use crate::grid::Direction::{East, South};
 use crate::grid::{Direction, Grid, Point};
-use crate::puzzle::{Family, Sizes, Smaller, cuts, without};
+use crate::puzzle::{Family, Sizes, Smaller, Testing, cuts, without};
 
 const LARGEST: usize = 100;
 
 /// A wall as it is proposed, from one of its two sides.
 pub type Proposal = (Point, Direction);
+
+pub const TESTING: Testing = Testing::with_probes([("every-wall", 3), ("to-the-food", 4), ("every-wall", 5)]);
 
 pub static FAMILIES: [Family; 11] = [
     Family {

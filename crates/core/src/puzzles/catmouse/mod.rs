@@ -48,6 +48,7 @@ const ABOUT: About = About {
     parts: None,
     // Larger files would pass the default limit on a file's size.
     generator: GeneratorLimits::by_size(2..=MAX_SIDE / 2, 10),
+    testing: cases::TESTING,
 };
 
 impl Puzzle for CatMouse {

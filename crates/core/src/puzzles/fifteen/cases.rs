@@ -9,11 +9,19 @@ use rand_chacha::ChaCha8Rng;
 use super::board::{Board, Boards, USUAL_BLOCKS, USUAL_HIGHEST, USUAL_SIDE};
 use super::write::fifteen_file;
 use crate::budget::{Budget, OutOfTime};
-use crate::puzzle::{Family, MakeCase, Smaller, cuts, search, without};
+use crate::puzzle::{Family, Form, MakeCase, Smaller, Testing, cuts, search, without};
 
 const fn family(name: &'static str, aim: &'static str, make: MakeCase) -> Family {
     Family { name, aim, sizes: &[USUAL_SIDE; 3], possible_sizes: USUAL_SIDE..=USUAL_SIDE, make }
 }
+
+pub const TESTING: Testing = Testing {
+    forms: &[
+        Form { name: "space-as-zero", description: "the space written as 0", apply: with_space_as_zero },
+        Form { name: "tabs", description: "a tab after each label", apply: with_tabs },
+    ],
+    ..Testing::with_probes([("any-labels", USUAL_SIDE), ("same-board-twice", USUAL_SIDE), ("one-run", USUAL_SIDE)])
+};
 
 pub static FAMILIES: [Family; 9] = [
     family("any-labels", "The counts follow from the runs among the labels.", |_, rng, _| Ok(file(&[labels(rng)]))),
@@ -48,6 +56,24 @@ pub static FAMILIES: [Family; 9] = [
         Ok(file(&(0..rng.random_range(10..=30)).map(|_| labels(rng)).collect::<Vec<_>>()))
     }),
 ];
+
+/// A board's last row is one label shorter than the row above it.
+fn with_space_as_zero(file: &str) -> String {
+    let mut above = 0;
+    let row = |line: &str| {
+        let labels = line.split_whitespace().count();
+        let is_last = labels > 0 && labels + 1 == above;
+        above = labels;
+        format!("{line}{}\n", if is_last { " 0" } else { "" })
+    };
+    file.lines().map(row).collect()
+}
+
+fn with_tabs(file: &str) -> String {
+    let (count, boards) = file.split_once('\n').unwrap_or((file, ""));
+    let row = |line: &str| line.split_whitespace().map(|label| format!("{label}\t")).collect::<String>() + "\n";
+    format!("{count}\n{}", boards.lines().map(row).collect::<String>())
+}
 
 fn labels(rng: &mut ChaCha8Rng) -> Vec<u32> {
     let mut labels: Vec<u32> = (1..=USUAL_HIGHEST).collect();

@@ -91,6 +91,7 @@ const ABOUT: About = About {
         // About 250 MB of text.
         most_cells: 80_000_000,
     },
+    testing: cases::TESTING,
 };
 
 impl Puzzle for Fifteen {

@@ -9,7 +9,7 @@ use super::map::{Cell, Map, SIDE, Scenario};
 use super::play::{self, Algorithm, Cells, Outcome};
 use super::{generate, shortest, write};
 use crate::budget::{Budget, OutOfTime};
-use crate::puzzle::{Family, MakeCase, Smaller, cuts, search, without};
+use crate::puzzle::{Family, MakeCase, Smaller, Testing, cuts, search, without};
 
 const SIZE: usize = SIDE as usize;
 
@@ -17,7 +17,12 @@ const fn family(name: &'static str, aim: &'static str, make: MakeCase) -> Family
     Family { name, aim, sizes: &[SIZE; 4], possible_sizes: SIZE..=SIZE, make }
 }
 
-pub static FAMILIES: [Family; 10] = [
+pub const TESTING: Testing = Testing {
+    asks_for_error_message: true,
+    ..Testing::with_probes([("scenario-1", SIZE), ("scenario-2", SIZE), ("scenario-1", SIZE)])
+};
+
+pub static FAMILIES: [Family; 11] = [
     family("scenario-1", "Harry perceives his neighbours, and needs no cloak.", |_, rng, budget| {
         case(rng, budget, |map| map.scenario == Scenario::Near && Floor::of(map).wins_without_cloak(map))
     }),
@@ -25,12 +30,10 @@ pub static FAMILIES: [Family; 10] = [
         case(rng, budget, |map| map.scenario == Scenario::Far && Floor::of(map).wins_without_cloak(map))
     }),
     family("cloak-needed", "The book lies behind the zones, which only the cloak crosses.", |_, rng, budget| {
-        case(rng, budget, |map| {
-            !map.in_zone(map.exit) && !Floor::of(map).bare_reach(map).contains(map.book) && is_winnable(map)
-        })
+        case(rng, budget, |map| !Floor::of(map).bare_reach(map).contains(map.book) && is_winnable(map))
     }),
     family("exit-in-zone", "The exit lies in a zone, so Harry must fetch the cloak too.", |_, rng, budget| {
-        case(rng, budget, |map| map.in_zone(map.exit) && is_winnable(map))
+        fair_map(rng, budget, |map| map.in_zone(map.exit) && is_winnable(map)).map(|map| write::problem(&map))
     }),
     family("exit-crossed-early", "The only way to the book leads over the exit.", |_, rng, budget| {
         case(rng, budget, |map| !Floor::of(map).without(map.exit).reach(map).contains(map.book) && is_winnable(map))
@@ -46,12 +49,13 @@ pub static FAMILIES: [Family; 10] = [
                 .iter()
                 .any(|&cell| is_on_diagonal(cell, map.cloak, map.exit) || is_on_diagonal(cell, map.book, map.exit))
         };
-        case(rng, budget, |map| map.in_zone(map.exit) && is_in_the_way(map) && is_winnable(map))
+        case(rng, budget, |map| is_in_the_way(map) && !Floor::of(map).wins_without_cloak(map) && is_winnable(map))
     }),
     family("book-before-cloak", "The book is nearer than the cloak, which the way out needs.", |_, rng, budget| {
         case(rng, budget, |map| {
-            map.in_zone(map.exit)
-                && map.harry.distance(map.book) + 3 < map.harry.distance(map.cloak)
+            map.harry.distance(map.book) + 2 < map.harry.distance(map.cloak)
+                && Floor::of(map).bare_reach(map).contains(map.book)
+                && !Floor::of(map).wins_without_cloak(map)
                 && is_winnable(map)
         })
     }),
@@ -62,6 +66,9 @@ pub static FAMILIES: [Family; 10] = [
         case(rng, budget, |map| {
             Floor::of(map).reach(map).contains(map.book) && !Floor::of(map).reach(map).contains(map.exit)
         })
+    }),
+    family("invalid-input", "Input that breaks a rule gets an error message, and no run.", |_, rng, budget| {
+        invalid(rng, budget)
     }),
 ];
 
@@ -126,12 +133,31 @@ fn is_fair_to_the_blind(map: &Map) -> bool {
     !is_winnable(map) || Algorithm::ALL.into_iter().all(|algorithm| play::play(map, algorithm).outcome == Outcome::Win)
 }
 
+/// The exit lies in no zone, so that a program which refuses such an exit loses only the family that is about it.
 fn case(rng: &mut ChaCha8Rng, budget: &Budget, is_wanted: impl Fn(&Map) -> bool) -> Result<String, OutOfTime> {
-    let map = search(budget, || {
+    fair_map(rng, budget, |map| !map.in_zone(map.exit) && is_wanted(map)).map(|map| write::problem(&map))
+}
+
+fn fair_map(rng: &mut ChaCha8Rng, budget: &Budget, is_wanted: impl Fn(&Map) -> bool) -> Result<Map, OutOfTime> {
+    search(budget, || {
         let map = Scenario::ALL.choose(rng).map(|&scenario| generate::map(scenario, rng));
         Ok(map.filter(|map| is_wanted(map) && is_fair_to_the_blind(map)))
-    })?;
-    Ok(write::problem(&map))
+    })
+}
+
+/// A sound map with one thing that the assignment's text rules out.
+fn invalid(rng: &mut ChaCha8Rng, budget: &Budget) -> Result<String, OutOfTime> {
+    let map = fair_map(rng, budget, |map| !map.in_zone(map.exit) && is_winnable(map))?;
+    let beside =
+        |inspector: Cell| Cell::all().find(|&cell| cell.distance(inspector) == 1 && !map.positions().contains(&cell));
+    let faulty = [
+        Map { book: beside(map.filch).unwrap_or(map.filch), ..map },
+        Map { cloak: beside(map.norris).unwrap_or(map.norris), ..map },
+        Map { exit: map.book, ..map },
+        Map { exit: map.filch, ..map },
+        Map { book: Cell { x: SIDE, ..map.book }, ..map },
+    ];
+    Ok(faulty.choose(rng).map(write::problem).unwrap_or_default())
 }
 
 /// Fewer maps. One map gets the first scenario, or has one thing moved a step nearer to the start.
@@ -147,7 +173,6 @@ pub fn smaller(maps: &[Map]) -> Smaller<'_> {
         Some(Map::new(positions, map.scenario))
     });
     let candidates = simpler_scenario.into_iter().chain(moved);
-    Box::new(
-        candidates.filter(|map| generate::is_fair(map) && is_fair_to_the_blind(map)).map(|map| write::problem(&map)),
-    )
+    let is_alike = move |other: &Map| generate::is_fair(other) && (map.in_zone(map.exit) || !other.in_zone(other.exit));
+    Box::new(candidates.filter(is_alike).filter(is_fair_to_the_blind).map(|map| write::problem(&map)))
 }

@@ -76,6 +76,7 @@ const ABOUT: About = About {
         scenario: Some(Choice { range: 1..=2, default: 1 }),
         most_cells: usize::MAX,
     },
+    testing: cases::TESTING,
 };
 
 impl Puzzle for Library {

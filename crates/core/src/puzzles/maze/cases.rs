@@ -9,11 +9,17 @@ use super::generate;
 use super::rooms::{Rooms, door_between};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Grid, Point};
-use crate::puzzle::{Family, search};
+use crate::puzzle::{Family, MakeShaped, Testing, search};
 
 const LARGEST: usize = 100;
 /// One wall in this many is opened to make loops.
 const LOOP_ONE_IN: usize = 6;
+
+pub const TESTING: Testing = Testing {
+    extras: &["unsolvable", "unsolvable-loops", "shut-in"],
+    common_size: Some(25),
+    ..Testing::with_probes([("one-way", 5), ("one-way", 7), ("one-way", 4)])
+};
 
 pub static FAMILIES: [Family; 10] = [
     Family {
@@ -105,6 +111,20 @@ pub static FAMILIES: [Family; 10] = [
         make: |size, rng, _| Ok(if rng.random() { winding(size) } else { winding(size).transposed() }.text()),
     },
 ];
+
+pub fn shaped(family: &'static Family, rows: usize, columns: usize) -> Option<MakeShaped> {
+    let one_way = move |rng: &mut ChaCha8Rng, budget: &Budget| tree(rows, columns, rng, budget);
+    match family.name {
+        _ if rows == 0 || columns == 0 => None,
+        "wide" | "tall" | "corridor" if rows == columns => None,
+        _ if rows == columns => Some(Box::new(move |rng, budget| (family.make)(rows, rng, budget))),
+        "one-way" => Some(Box::new(move |rng, budget| Ok(one_way(rng, budget)?.text()))),
+        "loops" if rows.min(columns) > 1 => {
+            Some(Box::new(move |rng, budget| Ok(with_loops(one_way(rng, budget)?, rng).text())))
+        }
+        _ => None,
+    }
+}
 
 /// A maze with just one way between any two rooms.
 fn tree(rows: usize, columns: usize, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<Rooms, OutOfTime> {

@@ -42,8 +42,9 @@ use crate::budget::{Budget, OutOfTime};
 use crate::grid::Point;
 use crate::picture::{Scene, TooLarge};
 use crate::puzzle::{
-    About, Answer, Checker, Convention, Explanation, Family, GeneratorLimits, GeneratorParams, Judgement, Memo,
-    NO_SOLUTION, OptionHelp, Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms, Witness,
+    About, Answer, Checker, Convention, Explanation, Family, GeneratorLimits, GeneratorParams, Judgement, MakeShaped,
+    Memo, NO_SOLUTION, OptionHelp, Problem, Puzzle, Reading, Role, Score, Shape, Sizes, Smaller, Solution, Terms,
+    Witness,
 };
 use crate::text::{Text, counted};
 
@@ -100,6 +101,7 @@ const ABOUT: About = About {
     typed_input: None,
     parts: None,
     generator: GeneratorLimits::by_size(1..=MAX_SIDE / 2, 15),
+    testing: cases::TESTING,
 };
 
 impl Puzzle for Maze {
@@ -113,6 +115,10 @@ impl Puzzle for Maze {
 
     fn families(&self) -> &'static [Family] {
         &cases::FAMILIES
+    }
+
+    fn shaped(&self, family: &'static Family, rows: usize, columns: usize) -> Option<MakeShaped> {
+        cases::shaped(family, rows, columns)
     }
 
     fn generates_rectangles(&self) -> bool {

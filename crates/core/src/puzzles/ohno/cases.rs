@@ -9,10 +9,15 @@ use super::plain::{Course, course};
 use super::{generate, search as solver};
 use crate::budget::{Budget, OutOfTime};
 use crate::grid::{Grid, Point};
-use crate::puzzle::{Family, Sizes, Smaller, cuts, search};
+use crate::puzzle::{Family, Sizes, Smaller, Testing, cuts, search};
 
 const LARGEST: usize = 9;
 const DEDUCED: Course = Course::Deduced { is_solvable: true };
+
+pub const TESTING: Testing = Testing {
+    extras: &["grade-too-large", "unsolvable", "deeply-unsolvable"],
+    ..Testing::with_probes([("deduction", 4), ("deduction", 3), ("given-reds", 5)])
+};
 
 pub static FAMILIES: [Family; 10] = [
     Family {

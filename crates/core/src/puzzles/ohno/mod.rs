@@ -61,6 +61,7 @@ const ABOUT: About = About {
     typed_input: None,
     parts: None,
     generator: GeneratorLimits::by_size(1..=MAX_SIDE, 9),
+    testing: cases::TESTING,
 };
 
 impl Puzzle for OhNo {

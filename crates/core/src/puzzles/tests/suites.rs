@@ -6,13 +6,13 @@ use std::fmt::Debug;
 use super::wrong_solvers as solvers;
 use crate::budget::Budget;
 use crate::job::suite::{Suite, SuiteParams};
-use crate::job::{Effort, shrink};
-use crate::puzzle::{Sizes, Verdict};
+use crate::job::{Effort, JobOptions, shrink};
+use crate::puzzle::{Size, Sizes, Verdict};
 use crate::puzzles::{Kind, Puzzles};
 use crate::testing::{judged, seeded, solved};
 
 fn params(kind: Kind, seed: u64) -> SuiteParams {
-    SuiteParams { kind, seed, cases: None, families: None, sizes: Sizes::default() }
+    SuiteParams { kind, seed, cases: None, families: Some(vec!["all".to_owned()]), sizes: Sizes::default() }
 }
 
 fn texts(params: &SuiteParams) -> Vec<String> {
@@ -25,7 +25,9 @@ fn catches<Bug: Copy + Debug>(kind: Kind, solver: fn(&str, Option<Bug>) -> Strin
     let fails =
         |problem: &str, bug| judged(puzzles.get(kind), problem, &solver(problem, bug)).verdict() != Verdict::Correct;
     for seed in 0..u64::from(seeded(5).cases) {
-        let cases = texts(&params(kind, seed));
+        let mut cases = Suite::new(&params(kind, seed), &Budget::unlimited()).unwrap().cases;
+        cases.retain(|case| case.family.name != "invalid-input");
+        let cases: Vec<String> = cases.into_iter().map(|case| case.text).collect();
         assert!((20..=100).contains(&cases.len()), "{} cases", cases.len());
         assert_eq!(cases.iter().find(|case| fails(case, None)), None, "the right solver fails with seed {seed}");
         for &(bug, most_bytes) in bugs {
@@ -127,7 +129,31 @@ fn only_the_families_that_say_so_are_unsolvable() {
     for kind in [Kind::Maze, Kind::OhNo] {
         for case in Suite::new(&params(kind, 3), &Budget::unlimited()).unwrap().cases {
             let is_meant = ["unsolvable", "shut-in", "too-large"].iter().any(|word| case.family.name.contains(word));
+            assert_eq!(kind.about().testing.extras.contains(&case.family.name), is_meant);
             assert_eq!(solved(Puzzles::default().get(kind), &case.text) == "No solution.\n", is_meant, "{}", case.text);
+        }
+    }
+}
+
+#[test]
+fn only_one_family_of_maps_is_invalid_and_only_one_has_its_exit_in_a_zone() {
+    let (options, budget) = (JobOptions::default().with_kind(Some(Kind::Library)), Budget::unlimited());
+    for case in (0..5).flat_map(|seed| Suite::new(&params(Kind::Library, seed), &budget).unwrap().cases) {
+        assert_eq!(case.problem(&options, &budget).is_none(), case.family.name == "invalid-input", "{}", case.text);
+        if case.family.name != "invalid-input" {
+            let answer = solvers::library(&case.text, Some(solvers::LibraryBug::RefusesAnExitInAZone));
+            let is_right = judged(Puzzles::default().get(Kind::Library), &case.text, &answer).verdict().is_right();
+            assert_eq!(is_right, case.family.name != "exit-in-zone", "{}", case.text);
+        }
+    }
+}
+
+#[test]
+fn a_shape_gives_only_that_shape() {
+    for (rows, columns) in [(25, 25), (3, 8)] {
+        let sizes = Sizes(Some(vec![Size::Shape(rows, columns)]));
+        for maze in texts(&SuiteParams { sizes, ..params(Kind::Maze, 1) }) {
+            assert_eq!((maze.lines().count(), maze.find('\n')), (2 * rows + 1, Some(2 * columns + 1)));
         }
     }
 }

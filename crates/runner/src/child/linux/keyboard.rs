@@ -7,28 +7,30 @@ use rustix::pipe::fcntl_setpipe_size;
 
 use crate::child::Typing;
 
-/// A child that is busy for so long after reading a line may never wait, so no more lines are held back from it.
-const PATIENCE: Duration = Duration::from_secs(1);
 const USUAL_PIPE_BYTES: usize = 64 << 10;
+const SHORTEST_PAUSE: Duration = Duration::from_micros(20);
 
 pub struct Keyboard<'t> {
-    /// `None` once all is typed, or the child has closed its end.
+    /// `None` once the input is closed, by us or by the child.
     pipe: Option<PipeWriter>,
     left: Typing<'t>,
     /// When the child emptied the pipe, while the next line is held back.
     drained: Option<Instant>,
-    patience: Duration,
+    /// Whether all of a dialogue is typed, and the child waits for more.
+    pub is_exhausted: bool,
 }
 
 impl<'t> Keyboard<'t> {
-    /// Also returns the child's end of the pipe, in which the first line is waiting.
+    /// Also returns the child's end of the pipe. Outside a dialogue, the first line is waiting in it.
     pub fn new(typing: Typing<'t>) -> io::Result<(Self, PipeReader)> {
         let (reader, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&writer, true)?;
         // The smallest pipe has room only when it is empty, so `poll` tells us when a line has been read.
         _ = fcntl_setpipe_size(&writer, 1);
-        let mut keyboard = Self { pipe: Some(writer), left: typing, drained: None, patience: PATIENCE };
-        keyboard.write();
+        let mut keyboard = Self { pipe: Some(writer), left: typing, drained: None, is_exhausted: false };
+        if !typing.is_dialogue {
+            keyboard.write();
+        }
         Ok((keyboard, reader))
     }
 
@@ -43,35 +45,36 @@ impl<'t> Keyboard<'t> {
 
     /// How soon to look again, while a line is held back. No event tells that a child has begun to wait.
     pub fn pause(&self) -> Option<Duration> {
-        self.drained.map(|drained| drained.elapsed() / 4)
+        self.drained.map(|drained| SHORTEST_PAUSE.max(drained.elapsed() / 4))
     }
 
     /// An empty pipe is not enough for the next line: Java's readers go on reading for as long as they find more.
-    pub fn type_more(&mut self, has_room: bool, child_is_waiting: impl FnOnce() -> bool) {
+    ///
+    /// `child_is_waiting` is told whether this is a dialogue.
+    pub fn is_due(&mut self, has_room: bool, child_is_waiting: impl FnOnce(bool) -> bool) -> bool {
         if !has_room && self.drained.is_none() {
-            return;
+            return false;
         }
-        let held = self.drained.get_or_insert_with(Instant::now).elapsed();
-        if self.left.single_lines == 0 || held >= self.patience || child_is_waiting() {
-            self.drained = None;
-            if held >= self.patience {
-                self.patience = Duration::ZERO;
-            }
-            self.write();
-        }
+        self.drained.get_or_insert_with(Instant::now);
+        (self.left.single_lines == 0 && !self.left.text.is_empty()) || child_is_waiting(self.left.is_dialogue)
     }
 
-    fn write(&mut self) {
-        let Some(pipe) = &mut self.pipe else { return };
-        let Typing { text, single_lines } = self.left;
+    /// Whether the next thing to be typed answers a prompt.
+    pub fn has_a_key(&self) -> bool {
+        self.left.is_dialogue && self.left.single_lines > 0 && !self.left.text.is_empty()
+    }
+
+    pub fn write(&mut self) {
+        let (Some(pipe), Typing { text, single_lines, is_dialogue }) = (&mut self.pipe, self.left) else { return };
+        (self.drained, self.is_exhausted) = (None, is_dialogue && text.is_empty());
         let line_end = memchr::memchr(b'\n', text).filter(|_| single_lines > 0).map(|newline| newline + 1);
         if single_lines == 0 {
             _ = fcntl_setpipe_size(&*pipe, USUAL_PIPE_BYTES);
         }
         match pipe.write(&text[..line_end.unwrap_or(text.len())]) {
-            Ok(count) if count < text.len() => {
-                self.left =
-                    Typing { text: &text[count..], single_lines: single_lines - usize::from(Some(count) == line_end) };
+            Ok(count) if count < text.len() || is_dialogue => {
+                let single_lines = single_lines - usize::from(Some(count) == line_end);
+                self.left = Typing { text: &text[count..], single_lines, is_dialogue };
             }
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
             _ => self.pipe = None,

@@ -1,24 +1,25 @@
 //! A child on Linux. One thread serves its three pipes, and is woken at once when it ends.
 
 mod keyboard;
+mod limits;
 mod procfs;
 mod reaper;
 mod watchdog;
 
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::CommandExt;
 use std::process::{self, Command, ExitStatus};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::Mode;
 use rustix::io::Errno;
-use rustix::process::{self as system, Pid, PidfdFlags, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+use rustix::process::{self as system, Pid, PidfdFlags, Signal, WaitId, WaitIdOptions};
 
 use self::keyboard::Keyboard;
+pub use self::limits::lift_own_limits;
 use self::procfs::InputWatch;
-pub use self::reaper::wait_for_starting_children;
+pub use self::reaper::{spawn_helper, wait_for_starting_children};
 use super::{Backstop, Output, Typing, Usage};
 
 /// The most that a pipe can hold by default. No more is read in one go, so that a flood cannot keep us from measuring.
@@ -49,11 +50,12 @@ impl<'t> Child<'t> {
             // A child that runs as another user could not open it again as /dev/stdin or /dev/stdout.
             _ = rustix::fs::fchmod(pipe, Mode::from_raw_mode(0o666));
         }
+        let input_pipe = rustix::fs::fstat(&stdin)?.st_ino;
         command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
-        confine(&mut command, backstop);
+        limits::confine(&mut command, backstop);
         let process = reaper::spawn(command)?;
         let pid = Pid::from_child(&process);
-        let (stdout, stderr, input) = (Some(stdout), Some(stderr), InputWatch::new(pid));
+        let (stdout, stderr, input) = (Some(stdout), Some(stderr), InputWatch::new(pid, input_pipe));
         let pidfd = system::pidfd_open(pid, PidfdFlags::empty()).ok();
         let child =
             Self { process, pid, pidfd, keyboard, input, untyped: 0, stdout, stderr, groups: Vec::new(), status: None };
@@ -77,16 +79,29 @@ impl<'t> Child<'t> {
         }
         let has_room = writable.and(events.last()).is_some_and(|event| !event.revents().is_empty());
 
-        self.keyboard.type_more(has_room, || self.input.is_waiting());
+        let is_due = self.keyboard.is_due(has_room, |is_dialogue| self.input.is_waiting(is_dialogue));
         self.read(output)?;
+        if is_due {
+            output.pauses.extend(self.keyboard.has_a_key().then_some(output.stdout.len()));
+            self.keyboard.write();
+        }
         // The child is not reaped yet, so its id cannot pass to a stranger before its group is killed.
         let has_exited = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         Ok(system::waitid(WaitId::Pid(self.pid), has_exited)?.is_some())
     }
 
-    pub fn usage(&mut self) -> Usage {
+    pub fn wants_more_keys(&self) -> bool {
+        self.keyboard.is_exhausted
+    }
+
+    /// That of the child itself, and of the descendants that it has waited for.
+    pub fn cpu(&self) -> Duration {
+        procfs::cpu(self.pid)
+    }
+
+    pub fn usage(&mut self, memory_limit: u64) -> Usage {
         let mut usage;
-        (usage, self.groups) = procfs::measure(self.pid);
+        (usage, self.groups) = procfs::measure(self.pid, memory_limit);
         // A child that takes line after line is waiting for us, which is no idleness of its own.
         usage.is_busy |= std::mem::replace(&mut self.untyped, self.keyboard.bytes_left()) != self.untyped;
         usage
@@ -94,7 +109,10 @@ impl<'t> Child<'t> {
 
     /// Sees to it that the processes last measured are ended even if we are killed.
     pub fn guard_against_our_death(&self) {
-        watchdog::watch(self.pid, &self.groups);
+        // In a sandbox we are the first process, and all others end with us.
+        if !system::getpid().is_init() {
+            watchdog::watch(self.pid, &self.groups);
+        }
     }
 
     /// Ends whatever still runs, and reads what is left in the pipes.
@@ -133,34 +151,4 @@ impl Drop for Child<'_> {
     fn drop(&mut self) {
         _ = self.end();
     }
-}
-
-/// Sets the child up between fork and exec, which is the only moment when it cannot yet have started another.
-///
-/// It gets a session of its own, away from our terminal. It adopts its orphaned descendants, so that they stay in the
-/// tree that is measured. And it is killed when the thread that started it dies.
-#[allow(unsafe_code)]
-fn confine(command: &mut Command, backstop: Backstop) {
-    let wanted = [(Resource::Cpu, backstop.cpu_seconds), (Resource::Fsize, backstop.file_bytes), (Resource::Core, 0)];
-    let limits = wanted.map(|(resource, most)| {
-        let most = Some(most.min(system::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        (resource, Rlimit { current: most, maximum: most })
-    });
-    let clear_all = libc::PR_CAP_AMBIENT_CLEAR_ALL as libc::c_ulong;
-    let set_up = move || {
-        system::setsid()?;
-        // Some emulators lack these two, and the child's process group is still ended without them.
-        _ = system::set_child_subreaper(Some(system::getpid()));
-        _ = system::set_parent_process_death_signal(Some(Signal::KILL));
-        for (resource, limit) in limits {
-            system::setrlimit(resource, limit)?;
-        }
-        // SAFETY: this installs no code. It keeps the child from inheriting that we ignore the signal.
-        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_DFL) };
-        // SAFETY: the call takes no pointer. It drops the capabilities that a service may have been started with.
-        unsafe { libc::prctl(libc::PR_CAP_AMBIENT, clear_all, 0_usize, 0_usize, 0_usize) };
-        Ok(())
-    };
-    // SAFETY: `set_up` only makes system calls. It neither allocates nor takes a lock.
-    unsafe { command.pre_exec(set_up) };
 }

@@ -40,12 +40,12 @@ pub fn session(pid: Pid) -> Option<u64> {
 /// Returns the tree's usage, and its process groups.
 ///
 /// A parent's figures include the children that it has reaped. It is read before them, so none is counted twice.
-pub fn measure(root: Pid) -> (Usage, Vec<Pid>) {
-    let (mut usage, mut groups) = (Usage::default(), Vec::new());
-    for pid in tree(root) {
+pub fn measure(root: Pid, memory_limit: u64) -> (Usage, Vec<Pid>) {
+    let (mut usage, mut groups, tree) = (Usage::default(), Vec::new(), tree(root));
+    for &pid in &tree {
         let folder = PathBuf::from(format!("/proc/{pid}"));
         let Some(stat) = Stat::read(&folder) else { continue };
-        usage.cpu += Duration::from_millis(stat.cpu_ticks * 1000 / clock_ticks_per_second());
+        usage.cpu += stat.cpu();
         if stat.state == 'Z' && stat.threads == 1 {
             continue;
         }
@@ -53,38 +53,77 @@ pub fn measure(root: Pid) -> (Usage, Vec<Pid>) {
         usage.threads += stat.threads as usize;
         usage.memory_bytes += resident_bytes(&folder);
         usage.written_bytes += figures(&folder, "io", &["wchar", "write_bytes"]).into_iter().max().unwrap_or(0);
-        usage.is_busy = usage.is_busy || threads(pid).any(|thread| is_busy(&thread));
+        for state in threads(pid).filter_map(|thread| Some(Stat::read(&thread)?.state)) {
+            usage.is_busy |= state == 'R';
+            usage.waits_for_disk |= state == 'D';
+        }
         groups.extend(stat.group.filter(|group| !groups.contains(group)));
     }
+    if usage.memory_bytes > memory_limit && usage.processes > 1 {
+        usage.memory_bytes = with_shared_pages_once(&tree);
+    }
     (usage, groups)
+}
+
+pub fn cpu(pid: Pid) -> Duration {
+    Stat::read(Path::new(&format!("/proc/{pid}"))).map(|stat| stat.cpu()).unwrap_or_default()
+}
+
+/// This walks every page table, so it is asked only when the quick sum is past the limit.
+fn with_shared_pages_once(tree: &[Pid]) -> u64 {
+    let (mut bytes, mut seen) = (0, Vec::new());
+    for folder in tree.iter().map(|pid| PathBuf::from(format!("/proc/{pid}"))) {
+        match figures(&folder, "smaps_rollup", &["Rss", "Pss_Anon", "Pss_Shmem", "Anonymous"])[..] {
+            // Between `vfork` and `exec`, as in `system`, two processes are one memory, and each claims all of it.
+            [all, share, _, own] if share == own && seen.contains(&(all, own)) => {}
+            [all, share, shared, own] => {
+                seen.push((all, own));
+                bytes += (share + shared) << 10;
+            }
+            _ => bytes += resident_bytes(&folder),
+        }
+    }
+    bytes
 }
 
 /// Tells when a tree of processes waits for input.
 pub struct InputWatch {
     root: Pid,
-    /// The thread that last read a pipe. It is asked first, so that the usual answer takes a single read.
+    /// Its standard input, as a link in /proc names it.
+    pipe: PathBuf,
+    /// The thread that last read it. It is asked first, so that the usual answer is quick.
     reader: PathBuf,
 }
 
 impl InputWatch {
-    pub fn new(root: Pid) -> Self {
-        Self { root, reader: format!("/proc/{root}").into() }
+    pub fn new(root: Pid, pipe_inode: u64) -> Self {
+        Self { root, pipe: format!("pipe:[{pipe_inode}]").into(), reader: format!("/proc/{root}").into() }
     }
 
-    /// Whether the innermost process waits to read a pipe, or no thread in the tree has anything to do.
-    ///
-    /// The processes around it are shells or a sandbox.
-    pub fn is_waiting(&mut self) -> bool {
-        let reads_pipe = |thread: &Path| read(thread, "wchan").is_some_and(|function| function.contains("pipe_read"));
-        if reads_pipe(&self.reader) {
+    /// In a dialogue, it waits if one thread is blocked on the input and no other has anything to do. Otherwise either
+    /// is enough, since a line that comes early does little harm.
+    pub fn is_waiting(&mut self, is_dialogue: bool) -> bool {
+        let mut is_reading = self.is_reading(&self.reader);
+        if is_reading && !is_dialogue {
             return true;
         }
-        let tree = tree(self.root);
-        if let Some(reader) = tree.last().and_then(|&innermost| threads(innermost).find(|thread| reads_pipe(thread))) {
-            self.reader = reader;
-            return true;
+        let threads: Vec<PathBuf> = tree(self.root).into_iter().flat_map(threads).collect();
+        if !is_reading && let Some(reader) = threads.iter().find(|thread| self.is_reading(thread)) {
+            (self.reader, is_reading) = (reader.clone(), true);
         }
-        !tree.into_iter().flat_map(threads).any(|thread| is_busy(&thread))
+        let is_idle = || !threads.iter().any(|thread| is_busy(thread));
+        if is_dialogue { is_reading && is_idle() } else { is_reading || is_idle() }
+    }
+
+    fn is_reading(&self, thread: &Path) -> bool {
+        let Some(call) = read(thread, "syscall") else {
+            return read(thread, "wchan").is_some_and(|function| function.contains("pipe_read"));
+        };
+        let mut fields = call.split(' ');
+        let number = fields.next().and_then(|number| number.parse().ok());
+        let descriptor = fields.next().and_then(|first| u32::from_str_radix(first.trim_start_matches("0x"), 16).ok());
+        matches!(number, Some(libc::SYS_read | libc::SYS_readv))
+            && descriptor.and_then(|fd| thread.join(format!("fd/{fd}")).read_link().ok()).as_ref() == Some(&self.pipe)
     }
 }
 
@@ -98,6 +137,10 @@ struct Stat {
 }
 
 impl Stat {
+    fn cpu(&self) -> Duration {
+        Duration::from_millis(self.cpu_ticks * 1000 / clock_ticks_per_second())
+    }
+
     fn read(folder: &Path) -> Option<Self> {
         let line = read(folder, "stat")?;
         // The second field is the program's name, which may hold spaces and brackets.

@@ -29,6 +29,12 @@ pub fn spawn(mut command: Command) -> io::Result<Child> {
     Ok(child)
 }
 
+/// For a child of our own, which stays in our session and so is never taken for an orphan.
+pub fn spawn_helper(command: &mut Command) -> io::Result<Child> {
+    let _starting = STARTING.read();
+    command.spawn()
+}
+
 /// To be called between writing a program and running it.
 ///
 /// A child that another thread is starting briefly shares our open files, and a file that is open for writing cannot

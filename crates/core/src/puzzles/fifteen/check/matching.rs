@@ -1,9 +1,11 @@
 //! Deciding which boards of an answer are scored, and which boards it lacks.
 
+use std::collections::HashSet;
+
 use super::Marking;
 use super::compare::Answered;
 use crate::budget::{Budget, OutOfTime};
-use crate::puzzle::Conflict;
+use crate::puzzle::{Conflict, MAX_PART_RESULTS};
 use crate::puzzles::fifteen::board::{Board, Boards, USUAL_SIDE};
 use crate::puzzles::fifteen::board_index::BoardIndex;
 use crate::puzzles::fifteen::printed::{LoneNumber, PrintedBoard};
@@ -144,13 +146,21 @@ impl Marking<'_> {
         let mut earlier = Answers::new(if do_runs_overlap { &[] } else { &answer.earlier_boards }, self.terms.budget)?;
         let mut broken = answer.boards.iter().filter_map(|printed| printed.board().err());
         let (mut asked, end) = (Vec::new(), self.text.end());
+        // A board that was copied wrongly is none of the 15-File's, and is where the finding must point.
+        let set: HashSet<u32> =
+            problem.iter().flat_map(Boards::iter).take(MAX_PART_RESULTS).map(|board| board.fingerprint()).collect();
+        let mut garbled = answer
+            .boards
+            .iter()
+            .filter(|printed| printed.board().ok().is_none_or(|board| !set.contains(&board.fingerprint())));
         for (index, board) in problem.iter().flat_map(Boards::iter).enumerate() {
             self.comparer.poll(board)?;
             if let Some(answered) = answers.take_next(board).or_else(|| earlier.take_last(board)) {
                 asked.push(answered);
                 continue;
             }
-            self.lose_boards(1, board.side, || missing_board(index, board).at(end));
+            let place = garbled.next().filter(|_| index < MAX_PART_RESULTS).map_or(end, PrintedBoard::first_row);
+            self.lose_boards(1, board.side, || missing_board(index, board).at(place));
             if let Some(fault) = broken.next() {
                 self.judgement.find(|| fault.clone());
             }

@@ -78,6 +78,9 @@ pub fn judge(
         }
     }
     judgement.notes.extend(wins.iter().filter_map(Wins::note));
+    if maps.len() == 1 {
+        judgement.observations = notes::observations(&wins);
+    }
     judgement.score = Some(score);
     judgement.summary = format!("{score} runs right");
     judgement.details = json!({ "right": score.right, "of": score.of });

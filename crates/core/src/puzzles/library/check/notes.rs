@@ -1,5 +1,6 @@
 //! Remarks on right walks. None of them changes a verdict.
 
+use crate::puzzle::Observation;
 use crate::puzzles::library::answer::ReportedRun;
 use crate::puzzles::library::map::{Cell, Map};
 use crate::puzzles::library::shortest;
@@ -8,6 +9,7 @@ use crate::text::counted;
 /// Only the runs on so many maps get notes of their own.
 const NOTED_MAPS: usize = 10;
 const LONG_WALK_FACTOR: usize = 3;
+const AIMLESS_WALK_FACTOR: usize = 8;
 /// A nearer book is often hit by luck.
 const FAR_BOOK_STEPS: usize = 3;
 /// So many far books are needed for a note, and no more than so many are looked at.
@@ -20,6 +22,8 @@ pub struct Wins {
     far_books: usize,
     /// Those to which it took a shortest way.
     straight: usize,
+    /// The path of the latest win, and whether it was many times the shortest.
+    latest: Option<(Vec<Cell>, bool)>,
 }
 
 impl Wins {
@@ -45,6 +49,7 @@ impl Wins {
             return Vec::new();
         }
         let moves = path.len() - 1;
+        self.latest = Some((path.to_vec(), moves > AIMLESS_WALK_FACTOR * shortest));
         let remark = if moves > LONG_WALK_FACTOR * shortest {
             " That is over three times as long, which is allowed."
         } else {
@@ -57,7 +62,7 @@ impl Wins {
 
     /// A note if nearly every walk goes straight to the book.
     pub fn note(&self) -> Option<String> {
-        let Self { name, far_books, straight } = self;
+        let Self { name, far_books, straight, .. } = self;
         (*far_books >= FAR_BOOKS.start && 10 * straight >= 9 * far_books).then(|| {
             format!(
                 "{name} goes straight to a distant book on {straight} of {far_books} maps, though Harry cannot see it. \
@@ -65,4 +70,21 @@ impl Wins {
             )
         })
     }
+}
+
+/// On one map's wins by backtracking and by the other algorithm.
+pub fn observations(wins: &[Wins; 2]) -> Vec<Observation> {
+    let mut all = Vec::new();
+    for (wins, name) in wins.iter().zip(["backtracking", "the second algorithm"]) {
+        let Some((_, is_aimless)) = wins.latest else { continue };
+        all.extend((wins.far_books > 0).then(|| Observation {
+            what: format!("{name} walks straight to the book, which Harry cannot see"),
+            is_seen: wins.straight > 0,
+        }));
+        all.push(Observation { what: format!("{name} walks many times the shortest way"), is_seen: is_aimless });
+    }
+    if let [Some(one), Some(other)] = wins.each_ref().map(|wins| wins.latest.as_ref()) {
+        all.push(Observation { what: "both algorithms take the very same path".to_owned(), is_seen: one == other });
+    }
+    all
 }
