@@ -22,7 +22,7 @@ ls -d hw/submissions/* | xargs -P "$(nproc)" -I{} sh -c '
 "#;
 
 pub fn class(bench: &Bench) {
-    bench.put("hw/assignment.toml", "[programs.pets]\nkind = 'catmouse'\ncases = 40\n");
+    bench.put("hw/assignment.toml", "[programs.pets]\nkind = 'catmouse'\ncases = 40\nseed = 1\n");
     bench.put("loop.sh", PLAIN_LOOP);
     bench.time(&format!("puzzledrop generate {CLASS_SUITE} --suite -o suite"));
     let hand_in = |id: usize| bench.put(&format!("hw/submissions/s{id}/main.c"), format!("{PETS}// {id}\n"));

@@ -80,6 +80,9 @@ pub fn grade(
     })?;
     let mut book = Gradebook::new(class, students, decisions.all, history.followed_by(assignment, decisions.all, seed));
     book.warnings.extend(rules::warning(class));
+    if book.history.withdrawn.iter().any(|decision| !history.withdrawn.contains(decision)) {
+        book.warnings.push(Warning::notice("A decision has vanished from the overrides. It is kept in withdrawn.csv."));
+    }
     for part in assignment.parts.problems() {
         if part.set().is_some_and(|set| set.is_unsolvable(resources.cache, resources.budget)) {
             book.warnings.push(Warning::notice(format!("The problem {} has no solution.", part.name)));

@@ -1,6 +1,8 @@
 //! Building and testing students' programs.
 
 mod building;
+#[cfg(target_os = "linux")]
+mod calling;
 // Programs are graded only on Linux, and an export holds a program for Linux.
 #[cfg(target_os = "linux")]
 mod class;

@@ -49,7 +49,8 @@ pub static FAMILIES: [Family; 11] = [
                 .iter()
                 .any(|&cell| is_on_diagonal(cell, map.cloak, map.exit) || is_on_diagonal(cell, map.book, map.exit))
         };
-        case(rng, budget, |map| is_in_the_way(map) && !Floor::of(map).wins_without_cloak(map) && is_winnable(map))
+        let takes_the_cloak = |map: &Map| shortest::route(map).is_some_and(|route| route.contains(&map.cloak));
+        case(rng, budget, |map| is_in_the_way(map) && takes_the_cloak(map))
     }),
     family("book-before-cloak", "The book is nearer than the cloak, which the way out needs.", |_, rng, budget| {
         case(rng, budget, |map| {
