@@ -16,6 +16,7 @@ pub mod results;
 pub mod sandbox;
 pub mod search;
 pub mod settings;
+pub mod tokens;
 pub mod trial;
 
 pub use program::{Caution, Freedom, Program};

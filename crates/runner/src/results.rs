@@ -1,6 +1,7 @@
 //! How a program did on a suite.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use puzzledrop_core::job::suite::{Case, FamilyLabel, Suite};
 use puzzledrop_core::puzzle::{Convention, Observation, Verdict, fingerprint};
@@ -22,6 +23,8 @@ pub struct CaseMark {
     pub code: Option<String>,
     pub observations: Vec<Observation>,
     pub remark: Option<Remark>,
+    pub cpu: Duration,
+    pub memory_bytes: u64,
 }
 
 impl CaseMark {
@@ -41,6 +44,8 @@ impl CaseMark {
                 .flat_map(|(checked, _)| checked.judgement.observations.clone())
                 .collect(),
             remark: result.remark,
+            cpu: result.cpu,
+            memory_bytes: result.memory_bytes,
         }
     }
 

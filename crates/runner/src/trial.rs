@@ -192,7 +192,12 @@ impl<'t> Trial<'t> {
                 let (valid, usual) = self.usual_speech(&start, budget)?;
                 self.examiner(valid, budget)?.assess_refusal(start(case)?, usual, &self.call, &limits)
             }
-            examiner => examiner?.assess(start(case)?, &self.call, &limits),
+            examiner => match examiner?.assess(start(case)?, &self.call, &limits)? {
+                blank if blank.is_blank() && self.kind.about().testing.asks_for_error_message => {
+                    Ok(blank.with_refusal_told(&self.usual_speech(&start, budget)?.1))
+                }
+                result => Ok(result),
+            },
         };
         // A run that we cut short must not be taken for the program's failure.
         budget.check().map_err(|_| CaseError::Interrupted)?;

@@ -16,8 +16,8 @@ use puzzledrop_files::platform::shown;
 
 pub use self::language::Language;
 pub use self::python::is_package;
-pub use self::sources::{MOST_BYTES, MOST_FILES, copy_sources, is_source, is_tool_folder};
-pub(crate) use self::sources::{Sources, folder_of, has_extension, is_code};
+pub use self::sources::{MOST_BYTES, MOST_FILES, copy_sources, is_code, is_source, is_tool_folder};
+pub(crate) use self::sources::{Sources, folder_of, has_extension};
 use self::sources::{argument, defines_main};
 use crate::command::executable;
 use crate::launcher::Launcher;

@@ -8,6 +8,7 @@ use puzzledrop_files::platform::shown;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Language, native};
+use crate::tokens::{Token, tokens};
 
 pub const MOST_FILES: usize = 10_000;
 pub const MOST_BYTES: u64 = 256 << 20;
@@ -123,13 +124,7 @@ pub fn argument(file: &Path) -> String {
 
 /// Whether C, C++ or Java source defines `main`. It is known by its return type, outside comments.
 pub fn defines_main(source: &str) -> bool {
-    let blocks = source.split("/*").enumerate();
-    let outside =
-        blocks.map(|(index, part)| if index == 0 { part } else { part.split_once("*/").map_or("", |(_, rest)| rest) });
-    let lines = outside.flat_map(str::lines).map(|line| line.split("//").next().unwrap_or_default());
-    let words: Vec<&str> = lines
-        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .filter(|word| !word.is_empty())
-        .collect();
+    let words: Vec<&str> =
+        tokens(source, false).filter(|&(token, _)| token == Token::Word).map(|(_, word)| word).collect();
     words.windows(2).any(|pair| matches!(pair, ["int" | "void" | "auto", "main" | "_tmain"]))
 }

@@ -12,6 +12,7 @@
 #ifdef __cplusplus
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <iostream>
 #include <limits>
 #include <memory>
@@ -66,4 +67,14 @@ template <size_t room, typename... Values> int sprintf_s(char (&to)[room], const
 #define Sleep(milliseconds) ((void)0)
 #define _CrtSetDbgFlag(flags) ((void)0)
 #define _CrtDumpMemoryLeaks() ((void)0)
+#define _CrtSetReportMode(report, mode) ((void)0)
+#define _CrtSetReportFile(report, file) ((void)0)
+#define _CrtSetBreakAlloc(number) ((void)0)
+#define _ASSERT(condition) ((void)0)
+#define _ASSERTE(condition) ((void)0)
+#define SetConsoleTextAttribute(...) ((void)0)
+#define SetConsoleTitle(title) ((void)0)
+#define SetConsoleOutputCP(page) ((void)0)
+#define GetStdHandle(which) NULL
+typedef void *HANDLE;
 #endif

@@ -56,15 +56,21 @@ impl Examiner<'_> {
         }
     }
 
-    /// The whole text, unless one of its `parts` is better. Of equals, the first counts.
+    /// The whole text, unless one of its `parts` is better.
     fn best<'t>(&self, whole: &'t [u8], parts: impl Iterator<Item = &'t [u8]>) -> Result<Judged<'t>, CaseError> {
         let mut best = self.judge(whole)?;
+        let faults = |judged: &Judged| {
+            judged.checked.judgement.score.map_or(usize::MAX, |_| judged.checked.judgement.findings.len())
+        };
         for part in parts.filter(|part| part.len() < whole.len() && !part.trim_ascii().is_empty()) {
             if best.checked.judgement.verdict().is_right() {
                 break;
             }
             let judged = self.judge(part)?;
-            if judged.rank() > best.rank() {
+            // An answer that is cut short would be blamed for what it lacks, and not for its real fault.
+            let is_more_of_it =
+                best.text.len() < whole.len() && part.starts_with(best.text) && faults(&judged) <= faults(&best);
+            if judged.rank() > best.rank() || (judged.rank() == best.rank() && is_more_of_it) {
                 best = judged;
             }
         }
@@ -101,14 +107,21 @@ impl Examiner<'_> {
             None => (text.to_vec(), Vec::new()),
         };
         // What becomes of the program's own problems afterwards says nothing about this one.
-        let ending = if call.first_answer && is_about { Ending::Exited(0) } else { finished.ending };
+        let ending = if call.first_answer && (is_about || finished.ending == Ending::TooMuchOutput) {
+            Ending::Exited(0)
+        } else {
+            finished.ending
+        };
         let stderr = finished.stderr.clone();
+        let (cpu, memory_bytes) = (finished.cpu, finished.memory_bytes);
         let result = |outcome, message| CaseResult {
             output,
             printed,
             stderr,
             remark,
             is_about,
+            cpu,
+            memory_bytes,
             ..CaseResult::bare(outcome, message)
         };
         if let Some((outcome, message)) = failure::explain(ending, verdict, &finished.stderr, limits) {

@@ -12,6 +12,7 @@ mod scratch;
 mod tests;
 
 use std::io;
+use std::time::Duration;
 
 use puzzledrop_core::job::{Checked, Document};
 use puzzledrop_core::puzzle::{Verdict, display_as_serialized};
@@ -57,6 +58,8 @@ pub struct CaseResult {
     /// Whether the output tries to solve this problem, rightly or not.
     pub is_about: bool,
     pub remark: Option<Remark>,
+    pub cpu: Duration,
+    pub memory_bytes: u64,
 }
 
 /// Something about a case that its outcome does not show.
@@ -70,7 +73,19 @@ pub enum Remark {
 impl CaseResult {
     fn bare(outcome: Outcome, message: String) -> Self {
         let [output, printed, stderr] = [const { Vec::new() }; 3];
-        Self { outcome, message, code: None, output, printed, stderr, checked: None, is_about: false, remark: None }
+        Self {
+            outcome,
+            message,
+            code: None,
+            output,
+            printed,
+            stderr,
+            checked: None,
+            is_about: false,
+            remark: None,
+            cpu: Duration::ZERO,
+            memory_bytes: 0,
+        }
     }
 }
 

@@ -1,10 +1,13 @@
 //! Judging what a program does with invalid input: it must print a message, and report no run.
 
 use puzzledrop_core::puzzle::Verdict;
+use puzzledrop_core::text::to_string;
 
 use super::{CaseError, CaseResult, Examiner, Outcome, Run, failure};
 use crate::call::Call;
+use crate::excerpt::shortened;
 use crate::process::{Ending, Limits};
+use crate::search::is_complaint;
 
 /// How Python, Java and C++ begin to tell of an exception that the program did not catch.
 const TRACES: [&str; 3] = ["Traceback (most recent", "Exception in thread", "terminate called"];
@@ -27,6 +30,24 @@ impl Run {
 
 fn letters(text: &str) -> String {
     text.chars().filter(|character| character.is_alphabetic()).collect()
+}
+
+impl CaseResult {
+    /// Whether the output holds nothing like an answer.
+    pub fn is_blank(&self) -> bool {
+        self.outcome == Outcome::Judged(Verdict::Unreadable)
+            && self.checked.as_ref().is_some_and(|(checked, _)| !checked.is_attempt())
+    }
+
+    /// An error message for a valid problem is no doubt about what the program meant, but a wrong answer.
+    pub fn with_refusal_told(self, usual_speech: &str) -> Self {
+        let (said, usual) =
+            (to_string([&self.output[..], &self.printed, &self.stderr].join(&b'\n')), letters(usual_speech));
+        let is_refusal = |line: &&str| is_complaint(line) && !usual.contains(&letters(line));
+        let Some(line) = said.lines().find(is_refusal) else { return self };
+        let message = format!("the input is valid, but the program refuses it: {}", shortened(line));
+        Self { outcome: Outcome::Judged(Verdict::Wrong), message, code: None, checked: None, ..self }
+    }
 }
 
 impl Examiner<'_> {

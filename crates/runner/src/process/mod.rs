@@ -105,8 +105,10 @@ pub struct Finished {
     pub stderr: Vec<u8>,
     /// How much of `stdout` there was when each key was typed.
     pub pauses: Vec<usize>,
-    /// The CPU time that it used, and the time that it idled.
-    pub cost: Duration,
+    pub cpu: Duration,
+    pub idle: Duration,
+    /// The most that any sample showed.
+    pub memory_bytes: u64,
 }
 
 impl Finished {
@@ -166,8 +168,8 @@ pub(crate) fn run(
     };
     output.stdout.truncate(usize::try_from(limits.output_bytes).unwrap_or(usize::MAX));
     keep_ends(&mut output.stderr);
-    let (stderr, cost) = (without_java_notice(output.stderr), cpu + meter.idle);
-    Ok(Finished { ending, stdout: output.stdout, stderr, pauses: output.pauses, cost })
+    let (stderr, Meter { idle, memory_bytes, .. }) = (without_java_notice(output.stderr), meter);
+    Ok(Finished { ending, stdout: output.stdout, stderr, pauses: output.pauses, cpu, idle, memory_bytes })
 }
 
 /// C keeps its prompts and its answer in a buffer while its output is no terminal, unless `stdbuf` tells it not to.
@@ -210,12 +212,13 @@ struct Meter<'l> {
     sampled: Instant,
     cpu: Duration,
     idle: Duration,
+    memory_bytes: u64,
 }
 
 impl<'l> Meter<'l> {
     fn new(limits: &'l Limits, folder: &'l Path) -> Self {
         let [cpu, idle] = [Duration::ZERO; 2];
-        Self { limits, folder, samples: 0, sampled: Instant::now(), cpu, idle }
+        Self { limits, folder, samples: 0, sampled: Instant::now(), cpu, idle, memory_bytes: 0 }
     }
 
     fn record(&mut self, usage: &Usage) -> Option<Ending> {
@@ -226,7 +229,7 @@ impl<'l> Meter<'l> {
         if !usage.is_busy && usage.cpu <= self.cpu {
             self.idle += if usage.waits_for_disk { gap / DISK_ALLOWANCE } else { gap };
         }
-        self.cpu = self.cpu.max(usage.cpu);
+        (self.cpu, self.memory_bytes) = (self.cpu.max(usage.cpu), self.memory_bytes.max(usage.memory_bytes));
 
         if usage.processes > MAX_PROCESSES || usage.threads > MAX_THREADS {
             Some(Ending::TooManyProcesses)

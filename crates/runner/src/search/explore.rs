@@ -11,7 +11,7 @@ use super::places::Places;
 use super::probing::{Find, Prober, Sighting, Spent};
 use super::replies::{Prompt, Reply, Stage, arguments_from_usage};
 use crate::call::{Call, IN, LINES, PROBLEM, USUAL_INPUT, USUAL_OUTPUT};
-use crate::case::CaseError;
+use crate::case::{CaseError, Run};
 use crate::process::Ending;
 use crate::program::Freedom;
 
@@ -165,7 +165,9 @@ impl<'e, 'p> Explorer<'e, 'p> {
     /// Returns whether the step is the best so far.
     fn consider(&mut self, step: &Step, Sighting { answer, run, .. }: &Sighting) -> Result<bool, CaseError> {
         const A_LITTLE: f64 = 1e-6;
-        let Some(output) = answer.clone() else { return Ok(false) };
+        let Some(output) = answer.clone().filter(|_| !self.confuses_lines_and_constants(step, run)) else {
+            return Ok(false);
+        };
         let names_input =
             self.prober.trial.runner.program.command.iter().chain(&step.call.arguments).any(|word| word.contains(IN));
         let mut inputs = step.call.inputs.clone();
@@ -184,6 +186,30 @@ impl<'e, 'p> Explorer<'e, 'p> {
         }
         self.best = find.or(self.best.take());
         Ok(is_better)
+    }
+
+    /// Whether a key is right only for this probe: a constant where a line of the problem belongs, or the other way
+    /// round. The step is then tried with each such key exchanged.
+    fn confuses_lines_and_constants(&mut self, step: &Step, run: &Run) -> bool {
+        let (keys, lines) =
+            (step.call.keys(), self.prober.probes[0].text.lines().map(str::to_owned).collect::<Vec<_>>());
+        let has = |name: &str| keys.iter().any(|key| key == name);
+        if has(PROBLEM)
+            || !has(LINES[0]) && !has(LINES[1])
+            || (lines.len() == LINES.len() && LINES.into_iter().all(has))
+        {
+            return false;
+        }
+        for (name, line) in LINES.into_iter().zip(&lines) {
+            let (old, new) = if run.read.is_empty() && !has(name) { (&**line, name) } else { (name, &**line) };
+            for place in (0..keys.len()).filter(|&place| keys[place] == old && line.len() == 1) {
+                let mut keys = keys.clone();
+                new.clone_into(&mut keys[place]);
+                self.push(Step { call: step.call.with_keys(&keys), penalty: URGENT, is_variant: true, ..step.clone() });
+            }
+        }
+        // A program may ask for a size or a count that the first line of its file gives too.
+        run.read.is_empty() || lines[0].len() == 1 && self.prober.side().is_some()
     }
 
     fn follow_prompt(&mut self, step: &Step, keys: &[String], screen: &str) {

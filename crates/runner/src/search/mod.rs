@@ -16,7 +16,8 @@ use self::explore::Explorer;
 use self::places::Places;
 use self::probing::{Find, Prober};
 pub use self::record::Recorder;
-use crate::call::{Call, LINES};
+pub(crate) use self::replies::is_complaint;
+use crate::call::{Call, LINES, PROBLEM};
 use crate::case::CaseError;
 use crate::excerpt::abridged;
 use crate::program::Freedom;
@@ -87,19 +88,24 @@ fn simplified(prober: &mut Prober, mut best: Find) -> Result<Find, CaseError> {
     if best.call == prober.trial.call {
         return Ok(best);
     }
-    let lines: Vec<String> = prober.probes[0].text.lines().map(str::to_owned).collect();
+    let second_line = prober.probes[0].text.lines().nth(1).map(str::to_owned);
     for place in (0..best.call.keys().len()).rev() {
-        let keys = best.call.keys();
-        let types_lines = keys.iter().any(|key| LINES.contains(&key.as_str()));
-        let line = LINES
-            .iter()
-            .zip(&lines)
-            .find(|&(name, line)| types_lines && *line == keys[place] && !keys.iter().any(|key| key == name));
-        let mut changed = keys.clone();
-        changed.splice(place..=place, line.map(|(&name, _)| name.to_owned()));
+        let mut keys = best.call.keys();
+        if Some(&keys[place]) == second_line.as_ref() && keys.iter().any(|key| key == PROBLEM) {
+            let as_lines = |(at, key): (usize, &String)| match key.as_str() {
+                _ if at == place => LINES[1].to_owned(),
+                PROBLEM => LINES[0].to_owned(),
+                _ => key.clone(),
+            };
+            let lines: Vec<String> = keys.iter().enumerate().map(as_lines).collect();
+            if let Some(find) = prober.confirm(&best.call.with_keys(&lines), best.score)? {
+                best = find;
+                continue;
+            }
+        }
         // A line may change nothing in the probes' answers, but it is part of the problem.
-        if !LINES.contains(&keys[place].as_str()) {
-            best = prober.confirm(&best.call.with_keys(&changed), best.score)?.unwrap_or(best);
+        if !LINES.contains(&keys.remove(place).as_str()) {
+            best = prober.confirm(&best.call.with_keys(&keys), best.score)?.unwrap_or(best);
         }
     }
     if !best.call.has_standard_form() {

@@ -10,16 +10,12 @@ use super::pattern;
 use crate::build::{Sources, folder_of, has_extension, is_code};
 use crate::call::USUAL_INPUT;
 use crate::settings::InnerPath;
+use crate::tokens::{Token, tokens};
 
 const MOST_PLACES: usize = 80;
 const MOST_FOLDERS: usize = 8;
 const DATA_EXTENSIONS: [&str; 6] = ["txt", "in", "dat", "data", "inp", "text"];
 
-/// Comments are matched too, so that the quotes in them are not taken for strings.
-static C_TOKENS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"//.*|/\*(?s:.*?)\*/|#\s*include.*|'(?:\\.|[^'\\])'|"((?:\\.|[^"\\\n])*)""#));
-static PYTHON_TOKENS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"#.*|"""(?s:.*?)"""|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'"#));
 static PLAIN_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w./\\-]+( [\w./\\-]+)?$"));
 
 pub struct Places {
@@ -68,10 +64,10 @@ impl Places {
 }
 
 fn strings_in(source: &str, is_python: bool) -> Vec<String> {
-    let tokens = if is_python { &PYTHON_TOKENS } else { &C_TOKENS };
-    let strings = tokens.captures_iter(source).filter_map(|found| found.get(1).or(found.get(2)));
-    let is_text = |string: &&str| !string.replace(r"\\", "").contains(r"\n");
-    strings.map(|string| string.as_str()).filter(is_text).map(|string| string.replace(r"\\", r"\")).collect()
+    let strings = tokens(source, is_python).filter(|&(token, _)| token == Token::Text);
+    let strings = strings.map(|(_, text)| text.trim_matches(['"', '\'']));
+    let is_one_line = |string: &&str| !string.replace(r"\\", "").contains(r"\n");
+    strings.filter(is_one_line).map(|string| string.replace(r"\\", r"\")).collect()
 }
 
 fn first_distinct(paths: impl Iterator<Item = PathBuf>, most: usize) -> Vec<PathBuf> {

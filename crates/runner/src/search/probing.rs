@@ -85,7 +85,7 @@ impl<'p> Prober<'p> {
         let run = crowd::reliably(|| runner.run(&order, self.budget), |_| true);
         let run = run.map_err(|cause| CaseError::of(cause, order.command))?;
         self.spent.runs += 1;
-        self.spent.time += run.finished.cost;
+        self.spent.time += run.finished.cpu + run.finished.idle;
         self.spent.time_outs += usize::from(matches!(run.finished.ending, Ending::TimedOut | Ending::Stalled));
         Ok(run)
     }

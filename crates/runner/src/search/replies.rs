@@ -5,12 +5,19 @@ use crate::call::{LINES, PROBLEM, USUAL_INPUT, USUAL_OUTPUT};
 
 /// A menu is looked for in so many of a screen's last lines.
 const MENU_LINES: usize = 30;
+const MOST_DIGITS: usize = 3;
 const SIZE_STEMS: [&str; 8] = ["size", "dimension", "side", "row", "column", "width", "height", "partial"];
 const COUNT_STEMS: [&str; 7] = ["many", "number", "amount", "integer", "count", "digit", "value"];
 const FILE_STEMS: [&str; 4] = ["file", "path", "name", "txt"];
 const OUTPUT_STEMS: [&str; 8] = ["sav", "out", "writ", "solution", "result", "dest", "export", "answer"];
 const SECOND_LINE_STEMS: [&str; 5] = ["scenario", "variant", "perception", "vision", "mode"];
-const COMPLAINT_STEMS: [&str; 8] = ["invalid", "error", "wrong", "incorrect", "unable", "cannot", "couldn", "fail"];
+const COMPLAINT_STEMS: [&str; 10] =
+    ["invalid", "error", "wrong", "incorrect", "illegal", "unable", "cannot", "couldn", "fail", "bad"];
+
+pub fn is_complaint(line: &str) -> bool {
+    mentions(line, &COMPLAINT_STEMS)
+        || ["not valid", "try again"].iter().any(|words| line.to_lowercase().contains(words))
+}
 
 /// How far a dialogue has come.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -57,8 +64,7 @@ impl Prompt<'_> {
         replies.retain(|reply| seen.insert(reply.key.clone()));
         // Where nothing is plainly wanted, the best that there is must be followed all the same.
         let least = replies.first().map_or(0, |best| best.penalty.min(2));
-        let has_complained =
-            !self.keys.is_empty() && lines.first().is_some_and(|line| mentions(line, &COMPLAINT_STEMS));
+        let has_complained = !self.keys.is_empty() && lines.first().is_some_and(|line| is_complaint(line));
         replies.iter_mut().for_each(|reply| reply.penalty += 4 * i32::from(has_complained) - least);
         replies
     }
@@ -113,6 +119,11 @@ impl Prompt<'_> {
         if !has_typed(LINES[1]) && (has_typed(LINES[0]) || asks(&SECOND_LINE_STEMS)) {
             offer(LINES[1], -3);
         }
+        // A digit in a question is often a key that no mark sets off, and 0 its opposite.
+        let digits = question
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| word.len() == 1 && word.starts_with(char::is_numeric));
+        digits.take(MOST_DIGITS).flat_map(|digit| [digit, "0"]).for_each(|key| offer(key, 2));
         let asks_number = asks(&SIZE_STEMS) || asks(&COUNT_STEMS);
         if asks(&FILE_STEMS) || (!asks_number && (is_saving || self.last_intent == Intent::Load)) {
             let bare_first = i32::from(asks(&["without", "extension", "exclud"]));
