@@ -14,6 +14,7 @@ mod log;
 mod outbox;
 mod pages;
 mod results;
+mod review;
 mod sheets;
 
 /// It is faster than glibc's allocator and musl's; see docs/performance.md. Elsewhere Rust may come without a C compiler.

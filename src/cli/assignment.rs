@@ -6,9 +6,10 @@ use anyhow::{Context, Result, anyhow};
 use puzzledrop_files::platform::shown;
 use puzzledrop_files::{Folder, Inbox, InputError, RelPath};
 
-use super::Rendered;
+use super::{Options, Rendered};
 use crate::config::Settings;
 use crate::course::Setup;
+use crate::execute::Opened;
 
 pub fn with_assignment<T>(
     dir: &Path,
@@ -20,6 +21,11 @@ pub fn with_assignment<T>(
     let (name, items) = (whole.file_name().unwrap_or_default().to_string_lossy(), inbox.items(&inbox.scan(&root)));
     let folder = Folder { path: &root, name: &name, items: &items };
     work(&folder, Setup::read(&folder, settings, &puzzledrop_files::clock::budget()).map_err(stopped)?)
+}
+
+pub fn open(dir: &Path, output: Option<&Path>, options: &Options) -> Result<Opened> {
+    let opened = Opened::new(dir, output.map(Path::to_owned), options.folder_settings()?)?;
+    Ok(if output.is_none() { opened.preferring_the_daemons() } else { opened })
 }
 
 pub fn stopped(error: InputError) -> anyhow::Error {

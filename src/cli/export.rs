@@ -8,13 +8,13 @@ use puzzledrop_core::text::printable;
 use puzzledrop_files::platform::{shown, users};
 use puzzledrop_grading::{History, NoCache};
 
-use super::assignment::{stopped, with_assignment};
+use super::assignment::{open, stopped, with_assignment};
 use super::{Exit, Options, files, tell};
 use crate::course::{Course, secret_seed};
-use crate::export::{Package, gradescope, kattis};
+use crate::export::{Package, gradescope, kattis, sources};
 use crate::json::pretty;
 
-/// Pack an assignment for Gradescope, or for Kattis or DOMjudge
+/// Pack an assignment for Gradescope, for Kattis or DOMjudge, or for a tool that looks for copying
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,10 +23,10 @@ Examples:
 pub struct Args {
     /// The assignment's folder; it needs no submissions
     dir: PathBuf,
-    /// The system that will grade it
+    /// What it is for
     #[arg(long, value_name = "SYSTEM")]
     to: System,
-    /// The zip for Gradescope, or the folder for the packages
+    /// The zip for Gradescope, or else a folder
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
     /// The puzzledrop for Linux that goes into it [default: this one]
@@ -39,6 +39,8 @@ enum System {
     Gradescope,
     /// Also for DOMjudge
     Kattis,
+    /// A folder of source files for each student, for a tool that looks for copying
+    Sources,
 }
 
 /// Grade the one submission of an assignment into Gradescope's results.json
@@ -52,15 +54,19 @@ pub struct AutogradeArgs {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let binary = linux_binary(args.binary.as_deref())?;
+    let binary = if matches!(args.to, System::Sources) { Vec::new() } else { linux_binary(args.binary.as_deref())? };
     let (seed, budget) = (secret_seed(), puzzledrop_files::clock::budget());
     let package = with_assignment(&args.dir, &options.folder_settings()?, |folder, setup| match args.to {
         System::Gradescope => gradescope::package(folder, &setup, &binary, seed, &budget).map_err(stopped),
         System::Kattis => kattis::packages(&setup.assignment, &binary, seed, &budget),
+        System::Sources => {
+            let opened = open(&args.dir, None, options)?;
+            sources::package(&opened.course(&opened.scan(), &budget).map_err(stopped)?.0.class, &budget)
+        }
     })?;
     match args.to {
         System::Gradescope => write_zip(&package, &args.output)?,
-        System::Kattis => write_folders(&package, &args.output)?,
+        System::Kattis | System::Sources => write_folders(&package, &args.output)?,
     }
     package.warnings.iter().for_each(|warning| tell(&format!("warning: {}", printable(warning))));
     options.remark(&format!("Wrote {}", shown(&args.output)));

@@ -7,12 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use puzzledrop_core::text::printable;
 use puzzledrop_files::platform::shown;
-use puzzledrop_files::{Folder, Item, RelPath, clock};
+use puzzledrop_files::{Folder, Item, clock};
 
 use super::{Exit, Options, print};
 use crate::config::Settings;
-use crate::course::layout::is_assignment;
-use crate::execute::{Batch, Executor, TaskError, refuse_nesting};
+use crate::execute::{Batch, Executor, Opened, TaskError};
 use crate::log::{Logger, Verbosity};
 
 /// Grade one assignment; exit 1 if a student or a warning needs a person
@@ -33,25 +32,12 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<Exit> {
     let (settings, dir) = (Settings { overwrite: args.overwrite, ..options.folder_settings()? }, shown(&args.dir));
-    let whole = args.dir.canonicalize().with_context(|| format!("cannot open {dir}"))?;
-    if !is_assignment(|name, is_folder| {
-        whole.join(name).symlink_metadata().is_ok_and(|found| found.is_file() != is_folder)
-    }) {
-        bail!("{dir} is no assignment: it needs submissions/ or submissions.zip, and problems/ or assignment.toml");
-    }
-    if args.output.is_none() && settings.inbox.is_dir() {
-        refuse_nesting(&settings.inbox, &settings.outbox)?;
-    }
-    // Results mirror the paths below the folder that is read, so reading the parent puts them under the folder's name.
-    let input = whole.parent().filter(|_| args.output.is_none()).unwrap_or(&whole);
-    let (path, output) =
-        (RelPath::below(input, &whole).unwrap_or_default(), args.output.unwrap_or(settings.outbox.clone()));
-    refuse_nesting(&args.dir, &output)?;
-    let (executor, _lock) =
-        Executor::between(input.to_owned(), output, settings, Arc::new(Logger::new(options.verbosity())))?;
+    let Opened { settings, inbox, outbox, path, name } = Opened::new(&args.dir, args.output, settings)?;
+    let logger = Arc::new(Logger::new(options.verbosity()));
+    let (executor, _lock) = Executor::between(inbox.root().to_owned(), outbox.root().to_owned(), settings, logger)?;
 
     let listing = executor.inbox.scan(&path);
-    let (name, items) = (whole.file_name().unwrap_or_default().to_string_lossy(), executor.inbox.items(&listing));
+    let items = executor.inbox.items(&listing);
     let quiet_for = items.iter().map(Item::quiet_for).min().unwrap_or(Duration::MAX);
     std::thread::sleep(executor.settings.settle().saturating_sub(quiet_for));
     let batch = Batch { executor: &executor, budget: &clock::budget(), is_long: true };

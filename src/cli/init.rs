@@ -42,7 +42,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
 }
 
 /// Returns false if there is a file already.
-fn create(path: &Path, content: &str) -> Result<bool> {
+pub fn create(path: &Path, content: &str) -> Result<bool> {
     let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path));
     match created.and_then(|mut file| file.write_all(content.as_bytes())) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),

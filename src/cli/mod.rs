@@ -8,12 +8,15 @@ mod export;
 mod files;
 mod generate;
 mod grade;
+mod handout;
 mod init;
 mod judge;
 mod kinds;
+mod new;
 mod options;
 mod picture;
 mod record;
+mod review;
 mod run;
 mod smooth_png;
 mod solve;
@@ -87,7 +90,10 @@ enum Command {
     Test(test::Args),
     Record(record::Args),
     Crosscheck(crosscheck::Args),
+    New(new::Args),
+    Handout(handout::Args),
     Grade(grade::Args),
+    Review(review::Args),
     Export(export::Args),
     Autograde(export::AutogradeArgs),
     Judge(judge::Args),
@@ -138,6 +144,9 @@ fn dispatch(command: Command, options: &Options) -> Result<Exit> {
         Command::Record(args) => record::run(&args, options),
         Command::Crosscheck(args) => crosscheck::run(&args, options),
         Command::Grade(args) => grade::run(args, options),
+        Command::New(args) => new::run(&args, options),
+        Command::Handout(args) => handout::run(&args, options),
+        Command::Review(args) => review::run(&args, options),
         Command::Export(args) => export::run(&args, options),
         Command::Autograde(args) => export::autograde(&args, options),
         Command::Judge(args) => judge::run(&args, options),

@@ -11,7 +11,7 @@ use puzzledrop_core::puzzles::Kind;
 use puzzledrop_core::text::{printable, to_string};
 use puzzledrop_files::platform::names::as_stem;
 use puzzledrop_files::platform::shown;
-use puzzledrop_grading::{History, Id, lay_out_program};
+use puzzledrop_grading::{Id, lay_out_program};
 use puzzledrop_runner::Program;
 use puzzledrop_runner::case::Runner;
 use puzzledrop_runner::folder::WorkFolder;
@@ -22,11 +22,10 @@ use puzzledrop_runner::settings::{SETTINGS_FILE, keys_for};
 use puzzledrop_runner::trial::Trial;
 use toml_edit::DocumentMut;
 
-use super::assignment::{stopped, with_assignment};
+use super::assignment::{open, stopped};
 use super::kinds::kind_parser;
 use super::test::prepare;
 use super::{Exit, Options, print, tell};
-use crate::course::Course;
 use crate::course::layout::MENDED;
 
 /// Show how your program is called, by using it once, and save that as program.toml
@@ -65,9 +64,8 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
 
 impl Session<'_> {
     fn of_student(&self, folder: &Path, id: &str) -> Result<Exit> {
-        let course = with_assignment(folder, &self.options.folder_settings()?, |folder, setup| {
-            Course::read(folder, setup, &History::default(), &self.budget).map_err(stopped)
-        })?;
+        let opened = open(folder, None, self.options)?;
+        let (course, _) = opened.course(&opened.scan(), &self.budget).map_err(stopped)?;
         let (assignment, mut submissions) = (&course.class.assignment, course.class.submissions.iter());
         let submission = submissions
             .find(|found| found.key == Id::new(id))

@@ -5,6 +5,8 @@ pub use puzzledrop_sites::layout::*;
 pub const SETTINGS_FILE: &str = "assignment.toml";
 pub const PROBLEMS: &str = "problems";
 pub const CASES: &str = "cases";
+pub const MODEL: &str = "model";
+pub const HANDOUT: &str = "handout";
 pub const OVERRIDES: &str = "overrides";
 /// Stands for a student's total wherever a part's name may stand.
 pub const TOTAL: &str = "*";

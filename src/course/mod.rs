@@ -16,8 +16,10 @@ use std::path::Path;
 
 use puzzledrop_core::budget::Budget;
 use puzzledrop_core::text::Finding;
-use puzzledrop_files::{Folder, InputError, ReadError, RelPath};
-use puzzledrop_grading::{Cache, Class, Decision, Gradebook, GradingError, History, Resources};
+use puzzledrop_files::{Folder, InputError, Item, ReadError, RelPath};
+use puzzledrop_grading::{
+    Cache, Class, Decision, Gradebook, GradingError, History, Resources, Submission, SubmittedFile,
+};
 use puzzledrop_runner::sandbox::Sandbox;
 use puzzledrop_sites::Download;
 
@@ -37,10 +39,21 @@ pub fn secret_seed() -> u64 {
     RandomState::new().hash_one(0) >> 11
 }
 
+fn model(folder: &Folder) -> Option<Submission> {
+    let top = folder.path.join(layout::MODEL);
+    let file = |item: &Item| {
+        let name = item.path.strip(&top).unwrap_or_default().to_string();
+        SubmittedFile::new(item, name.clone(), name)
+    };
+    let files: Vec<SubmittedFile> = folder.below(layout::MODEL).filter(|item| !item.is_folder()).map(file).collect();
+    (!files.is_empty()).then(|| Submission { files, ..Submission::default() })
+}
+
 impl Course {
     pub fn read(folder: &Folder, setup: Setup, history: &History, budget: &Budget) -> Result<Self, InputError> {
         let Setup { assignment, settings, class, notes, .. } = setup;
         let (mut class, download) = puzzledrop_sites::read_class(folder, assignment.into(), &class, history, budget)?;
+        class.model = model(folder);
         class.notes.extend(notes);
         class.warnings.extend(unused::warnings(folder));
         let decisions = overrides::read(folder, &mut class)?;

@@ -1,5 +1,7 @@
 //! The overrides: the sheets in which graders write their decisions, one to a row.
 
+use std::collections::BTreeSet;
+
 use puzzledrop_core::job::pairing::stem;
 use puzzledrop_core::text::{Finding, excerpt, listed};
 use puzzledrop_files::sheet::{self, Row, Sheet};
@@ -10,13 +12,25 @@ use puzzledrop_sites::lookup::{find_student, unknown};
 
 use super::layout::{OVERRIDES, TOTAL};
 
-pub const COLUMNS: [&str; 11] =
-    ["id", "problem", "points", "comment", "file", "why", "submitted", "maximum", "version", "row", "replaces"];
+pub const COLUMNS: [&str; 12] = [
+    "id",
+    "problem",
+    "points",
+    "comment",
+    "file",
+    "why",
+    "submitted",
+    "maximum",
+    "version",
+    "row",
+    "replaces",
+    "rubric",
+];
 /// The columns of the `review.csv` of formats 1 and 2.
 const OLD_COLUMNS: usize = 6;
 
 /// One row, by column.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Cells {
     pub id: String,
     pub problem: String,
@@ -31,6 +45,7 @@ pub struct Cells {
     /// The names of the decisions that it was copied from, or asks about. A new ruling in this row replaces them.
     pub row: String,
     pub replaces: String,
+    pub rubric: String,
 }
 
 /// The decisions in the one sheet at the top, and in each sheet of the folder. `class` gains a warning for any other
@@ -55,15 +70,27 @@ fn read_sheet(item: &Item, author: &str, class: &Class) -> Result<Vec<Decision>,
     let columns = COLUMNS.map(|name| sheet.column(name));
     let is_old_format = columns.iter().enumerate().all(|(at, column)| column.is_some() == (at < OLD_COLUMNS));
     for row in sheet.body() {
-        let [_, problem, points, comment, file, why, submitted, maximum, version, names, replaces] =
+        let [_, problem, points, comment, file, why, submitted, maximum, version, names, replaces, rubric] =
             columns.map(|column| sheet::unguarded(column.map_or("", |column| row.cell(column))).to_owned());
         // A question that was left open says nothing, even if its student has left since.
-        if [&points, &comment, &file, &submitted, &replaces].iter().all(|cell| cell.is_empty()) {
+        if [&points, &comment, &file, &submitted, &replaces, &rubric].iter().all(|cell| cell.is_empty()) {
             continue;
         }
         let id = sheet::id_in(&sheet, row, columns[0].unwrap_or(0))?.to_owned();
-        let cells =
-            Cells { id, problem, points, comment, file, why, submitted, maximum, version, row: names, replaces };
+        let cells = Cells {
+            id,
+            problem,
+            points,
+            comment,
+            file,
+            why,
+            submitted,
+            maximum,
+            version,
+            row: names,
+            replaces,
+            rubric,
+        };
         for mut decision in cells.decisions(author, class).map_err(|why| sheet.stop(row, why))? {
             // In the old format, a question stood below the decision that it asked about, and only it had a `why`.
             if is_old_format && !cells.why.is_empty() && decision.ruling.is_some() {
@@ -91,6 +118,7 @@ impl Cells {
         };
         let cell = match decision.ruling {
             Some(Ruling::File(_)) => &mut cells.file,
+            Some(Ruling::Rubric(_)) => &mut cells.rubric,
             Some(Ruling::Submitted(_)) => &mut cells.submitted,
             _ => &mut cells.points,
         };
@@ -100,8 +128,8 @@ impl Cells {
 
     /// In the order of [`COLUMNS`].
     pub fn written(&self) -> Vec<String> {
-        let Self { id, problem, points, comment, file, why, submitted, maximum, version, row, replaces } = self;
-        let cells = [id, problem, points, comment, file, why, submitted, maximum, version, row, replaces];
+        let Self { id, problem, points, comment, file, why, submitted, maximum, version, row, replaces, rubric } = self;
+        let cells = [id, problem, points, comment, file, why, submitted, maximum, version, row, replaces, rubric];
         cells.map(|cell| sheet::guarded(cell)).to_vec()
     }
 
@@ -158,7 +186,7 @@ impl Cells {
     fn part<'p>(&self, parts: &'p [Part]) -> Result<Option<&'p Part>, Finding> {
         match self.problem.as_str() {
             TOTAL => Ok(None),
-            "" if self.points.is_empty() && self.file.is_empty() => Ok(None),
+            "" if self.points.is_empty() && self.file.is_empty() && self.rubric.is_empty() => Ok(None),
             "" => Err(refusal("this row names no problem", "name one, or write `*` for the total")),
             given => {
                 let named = |name: &str| parts.iter().find(|part| Id::new(&part.name) == Id::new(name));
@@ -168,9 +196,26 @@ impl Cells {
         }
     }
 
+    fn rubric_items(&self, part: Option<&Part>) -> Result<Ruling, Finding> {
+        let known = || part.into_iter().flat_map(|part| &part.rubric).map(|item| item.id.as_str());
+        let find = |id: &str| {
+            known()
+                .find(|known| Id::new(known) == Id::new(id))
+                .map(str::to_owned)
+                .ok_or_else(|| unknown("rubric item", id, known()))
+        };
+        let ids: BTreeSet<String> =
+            self.rubric.split([' ', ',', ';']).filter(|id| !id.is_empty()).map(find).collect::<Result<_, _>>()?;
+        Ok(Ruling::Rubric(ids.into_iter().collect()))
+    }
+
     fn ruling(&self, part: Option<&Part>) -> Result<Option<Ruling>, Finding> {
         let is_excuse = ["EX", "excused"].iter().any(|word| self.points.eq_ignore_ascii_case(word));
         match (self.points.as_str(), self.file.as_str()) {
+            ("", "") if !self.rubric.is_empty() => self.rubric_items(part).map(Some),
+            _ if !self.rubric.is_empty() => {
+                Err(refusal("this row has rubric items beside points or a file", "leave one of them blank"))
+            }
             ("", "") => Ok(None),
             ("", file) if part.and_then(Part::problem).is_some() => Ok(Some(Ruling::File(file.replace('\\', "/")))),
             ("", _) => Err(refusal(
@@ -205,7 +250,7 @@ fn names(cell: &str) -> impl Iterator<Item = String> {
 }
 
 fn missing_columns(header: &Row) -> Vec<&'static str> {
-    let says_something = ["points", "file", "comment", "submitted"].iter().any(|name| header.has(name));
+    let says_something = ["points", "file", "comment", "submitted", "rubric"].iter().any(|name| header.has(name));
     let needed = ["id", "problem"].into_iter().chain((!says_something).then_some("points"));
     needed.filter(|name| !header.has(name)).collect()
 }

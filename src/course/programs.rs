@@ -13,7 +13,7 @@ use puzzledrop_files::{Folder, InputError, Item, ReadError, archive_stem};
 use puzzledrop_grading::{Id, Part, Points, ProgramTask, Task};
 use puzzledrop_runner::build::Language;
 use puzzledrop_runner::process::Limits;
-use puzzledrop_runner::settings::{CommandLine, FormName, InnerPath, Inputs, ProgramSettings};
+use puzzledrop_runner::settings::{CommandLine, FormName, InnerPath, Inputs, ProgramSettings, TestSettings};
 use serde::Deserialize;
 
 use super::layout::CASES;
@@ -82,6 +82,7 @@ impl ProgramTable {
             languages,
             limits: Limits { cpu, memory_bytes: self.memory_mib << 20, ..Limits::default() },
             defaults: ProgramSettings {
+                test: TestSettings::default(),
                 kind: Some(kind),
                 build,
                 project,

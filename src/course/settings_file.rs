@@ -7,7 +7,7 @@ use puzzledrop_core::puzzles::Kind;
 use puzzledrop_core::text::{Finding, excerpt, listed};
 use puzzledrop_core::toml_file::{nearest, span_of};
 use puzzledrop_files::Glob;
-use puzzledrop_grading::{Id, Part, Points, Problem, Task};
+use puzzledrop_grading::{Id, Part, Points, Problem, RubricItem, Task};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -60,6 +60,10 @@ impl Default for AssignmentToml {
 struct ProblemTable {
     points: Option<Points>,
     file: Option<Glob>,
+    #[serde(default)]
+    files: Vec<Glob>,
+    #[serde(default)]
+    rubric: Vec<RubricItem>,
     kind: Option<Kind>,
     #[serde(default)]
     own: bool,
@@ -78,6 +82,9 @@ impl AssignmentToml {
             let applied = match parts.iter_mut().find(|part| Id::new(&part.name) == id) {
                 _ if seen.contains(&id) => Err(refusal(name, "has two tables", "keep one of them")),
                 _ if ["", TOTAL].contains(&id.as_str()) => Err(refusal(name, "needs another name", "use a word")),
+                _ if !table.manual && !table.rubric.is_empty() => {
+                    Err(refusal(name, "has a rubric", "set `manual = true`, or remove it"))
+                }
                 Some(part) => table.apply_to(part),
                 None if table.manual => table.by_hand(name).map(|task| parts.push(table.part(name, task))),
                 None if table.own => table.own_problem(name).map(|task| parts.push(table.part(name, task))),
@@ -132,7 +139,8 @@ impl ProblemTable {
 
     fn give_settings(&self, part: &mut Part) {
         part.points = self.points.unwrap_or(part.points);
-        part.files.extend(self.file.clone());
+        part.files.extend(self.file.iter().chain(&self.files).cloned());
+        part.rubric.clone_from(&self.rubric);
     }
 
     fn describes_own_boards(&self) -> bool {
@@ -159,7 +167,18 @@ impl ProblemTable {
 
     fn by_hand(&self, name: &str) -> Result<Task, Finding> {
         if self.own || self.kind.is_some() || self.file.is_some() || self.describes_own_boards() {
-            return Err(refusal(name, "is marked by hand", "remove every key but `manual` and `points`"));
+            return Err(refusal(
+                name,
+                "is marked by hand",
+                "remove every key but `manual`, `points`, `files` and `rubric`",
+            ));
+        }
+        for (at, item) in self.rubric.iter().enumerate() {
+            let is_repeated = self.rubric[..at].iter().any(|other| Id::new(&other.id) == Id::new(&item.id));
+            if let Some(fault) = item.fault().or(is_repeated.then_some("has the id of another")) {
+                let hint = "write it like { id = \"long\", points = -2, text = \"A function is too long\" }";
+                return Err(refusal(name, &format!("has a rubric item `{}` that {fault}", excerpt(&item.id)), hint));
+            }
         }
         Ok(Task::ByHand)
     }

@@ -8,9 +8,11 @@ use puzzledrop_files::sheet::Sheet;
 use puzzledrop_files::{Folder, Item, RelPath};
 use puzzledrop_grading::{Handout, Part, Warning};
 
-use super::layout::{EXTENSIONS, MENDED, OVERRIDES, PROBLEMS, ROSTER, SETTINGS_FILE, SUBMISSIONS, SUBMISSIONS_ZIP};
+use super::layout::{
+    EXTENSIONS, MENDED, MODEL, OVERRIDES, PROBLEMS, ROSTER, SETTINGS_FILE, SUBMISSIONS, SUBMISSIONS_ZIP,
+};
 
-const FOLDERS: [&str; 4] = [PROBLEMS, SUBMISSIONS, MENDED, OVERRIDES];
+const FOLDERS: [&str; 5] = [PROBLEMS, SUBMISSIONS, MENDED, OVERRIDES, MODEL];
 const SHEETS: [&str; 3] = [ROSTER, OVERRIDES, EXTENSIONS];
 const SHEET_ENDINGS: [&str; 6] = [".csv", ".tsv", ".xls", ".xlsx", ".ods", ".numbers"];
 /// The most letters by which a word may differ from one of ours and still be taken for it.

@@ -5,9 +5,12 @@ mod batch;
 mod error;
 mod executor;
 mod file;
+mod opened;
 mod request;
 
 pub use batch::{Batch, contents, partition};
 pub use error::{FIRST_TRY, FIRST_TRY_BYTES, TaskError, TaskResult};
 pub use executor::{Executor, check_folders, refuse_nesting};
 pub use file::{FileJob, Pairing};
+
+pub use self::opened::Opened;

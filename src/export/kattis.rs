@@ -2,12 +2,11 @@
 
 use anyhow::{Context, Result, bail};
 use puzzledrop_core::budget::Budget;
-use puzzledrop_core::job::suite::Case;
 use puzzledrop_core::puzzle::Convention;
 use puzzledrop_grading::{Assignment, Part, ProgramTask};
 use serde_json::{Value, json};
 
-use super::{Package, domjudge};
+use super::{Package, domjudge, solve};
 
 const ANSWERS: &str = include_str!("files/answers.c");
 const ANSWERS_PLACEHOLDER: &str = "    {0, \"CASES\"},\n";
@@ -94,14 +93,6 @@ fn package<'p>(
         package.add_executable(format!("{folder}/puzzledrop/puzzledrop"), binary);
     }
     Ok(package)
-}
-
-fn solve(case: &Case, program: &ProgramTask, assignment: &Assignment, budget: &Budget) -> Result<Vec<u8>> {
-    let options = assignment.options.with_kind(Some(program.kind()));
-    let (budget, mut answer) = (budget.within(options.time_limit), Vec::new());
-    let problem = case.problem(&options, &budget).context("it cannot be read")?.problem.clone();
-    problem.solve(&budget)?.write_repeatable(&mut answer)?;
-    Ok(answer)
 }
 
 /// The kind and its options, as our command line takes them.

@@ -1,12 +1,19 @@
-//! An assignment as a package for a system that grades on many machines. It returns files, and writes nothing.
+//! An assignment as a package for students or for another system. It returns files, and writes nothing.
 
 mod domjudge;
 pub mod gradescope;
+pub mod handout;
 pub mod kattis;
+pub mod sources;
 
 use std::borrow::Cow;
 use std::io::{self, Cursor, Write};
 
+use anyhow::{Context, Result};
+use puzzledrop_core::budget::Budget;
+use puzzledrop_core::job::suite::Case;
+use puzzledrop_files::Item;
+use puzzledrop_grading::{Assignment, ProgramTask};
 use zip::CompressionMethod::{Deflated, Stored};
 use zip::write::SimpleFileOptions;
 
@@ -45,4 +52,17 @@ impl<'p> Package<'p> {
     fn add_executable(&mut self, path: impl Into<String>, content: impl Into<Cow<'p, [u8]>>) {
         self.files.push(PackageFile { path: path.into(), content: content.into(), is_executable: true });
     }
+}
+
+/// Our own answer to a case.
+fn solve(case: &Case, program: &ProgramTask, assignment: &Assignment, budget: &Budget) -> Result<Vec<u8>> {
+    let options = assignment.options.with_kind(Some(program.kind()));
+    let (budget, mut answer) = (budget.within(options.time_limit), Vec::new());
+    let problem = case.problem(&options, &budget).context("it cannot be read")?.problem.clone();
+    problem.solve(&budget)?.write_repeatable(&mut answer)?;
+    Ok(answer)
+}
+
+fn read(item: &Item) -> Result<Vec<u8>> {
+    item.read().ok().with_context(|| format!("cannot read {}", item.path))
 }

@@ -9,7 +9,7 @@ use puzzledrop_core::text::{counted, printable};
 use puzzledrop_core::version::VERSION;
 use puzzledrop_files::RelPath;
 use puzzledrop_grading::statistics::{self, ProblemStatistics, ProgramStatistics};
-use puzzledrop_grading::{FileUse, Gradebook, Review, Student, StudentStatus};
+use puzzledrop_grading::{FileUse, Gradebook, Part, Review, Student, StudentStatus};
 
 use super::feedback::feedback_name;
 use super::render;
@@ -52,6 +52,9 @@ struct ReportPage<'p> {
     rows: Vec<ReviewRow<'p>>,
     results: Vec<ProblemStatistics<'p>>,
     programs: Vec<ProgramStatistics<'p>>,
+    programs_alike: Vec<(&'p Part, Vec<&'p Student>)>,
+    /// The students for whom only marks by hand are open.
+    awaiting: Vec<ReviewRow<'p>>,
     totals: Option<Measures>,
     spread: Chart,
 }
@@ -59,6 +62,10 @@ struct ReportPage<'p> {
 impl ReportPage<'_> {
     fn with(&self, status: StudentStatus) -> Vec<&Student> {
         self.book.students.iter().filter(|student| student.status == status).collect()
+    }
+
+    fn percent(passed: &usize, program: &ProgramStatistics) -> usize {
+        statistics::percent(*passed, program.marked)
     }
 
     fn feedback(student: &Student) -> String {
@@ -78,7 +85,8 @@ impl ReportPage<'_> {
     }
 
     fn has_work_alike(&self) -> bool {
-        self.results.iter().any(|result| !result.same_wrong_answer.is_empty() || !result.same_boards.is_empty())
+        !self.programs_alike.is_empty()
+            || self.results.iter().any(|result| !result.same_wrong_answer.is_empty() || !result.same_boards.is_empty())
     }
 }
 
@@ -87,8 +95,8 @@ pub fn report(book: &Gradebook, copies: &Copies, has_upload: bool, has_feedback_
     for student in book.students.iter().filter(|student| student.status == StudentStatus::Review) {
         rows.push(ReviewRow { student, files: copies.get(student.id.as_str()).map_or(&[], Vec::as_slice) });
     }
-    // A part marked by hand holds up the whole class, and must not bury the few students with other questions.
-    rows.sort_by_key(|row| std::cmp::Reverse(row.student.reviews.len()));
+    let awaiting =
+        rows.extract_if(.., |row| row.student.reviews.iter().all(|review| review.reason.is_hand_mark())).collect();
 
     let totals: Vec<f64> = book.students.iter().filter_map(Student::uploadable).map(f64::from).collect();
     let axes = Axes { measured: "Total points", counted: "Students" };
@@ -97,6 +105,8 @@ pub fn report(book: &Gradebook, copies: &Copies, has_upload: bool, has_feedback_
         has_upload,
         has_feedback_zip,
         rows,
+        awaiting,
+        programs_alike: statistics::programs_alike(book),
         results: statistics::results(book),
         programs: statistics::programs(book),
         totals: Measures::of(&totals),

@@ -6,7 +6,7 @@ use puzzledrop_core::job::Summary;
 use puzzledrop_core::puzzle::Score;
 use puzzledrop_core::version::{SCHEMA, VERSION};
 use puzzledrop_files::Key;
-use puzzledrop_grading::{FamilyResult, Gradebook, Mark, Part, Points, Student};
+use puzzledrop_grading::{FamilyResult, Gradebook, Mark, Part, Points, Student, statistics};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -34,6 +34,7 @@ struct GradesJson<'g> {
     max: Points,
     problems: Vec<Value>,
     students: Students<'g>,
+    alike: Vec<Value>,
     notes: Vec<&'g String>,
     cache: GradesCache,
 }
@@ -70,6 +71,7 @@ pub fn grades_json(book: &Gradebook, sheets: BTreeMap<String, String>, inputs: K
         "feedback": feedback,
         })
     };
+    let alike = |(part, students): (&Part, Vec<&Student>)| json!({ "problem": part.name, "students": students.iter().map(|student| &student.id).collect::<Vec<_>>() });
     pretty(&GradesJson {
         schema: SCHEMA,
         version: VERSION,
@@ -77,6 +79,7 @@ pub fn grades_json(book: &Gradebook, sheets: BTreeMap<String, String>, inputs: K
         max: book.assignment.max(),
         problems: parts.iter().map(problem).collect(),
         students: Students(&book.students, &student),
+        alike: statistics::programs_alike(book).into_iter().map(alike).collect(),
         notes: book.warnings.iter().map(|warning| &warning.message).chain(&book.notes).collect(),
         cache,
     })

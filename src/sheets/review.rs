@@ -9,7 +9,7 @@ use crate::course::overrides::{COLUMNS, Cells};
 
 /// Saved as the overrides without an edit, it changes no mark.
 pub fn review_csv(book: &Gradebook) -> Vec<u8> {
-    let asking = |Question { student, part, why }| Cells {
+    let asking = |Question { student, part, why, .. }| Cells {
         id: student.id.clone(),
         problem: part.map_or(TOTAL, |at| &book.assignment.parts[at].name).to_owned(),
         why: printable(&why).into_owned(),

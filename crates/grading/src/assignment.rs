@@ -20,6 +20,7 @@ use serde::Serialize;
 use crate::cache::Cache;
 use crate::content_hash::content_hash;
 use crate::points::Points;
+use crate::rubric::RubricItem;
 use crate::schedule::Schedule;
 
 /// A longer solution is left out of the feedback.
@@ -59,6 +60,7 @@ pub struct Part {
     pub points: Points,
     /// The student's files that it is about, if the assignment says so.
     pub files: Vec<Glob>,
+    pub rubric: Vec<RubricItem>,
     pub task: Task,
 }
 
@@ -79,6 +81,8 @@ pub struct SetProblem {
     /// Recognises a copy of the problem, however it was saved.
     pub content_hash: String,
     pub(crate) bytes: u64,
+    /// As much of its text as a person would read.
+    pub beginning: String,
     expected: OnceLock<Option<String>>,
 }
 
@@ -165,7 +169,7 @@ impl Assignment {
 impl Part {
     /// Worth one point.
     pub fn new(name: String, task: Task) -> Self {
-        Self { name, points: Points::ONE, files: Vec::new(), task }
+        Self { name, points: Points::ONE, files: Vec::new(), rubric: Vec::new(), task }
     }
 
     /// `None` for a part that is marked by hand.
@@ -231,7 +235,9 @@ impl SetProblem {
     pub fn new(problem_file: ProblemFile, document: &Document) -> Self {
         let (content_hash, bytes) =
             document.text().map(|text| (content_hash(text), text.body().len() as u64)).unwrap_or_default();
-        Self { problem_file, content_hash, bytes, expected: OnceLock::new() }
+        let text = document.text().map_or("", |text| text.body());
+        let beginning = text[..text.floor_char_boundary(2 * MOST_EXPECTED_BYTES)].to_owned();
+        Self { problem_file, content_hash, bytes, beginning, expected: OnceLock::new() }
     }
 
     /// False also where that takes more than a moment to tell.

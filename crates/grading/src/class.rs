@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::civil::DateTime;
 use puzzledrop_core::budget::Budget;
-use puzzledrop_files::Item;
+use puzzledrop_files::{Item, RelPath};
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::Assignment;
@@ -17,6 +17,8 @@ pub struct Class {
     pub assignment: Arc<Assignment>,
     /// Sorted by key, with everybody on the roster.
     pub submissions: Vec<Submission>,
+    /// The staff's own solution. It is marked like a student's work, and appears in no sheet.
+    pub model: Option<Submission>,
     /// For the grader, on the assignment as a whole.
     pub notes: Vec<String>,
     pub warnings: Vec<Warning>,
@@ -131,6 +133,11 @@ impl SubmittedFile {
     #[must_use]
     pub fn under(self, folder: &str) -> Self {
         Self { name: format!("{folder}/{}", self.name), ..self }
+    }
+
+    /// The student's own name for this file, or for one that was unfolded from it.
+    pub fn name_of(&self, item: &Item) -> String {
+        RelPath::from(&*self.name).join(item.path.strip(&self.item.path).unwrap_or_default().as_bytes()).to_string()
     }
 
     /// Whether it is work that can earn points.

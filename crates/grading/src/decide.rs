@@ -52,7 +52,7 @@ pub fn apply(
             Some(Err(doubt)) => held(own, doubt),
             Some(Ok((ruling, comment))) => {
                 student.notes.extend((!part.is_by_hand()).then(|| format!("{}: overridden", part.name)));
-                Mark { comment: Some(comment), ..overruled(own, at, ruling, &mut picks) }
+                Mark { comment: Some(comment), ..overruled(own, (at, part), ruling, allows_bonus, &mut picks) }
             }
         };
         student.staff_notes.extend(mark.staff_notes.iter().map(|note| format!("{}: {note}", part.name)));
@@ -130,15 +130,25 @@ fn held(own: Mark, doubt: PolicyDoubt) -> Mark {
     Mark { points: None, working: PolicyDoubt::AS_TOLD.to_owned(), review: Some(doubt.into()), own_working, ..own }
 }
 
-fn overruled(own: Mark, part: usize, ruling: Ruling, picks: &mut Vec<(Pick, Mark)>) -> Mark {
+fn overruled(
+    own: Mark,
+    (position, part): (usize, &Part),
+    ruling: Ruling,
+    allows_bonus: bool,
+    picks: &mut Vec<(Pick, Mark)>,
+) -> Mark {
     match ruling {
         Ruling::Points(points) => {
             let before = own.points.map_or(String::new(), |_| format!(" (before that: {})", own.working));
             let working = format!("set to {points} by the grader{before}");
             Mark { points: Some(points), review: None, working, ..own }
         }
+        Ruling::Rubric(ids) => {
+            let (points, working) = part.by_rubric(&ids, allows_bonus);
+            Mark { points: Some(points), review: None, working, ..own }
+        }
         Ruling::File(name) => {
-            let pick = Pick { part, name };
+            let pick = Pick { part: position, name };
             picks.extract_if(.., |(other, _)| *other == pick).next().map_or(own, |(_, mark)| mark)
         }
         Ruling::Signed(_) | Ruling::Excused | Ruling::Submitted(_) => own,

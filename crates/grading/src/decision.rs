@@ -42,6 +42,8 @@ pub struct Decision {
 #[serde(rename_all = "kebab-case")]
 pub enum Ruling {
     Points(Points),
+    /// The ids of the items that apply, in order.
+    Rubric(Vec<String>),
     /// A number with a sign, which may be meant as the mark or as a change to it.
     Signed(String),
     /// Judge the student's file of this name as the answer.
@@ -85,7 +87,7 @@ impl Decision {
         self.part == other.part && self.replaces.iter().any(is_named)
     }
 
-    pub(crate) fn gives_the_time(&self) -> bool {
+    pub fn gives_the_time(&self) -> bool {
         matches!(self.ruling, Some(Ruling::Submitted(_)))
     }
 
@@ -122,6 +124,7 @@ impl Display for Ruling {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Points(points) => points.fmt(f),
+            Self::Rubric(ids) => ids.join(" ").fmt(f),
             Self::Signed(text) | Self::File(text) => text.fmt(f),
             Self::Excused => "EX".fmt(f),
             Self::Submitted(time) => shown_time(*time).fmt(f),

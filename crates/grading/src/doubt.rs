@@ -162,6 +162,17 @@ pub enum ProgramDoubt {
 }
 
 impl ReviewReason {
+    /// Whether the work only awaits its mark by hand, and nothing is in doubt.
+    pub fn is_hand_mark(&self) -> bool {
+        matches!(self, Self::Policy(PolicyDoubt::MarkedByHand(_)))
+    }
+
+    /// The same for all reasons that differ only in the files and numbers that they name.
+    pub fn cause(&self) -> String {
+        let debug = format!("{self:?}");
+        debug[..debug.find(|c: char| !c.is_alphabetic() && c != '(').unwrap_or(debug.len())].to_owned()
+    }
+
     /// The reason without the staff's rulings and settings.
     pub fn for_student(&self) -> String {
         use PolicyDoubt::{LateByUnknownTime, MarkedByHand, UnreadableTime};

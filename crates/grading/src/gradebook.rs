@@ -155,6 +155,11 @@ impl Student {
         [&self.notes[..], &self.staff_notes].concat()
     }
 
+    /// Those of the decisions that it was graded with which bear on the student, and which no other replaces.
+    pub fn standing<'d>(&'d self, all: &'d [Decision]) -> impl Iterator<Item = &'d Decision> {
+        self.decisions.iter().filter_map(|&(position, _)| all.get(position))
+    }
+
     /// For the mark at that position, or for the total.
     pub fn basis(&self, part: Option<usize>) -> &Basis {
         &self.bases[part.unwrap_or(self.marks.len())]

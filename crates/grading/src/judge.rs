@@ -1,9 +1,10 @@
 //! The first step: what one student's work earns by itself, before any person or rule has a say.
 
+use puzzledrop_core::budget::Budget;
 use puzzledrop_files::{ReadError, RelPath, sha256};
 
 use crate::answers::{AnswerMarker, Answers, Pick, is_hidden};
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Part};
 use crate::class::{Content, Origin, Submission, SubmittedFile};
 use crate::decision::{Ruling, Version};
 use crate::doubt::{PolicyDoubt, SubmissionDoubt};
@@ -76,16 +77,39 @@ impl<'j> Judge<'j> {
                 (Some(program), None) => program.mark(submission)?,
                 (None, _) => Mark::for_review(PolicyDoubt::MarkedByHand(part.points)),
             };
-            marks.push((mark, version.clone()));
+            marks.push((
+                mark,
+                version_of_files(part, submission, self.resources.budget)?.unwrap_or_else(|| version.clone()),
+            ));
         }
         Ok(Work { marks, version, picks, files, open_file: None })
     }
 }
 
+fn is_own(file: &&SubmittedFile) -> bool {
+    file.counts() && file.origin != Origin::Mended && !is_hidden(&file.name)
+}
+
+/// The version of the files that a part names, also inside archives. `None` if there are none.
+fn version_of_files(part: &Part, submission: &Submission, budget: &Budget) -> Result<Option<Version>, ReadError> {
+    let mut hashes = Vec::new();
+    for file in submission.files.iter().filter(is_own).filter(|_| !part.files.is_empty()) {
+        for item in file.item.unfold(budget)?.iter().filter(|item| !item.is_folder()) {
+            let name = file.name_of(item);
+            match (part.names(&name) && !is_hidden(&name)).then(|| item.hash()) {
+                Some(Ok(hash)) => hashes.push(hash),
+                None | Some(Err(ReadError::Refused(_))) => {}
+                Some(Err(unsettled)) => return Err(unsettled),
+            }
+        }
+    }
+    hashes.sort();
+    Ok((!hashes.is_empty()).then(|| Version::of_hash(&sha256(hashes.concat().as_bytes()))))
+}
+
 /// Changes when the student hands in other work. Names, receipts, hidden files and mended ones do not affect it.
 fn version_of_all(submission: &Submission) -> Result<Version, ReadError> {
     let mut hashes = Vec::new();
-    let is_own = |file: &&SubmittedFile| file.counts() && file.origin != Origin::Mended && !is_hidden(&file.name);
     for file in submission.files.iter().filter(is_own) {
         hashes.push(match (&file.content, file.item.hash()) {
             (Content::TypedText(text), _) => sha256(text.as_bytes()),

@@ -22,11 +22,13 @@ mod history;
 mod id;
 mod judge;
 mod mark;
+mod model;
 mod points;
 mod program_report;
 mod programs;
 mod questions;
 mod resources;
+mod rubric;
 mod rules;
 mod schedule;
 mod settle;
@@ -48,11 +50,12 @@ pub use id::Id;
 pub use mark::{FileUse, JudgedAnswer, Mark};
 pub use points::Points;
 pub use program_report::{FailingCase, FamilyResult, ProgramReport};
-pub use programs::lay_out_program;
+pub use programs::{lay_out_program, source_files};
 use puzzledrop_files::Key;
 use puzzledrop_runner::parallel;
 pub use questions::Question;
 pub use resources::{GradingError, Resources};
+pub use rubric::RubricItem;
 pub use schedule::{Deadline, Schedule, shown_time};
 
 use self::judge::Judge;
@@ -80,6 +83,9 @@ pub fn grade(
     })?;
     let mut book = Gradebook::new(class, students, decisions.all, history.followed_by(assignment, decisions.all, seed));
     book.warnings.extend(rules::warning(class));
+    if let Some(model) = &class.model {
+        book.warnings.extend(model::warnings(assignment, &judge.work_of(model, &[])?));
+    }
     if book.history.withdrawn.iter().any(|decision| !history.withdrawn.contains(decision)) {
         book.warnings.push(Warning::notice("A decision has vanished from the overrides. It is kept in withdrawn.csv."));
     }

@@ -37,7 +37,7 @@ pub struct Mark {
     pub picture: Option<Picture>,
     /// Our own solution, where the assignment shows it.
     pub expected: Option<String>,
-    /// Two students have the same hash exactly when they have the same answer.
+    /// Two students have the same hash exactly when they have the same answer, or the same program but for names.
     pub content_hash: Option<String>,
     /// The [paths](FileUse::path) of the files that it is based on.
     pub files: Vec<String>,

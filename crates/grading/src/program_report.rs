@@ -1,5 +1,7 @@
 //! From a program's results to its score, and to what its author is shown.
 
+use std::time::Duration;
+
 use puzzledrop_core::job::Located;
 use puzzledrop_core::job::suite::{FamilyLabel, Suite};
 use puzzledrop_core::puzzle::{Convention, Score};
@@ -26,6 +28,11 @@ pub struct ProgramReport {
     pub notes: Vec<String>,
     /// Why it never ran, such as the compiler's messages. Its lines are printable.
     pub messages: String,
+    /// In any one case.
+    #[serde(skip)]
+    pub most_cpu: Duration,
+    #[serde(skip)]
+    pub most_memory_bytes: u64,
 }
 
 #[derive(Serialize)]
@@ -86,6 +93,8 @@ impl ProgramReport {
             families: families.map(|family| FamilyResult { family, tally: result.tally(suite, family) }).collect(),
             conventions: result.conventions().into_iter().collect(),
             failures,
+            most_cpu: result.marks.iter().flatten().map(|mark| mark.cpu).max().unwrap_or_default(),
+            most_memory_bytes: result.marks.iter().flatten().map(|mark| mark.memory_bytes).max().unwrap_or_default(),
             notes: on_screen.into_iter().collect(),
             ..Self::default()
         }

@@ -10,6 +10,8 @@ pub struct Question<'b> {
     /// The position of a part. `None` for the student's total.
     pub part: Option<usize>,
     pub why: String,
+    /// The first, if there are several.
+    pub reason: &'b ReviewReason,
 }
 
 impl Gradebook {
@@ -20,9 +22,9 @@ impl Gradebook {
 
 /// As few questions as settle all of the student's reviews.
 fn about<'b>(student: &'b Student, parts: &[Part]) -> Vec<Question<'b>> {
-    let question = |part: Option<usize>, mut why: Vec<String>| {
+    let question = |part: Option<usize>, review: &'b Review, mut why: Vec<String>| {
         why.extend(student.group.iter().map(|group| format!("in group {group}")));
-        Question { student, part, why: why.join("; ") }
+        Question { student, part, why: why.join("; "), reason: &review.reason }
     };
     let holds_everything = |review: &Review| parts.len() > 1 && review.problems.len() == parts.len();
     let (mut on_total, on_problems): (Vec<&Review>, Vec<&Review>) =
@@ -33,14 +35,14 @@ fn about<'b>(student: &'b Student, parts: &[Part]) -> Vec<Question<'b>> {
 
     let mut questions = Vec::new();
     for (at, (part, mark)) in parts.iter().zip(&student.marks).enumerate() {
-        if on_problems.iter().any(|review| review.problems.contains(&part.name)) {
+        if let Some(review) = on_problems.iter().find(|review| review.problems.contains(&part.name)) {
             let reasons = on_every_question.iter().map(ToString::to_string).chain([mark.working_for_staff()]);
-            questions.push(question(Some(at), reasons.collect()));
+            questions.push(question(Some(at), review, reasons.collect()));
         }
     }
-    if !on_total.is_empty() {
+    if let Some(first) = on_total.first() {
         let reasons = on_total.iter().map(|review| review.reason.to_string());
-        questions.push(question(None, reasons.chain(help_with_total(student, parts)).collect()));
+        questions.push(question(None, first, reasons.chain(help_with_total(student, parts)).collect()));
     }
     questions
 }

@@ -28,8 +28,14 @@ pub struct ProblemStatistics<'b> {
 impl ProblemStatistics<'_> {
     /// In percent.
     pub fn pass_rate(&self) -> usize {
-        100 * self.passed / self.marked.max(1)
+        percent(self.passed, self.marked)
     }
+}
+
+/// Rounded, but never to all or none unless it is that.
+pub fn percent(count: usize, of: usize) -> usize {
+    let rounded = (200 * count + of) / (2 * of.max(1));
+    rounded.clamp(usize::from(count > 0), 100 - usize::from(count < of))
 }
 
 pub fn results(book: &Gradebook) -> Vec<ProblemStatistics<'_>> {
@@ -50,7 +56,10 @@ pub fn results(book: &Gradebook) -> Vec<ProblemStatistics<'_>> {
                 slips
             };
             named.into_iter().for_each(|fault| *faults.entry(fault).or_default() += 1);
-            wrong.entry(mark.content_hash.as_deref().unwrap_or_default()).or_default().push(student);
+            // There is only one way to say that there is no solution.
+            if answer.findings.first().is_none_or(|finding| finding.code != "solution-exists") {
+                wrong.entry(mark.content_hash.as_deref().unwrap_or_default()).or_default().push(student);
+            }
         }
         let mut faults: Vec<_> = faults.into_iter().collect();
         faults.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
@@ -100,9 +109,25 @@ fn program_statistics<'b>(task: &'b Part, reports: Vec<&ProgramReport>) -> Progr
     ProgramStatistics { task, marked: reports.len(), families }
 }
 
-/// Those of two or more, the largest first.
+/// For each program, the groups of students whose programs are the same but for names, comments and layout.
+pub fn programs_alike(book: &Gradebook) -> Vec<(&Part, Vec<&Student>)> {
+    let mut alike = Vec::new();
+    for (at, part) in book.assignment.parts.iter().enumerate().filter(|(_, part)| part.program().is_some()) {
+        let mut by_hash: BTreeMap<&str, Vec<&Student>> = BTreeMap::new();
+        for student in &book.students {
+            student.marks[at].content_hash.iter().for_each(|hash| by_hash.entry(hash).or_default().push(student));
+        }
+        alike.extend(groups(by_hash.into_values()).into_iter().map(|group| (part, group)));
+    }
+    alike
+}
+
+/// Those that are more than one student or one team, the largest first.
 fn groups<'b>(all: impl Iterator<Item = Vec<&'b Student>>) -> Vec<Vec<&'b Student>> {
-    let mut groups: Vec<_> = all.filter(|group| group.len() > 1).collect();
+    let is_several = |group: &Vec<&Student>| {
+        group.iter().skip(1).any(|other| other.group.is_none() || other.group != group[0].group)
+    };
+    let mut groups: Vec<_> = all.filter(is_several).collect();
     groups.sort_by_key(|group| (std::cmp::Reverse(group.len()), &group[0].id));
     groups
 }

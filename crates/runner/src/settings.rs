@@ -2,9 +2,10 @@
 
 use std::path::{Component, PathBuf};
 
+use puzzledrop_core::puzzle::Size;
 use puzzledrop_core::puzzles::Kind;
 use puzzledrop_core::text::{Finding, Text, listed};
-use puzzledrop_core::toml_file::parse_toml;
+use puzzledrop_core::toml_file::{Seconds, parse_toml};
 use serde::{Deserialize, Serialize};
 
 use crate::call::Call;
@@ -31,6 +32,18 @@ pub struct ProgramSettings {
     pub final_newline: Option<bool>,
     pub forms: Option<Vec<FormName>>,
     pub first_answer: Option<bool>,
+    #[serde(skip_serializing)]
+    pub test: TestSettings,
+}
+
+/// What `test` takes from a course's handout. Grading never does, so a student cannot set their own limits.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TestSettings {
+    pub seconds: Option<Seconds>,
+    pub memory_mib: Option<u32>,
+    pub families: Option<Vec<String>>,
+    pub sizes: Option<Vec<Size>>,
 }
 
 /// One path, or a list of them.
@@ -110,6 +123,7 @@ impl ProgramSettings {
     pub fn or(self, defaults: &Self) -> Self {
         let defaults = defaults.clone();
         Self {
+            test: self.test,
             kind: self.kind.or(defaults.kind),
             build: self.build.or(defaults.build),
             project: self.project.or(defaults.project),

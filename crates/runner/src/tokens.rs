@@ -1,5 +1,7 @@
 //! Cutting source code into tokens. It knows only as much of the four languages as tells code from comments and strings.
 
+use regex_lite::Regex;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token {
     Comment,
@@ -45,6 +47,11 @@ fn first_token(source: &str, is_python: bool) -> Option<(Token, usize)> {
         first if first.is_whitespace() => (Token::Space, run_of(char::is_whitespace)),
         first => (Token::Sign, first.len_utf8()),
     })
+}
+
+/// Every pattern is a constant, so no input can make this fail.
+pub(crate) fn pattern(text: &'static str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
 }
 
 #[cfg(test)]

@@ -71,7 +71,7 @@ pub fn read_class(
     let members = roster.as_ref().map(|roster| &roster.members);
     let context = Context { folder, assignment: &assignment, roster: members, extensions, history, budget };
     let Gathered { submissions, labels, notes } = submissions::gather(context)?;
-    Ok((Class { assignment, submissions, notes, warnings: Vec::new() }, Download { roster, labels }))
+    Ok((Class { assignment, submissions, model: None, notes, warnings: Vec::new() }, Download { roster, labels }))
 }
 
 /// Whether most of the `names` in the folder or archive called `around` are those of a course site's download.

@@ -95,7 +95,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let kind = args.kind.or(settings.kind).or(program_settings.kind);
     let kind = kind.context("name the kind of puzzle, as in `puzzledrop test maze`, or set `kind` in program.toml")?;
     let budget = budget_until_ctrl_c()?;
-    let params = args.suite.params(kind, args.seed.unwrap_or_else(random_seed));
+    let (mut params, course) =
+        (args.suite.params(kind, args.seed.unwrap_or_else(random_seed)), program_settings.test.clone());
+    (params.families, params.sizes.0) = (params.families.or(course.families), params.sizes.0.or(course.sizes));
     let suite = super::suite::make(&params, &budget)?;
 
     let scratch = WorkFolder::new().context("cannot make a temporary folder")?;
@@ -107,7 +109,8 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         prepare::given(scratch.path(), &args.command, &program_settings, options)?
     };
     let mut limits = Limits::default();
-    limits.cpu = options.seconds().map_or(limits.cpu, |seconds| seconds.0);
+    limits.cpu = options.seconds().or(course.seconds).map_or(limits.cpu, |seconds| seconds.0);
+    limits.memory_bytes = course.memory_mib.map_or(limits.memory_bytes, |mib| u64::from(mib) << 20);
     let conventions = Convention::credited();
     let runner = Runner::new(&program, &Direct, limits);
     let mut trial = Trial::new(runner, kind, &settings.job_options(), &conventions, settings.workers());

@@ -26,6 +26,8 @@ pub struct About {
     pub parts: Option<PartNouns>,
     pub generator: GeneratorLimits,
     pub testing: Testing,
+    /// The tables of an assignment.toml that asks what the assignment's own text does.
+    pub assignment: &'static str,
 }
 
 pub struct OptionHelp {

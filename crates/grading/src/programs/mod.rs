@@ -5,11 +5,16 @@
 mod attempt;
 mod error;
 mod journal;
+mod likeness;
 mod project;
+
+use std::collections::BTreeSet;
 
 use puzzledrop_core::budget::Budget;
 use puzzledrop_core::job;
 use puzzledrop_core::text::counted;
+use puzzledrop_files::{Item, ReadError, RelPath, sha256};
+use puzzledrop_runner::build::is_code;
 use puzzledrop_runner::case::Remark;
 use puzzledrop_runner::folder::WorkFolder;
 use puzzledrop_runner::results::{CaseMark, SuiteResult};
@@ -44,11 +49,19 @@ pub fn lay_out_program(
     })
 }
 
+/// The student's own source files and headers, by their paths in the student's folder.
+pub fn source_files(submission: &Submission, budget: &Budget) -> Result<Vec<(RelPath, Item)>, ReadError> {
+    let files = Work::gather(&submission.files, budget)?.own.into_iter();
+    Ok(files.filter(|(path, _)| is_code(path.to_string().as_ref())).map(|(path, file)| (path, file.item)).collect())
+}
+
 /// Marks one of the assignment's programs, for any number of students.
 pub struct ProgramMarker<'m> {
     assignment: &'m Assignment,
     part: &'m Part,
     bench: Bench<'m>,
+    /// The fingerprints of the source files that everybody was given.
+    given: BTreeSet<String>,
 }
 
 impl<'m> ProgramMarker<'m> {
@@ -61,7 +74,15 @@ impl<'m> ProgramMarker<'m> {
         seed: u64,
         resources: &'m Resources,
     ) -> Result<Self, GradingError> {
-        Ok(Self { assignment, part, bench: Bench::new(assignment, &part.name, task, students, seed, resources)? })
+        let handouts =
+            assignment.handouts.iter().flat_map(|handout| handout.item.unfold(resources.budget).unwrap_or_default());
+        let given = likeness::fingerprints(handouts.collect::<Vec<_>>().iter());
+        Ok(Self {
+            assignment,
+            part,
+            given,
+            bench: Bench::new(assignment, &part.name, task, students, seed, resources)?,
+        })
     }
 
     pub fn mark(&self, submission: &Submission) -> Result<Mark, GradingError> {
@@ -82,10 +103,12 @@ impl<'m> ProgramMarker<'m> {
     }
 
     fn mark_work(&self, work: &Work) -> Result<Mark, GradingError> {
-        let mut files = Vec::new();
+        let (mut files, mut content_hash) = (Vec::new(), None);
         let tried = job::contained(|| {
             let project = Project::find(work, self.part, self.bench.task, self.assignment)?;
             files.extend(project.files.values().map(|file| file.item.path.to_string()));
+            let own = &likeness::fingerprints(project.files.values().map(|file| &file.item)) - &self.given;
+            content_hash = (!own.is_empty()).then(|| sha256(String::from_iter(own).as_bytes()));
             let Results { approach, suite: result, failures } = Attempt::new(&self.bench, &project)?.results()?;
             let report = ProgramReport::new(&self.bench.suite, &result, failures).called(
                 &approach.way,
@@ -103,7 +126,7 @@ impl<'m> ProgramMarker<'m> {
                 }
                 Err(ProgramError::Grading(error)) => return Err(error),
             };
-        Ok(Mark { program: Some(Box::new(report)), files, ..mark })
+        Ok(Mark { program: Some(Box::new(report)), files, content_hash, ..mark })
     }
 
     fn award(&self, project: &Project, way: &Way, result: &SuiteResult, report: &ProgramReport) -> Mark {

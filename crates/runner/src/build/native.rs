@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use puzzledrop_files::platform::shown;
+use regex_lite::Regex;
 
 use super::sources::{argument, folder_of, has_extension};
 use super::{BuildError, Builder, OUTPUT_FOLDER, words};
+use crate::tokens::pattern;
 use crate::{Caution, command};
 
 pub const SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
@@ -103,8 +106,11 @@ impl Builder<'_> {
             let portable: String =
                 lines.split_inclusive('\n').map(|line| respell(line).unwrap_or_else(|| line.to_owned())).collect();
             // Only Visual Studio lets a C++ `main` return nothing.
-            let portable =
-                if has_extension(file, &["c"]) { portable } else { portable.replace("void main(", "int main(") };
+            let portable = if has_extension(file, &["c"]) {
+                portable
+            } else {
+                without_throw_lists(&portable).replace("void main(", "int main(")
+            };
             fs::write(self.sources.root.join(file), portable)?;
         }
         Ok(())
@@ -184,6 +190,19 @@ impl Builder<'_> {
         }
         Err(nearest(failures))
     }
+}
+
+/// Visual Studio ignores the `throw (…)` after a function's parameters, which GCC refuses since C++17.
+fn without_throw_lists(source: &str) -> String {
+    static LIST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\)\s*(?:const\s*)?)throw\s*\([\w\s:,.&*]+\)"));
+    let is_statement = |line: &str| {
+        ["if", "else", "for", "while", "case"]
+            .iter()
+            .any(|word| line.split(|c: char| !c.is_alphanumeric()).any(|own| own == *word))
+    };
+    let mend =
+        |line| if str::contains(line, "throw") && !is_statement(line) { LIST.replace(line, "$1") } else { line.into() };
+    source.split_inclusive('\n').map(mend).collect()
 }
 
 /// The failure with the fewest errors.

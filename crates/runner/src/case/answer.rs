@@ -57,7 +57,12 @@ impl Examiner<'_> {
     }
 
     /// The whole text, unless one of its `parts` is better.
-    fn best<'t>(&self, whole: &'t [u8], parts: impl Iterator<Item = &'t [u8]>) -> Result<Judged<'t>, CaseError> {
+    fn best<'t>(
+        &self,
+        whole: &'t [u8],
+        parts: impl Iterator<Item = &'t [u8]>,
+        call: &Call,
+    ) -> Result<Judged<'t>, CaseError> {
         let mut best = self.judge(whole)?;
         let faults = |judged: &Judged| {
             judged.checked.judgement.score.map_or(usize::MAX, |_| judged.checked.judgement.findings.len())
@@ -68,8 +73,9 @@ impl Examiner<'_> {
             }
             let judged = self.judge(part)?;
             // An answer that is cut short would be blamed for what it lacks, and not for its real fault.
-            let is_more_of_it =
-                best.text.len() < whole.len() && part.starts_with(best.text) && faults(&judged) <= faults(&best);
+            let is_more_of_it = call.first_answer
+                && judged.checked.judgement.score.is_some()
+                && (best.text.len() == whole.len() || faults(&judged) <= faults(&best));
             if judged.rank() > best.rank() || (judged.rank() == best.rank() && is_more_of_it) {
                 best = judged;
             }
@@ -78,13 +84,13 @@ impl Examiner<'_> {
     }
 
     pub fn in_file<'t>(&self, text: &'t [u8], call: &Call) -> Result<Judged<'t>, CaseError> {
-        self.best(text, beginnings(text, call))
+        self.best(text, beginnings(text, call), call)
     }
 
     /// A menu's words around the answer must not count against it, so each screen is also tried alone.
     pub fn on_screen<'t>(&self, finished: &'t Finished, call: &Call) -> Result<Judged<'t>, CaseError> {
         let screens = finished.screens().rev().take(LAST_SCREENS);
-        self.best(&finished.stdout, screens.chain(beginnings(&finished.stdout, call)))
+        self.best(&finished.stdout, screens.chain(beginnings(&finished.stdout, call)), call)
     }
 
     /// Where the file and the screen disagree, the better counts.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::pattern;
+use crate::tokens::pattern;
 
 /// The ways in which a key is set off from the words that explain it. Each has one group, which is the key.
 static KEY: LazyLock<Regex> = LazyLock::new(|| {

@@ -9,7 +9,6 @@ mod replies;
 
 use puzzledrop_core::budget::Budget;
 use puzzledrop_core::puzzle::{Size, Sizes};
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use self::explore::Explorer;
@@ -114,9 +113,4 @@ fn simplified(prober: &mut Prober, mut best: Find) -> Result<Find, CaseError> {
             .unwrap_or(best);
     }
     Ok(best)
-}
-
-#[allow(clippy::expect_used, reason = "every pattern is a constant, which the tests use")]
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
 }

@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 use puzzledrop_core::puzzles::Kind;
 use regex_lite::Regex;
 
-use super::pattern;
 use crate::build::{Sources, folder_of, has_extension, is_code};
 use crate::call::USUAL_INPUT;
 use crate::settings::InnerPath;
-use crate::tokens::{Token, tokens};
+use crate::tokens::{Token, pattern, tokens};
 
 const MOST_PLACES: usize = 80;
 const MOST_FOLDERS: usize = 8;

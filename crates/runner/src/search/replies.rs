@@ -153,7 +153,7 @@ impl Prompt<'_> {
 pub fn arguments_from_usage(printed: &str) -> Option<Vec<String>> {
     let start = printed.to_ascii_lowercase().find("usage")? + "usage".len();
     let line = printed[start..].trim_start_matches([':', ' ', '\n', '\r', '\t']).lines().next()?;
-    let words = super::pattern(r"\[-[^\]]*\]|<[^>]*>|\[[^\]]*\]|\S+");
+    let words = crate::tokens::pattern(r"\[-[^\]]*\]|<[^>]*>|\[[^\]]*\]|\S+");
     let words = words.find_iter(line).map(|word| word.as_str()).filter(|word| !word.starts_with("[-"));
     let mut files = [USUAL_INPUT, USUAL_OUTPUT].into_iter();
     let argument = |word: &str| {

@@ -49,6 +49,7 @@ const ABOUT: About = About {
     // Larger files would pass the default limit on a file's size.
     generator: GeneratorLimits::by_size(2..=MAX_SIDE / 2, 10),
     testing: cases::TESTING,
+    assignment: include_str!("assignment.toml"),
 };
 
 impl Puzzle for CatMouse {

@@ -92,6 +92,7 @@ const ABOUT: About = About {
         most_cells: 80_000_000,
     },
     testing: cases::TESTING,
+    assignment: include_str!("assignment.toml"),
 };
 
 impl Puzzle for Fifteen {

@@ -77,6 +77,7 @@ const ABOUT: About = About {
         most_cells: usize::MAX,
     },
     testing: cases::TESTING,
+    assignment: include_str!("assignment.toml"),
 };
 
 impl Puzzle for Library {

@@ -102,6 +102,7 @@ const ABOUT: About = About {
     parts: None,
     generator: GeneratorLimits::by_size(1..=MAX_SIDE / 2, 15),
     testing: cases::TESTING,
+    assignment: include_str!("assignment.toml"),
 };
 
 impl Puzzle for Maze {

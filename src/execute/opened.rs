@@ -1,0 +1,104 @@
+//! An assignment's folder together with the place of its results.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use puzzledrop_core::budget::Budget;
+use puzzledrop_files::platform::shown;
+use puzzledrop_files::{Folder, Inbox, InputError, Listing, RelPath};
+use puzzledrop_grading::{Gradebook, History};
+
+use super::refuse_nesting;
+use crate::config::Settings;
+use crate::course::layout::is_assignment;
+use crate::course::{Course, Setup};
+use crate::outbox::{Outbox, mirror};
+
+/// It takes no lock and publishes nothing, so it works beside a daemon.
+pub struct Opened {
+    pub settings: Settings,
+    pub inbox: Inbox,
+    pub outbox: Outbox,
+    /// Of the assignment, in the inbox.
+    pub path: RelPath,
+    pub name: String,
+}
+
+impl Opened {
+    /// Without an `output`, the results are in the outbox under the folder's name.
+    pub fn new(dir: &Path, output: Option<PathBuf>, settings: Settings) -> Result<Self> {
+        let whole = dir.canonicalize().with_context(|| format!("cannot open {}", shown(dir)))?;
+        if !is_assignment(|name, is_folder| {
+            whole.join(name).symlink_metadata().is_ok_and(|found| found.is_file() != is_folder)
+        }) {
+            bail!(
+                "{} is no assignment: it needs submissions/ or submissions.zip, and problems/ or assignment.toml",
+                shown(dir)
+            );
+        }
+        if output.is_none() && settings.inbox.is_dir() {
+            refuse_nesting(&settings.inbox, &settings.outbox)?;
+        }
+        // Results mirror the paths below the folder that is read, so reading the parent puts them under the folder's name.
+        let input = whole.parent().filter(|_| output.is_none()).unwrap_or(&whole);
+        let output = output.unwrap_or(settings.outbox.clone());
+        refuse_nesting(dir, &output)?;
+        Ok(Self {
+            inbox: Inbox::new(input.to_owned(), settings.read_rules()),
+            outbox: Outbox::new(output),
+            path: RelPath::below(input, &whole).unwrap_or_default(),
+            name: whole.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            settings,
+        })
+    }
+
+    /// Takes the daemon's results in place of `grade`'s, if it has some for a folder deeper in the inbox.
+    pub fn preferring_the_daemons(self) -> Self {
+        let inbox = self.settings.inbox.canonicalize().unwrap_or_default();
+        match RelPath::below(&inbox, &self.folder()).filter(|path| self.outbox.has_grades_sheet(&mirror(path))) {
+            Some(path) => Self { inbox: Inbox::new(inbox, self.settings.read_rules()), path, ..self },
+            None => self,
+        }
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.path.on_disk(self.inbox.root())
+    }
+
+    pub fn place(&self) -> RelPath {
+        mirror(&self.path)
+    }
+
+    pub fn scan(&self) -> Listing {
+        self.inbox.scan(&self.path)
+    }
+
+    pub fn course(&self, listing: &Listing, budget: &Budget) -> Result<(Course, History), InputError> {
+        let items = self.inbox.items(listing);
+        let folder = Folder { path: &self.path, name: &self.name, items: &items };
+        let (setup, history) = (Setup::read(&folder, &self.settings, budget)?, self.outbox.history(&self.place())?);
+        let course = Course::read(&folder, setup, &history, budget)?;
+        let has_moved = self.outbox.has_other_source(&self.place(), &self.outbox.source_id(&self.folder()));
+        let history = if history.is_of_another_class(&course.class, has_moved) { History::default() } else { history };
+        Ok((course, history))
+    }
+
+    /// It shares the cache of the results, so work that has been judged once is not judged again.
+    pub fn grade(
+        &self,
+        course: &Course,
+        history: &History,
+        budget: &Budget,
+        on_progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Result<Gradebook, InputError> {
+        // Without its folder the cache is only slower.
+        _ = std::fs::create_dir_all(self.outbox.root()).map(|()| self.outbox.make_private(&self.place()));
+        course.grade(
+            history,
+            &self.outbox.grading_cache(&self.place()),
+            &[&self.folder(), self.outbox.root()],
+            budget,
+            on_progress,
+        )
+    }
+}
