@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use puzzledrop_connect::Account;
 use puzzledrop_core::job::{DEFAULT_FILE_MIB, DEFAULT_TIME_LIMIT, JobOptions};
 use puzzledrop_core::puzzles::{Kind, Puzzles};
 use puzzledrop_core::text::{Finding, Text};
@@ -29,6 +30,7 @@ pub struct Settings {
     pub limits: Limits,
     pub output: Output,
     pub programs: SandboxSettings,
+    pub sites: Vec<Account>,
     /// From the tables that are named after kinds.
     #[serde(skip)]
     pub puzzles: Puzzles,
@@ -47,6 +49,8 @@ pub struct Watch {
     pub settle_ms: u64,
     #[serde(deserialize_with = "within::<_, 1, DAY_SECONDS>")]
     pub rescan_s: u64,
+    #[serde(deserialize_with = "within::<_, 1, DAY_SECONDS>")]
+    pub site_poll_s: u64,
     pub poll: bool,
     pub ignore: Vec<Glob>,
 }
@@ -82,6 +86,7 @@ impl Default for Settings {
             limits: Limits::default(),
             output: Output::default(),
             programs: SandboxSettings::default(),
+            sites: Vec::new(),
             puzzles: Puzzles::default(),
             kind: None,
             overwrite: false,
@@ -91,7 +96,7 @@ impl Default for Settings {
 
 impl Default for Watch {
     fn default() -> Self {
-        Self { settle_ms: 1000, rescan_s: 30, poll: false, ignore: Vec::new() }
+        Self { settle_ms: 1000, rescan_s: 30, site_poll_s: 300, poll: false, ignore: Vec::new() }
     }
 }
 
@@ -113,6 +118,7 @@ impl Settings {
         let mut puzzles = Puzzles::default();
         let mut settings: Self = parse_toml_with_options(text, Kind::all(), &mut puzzles)?;
         settings.programs.paths.iter_mut().for_each(|path| *path = folder.join(&*path));
+        settings.sites.iter_mut().for_each(|site| site.token_file = folder.join(&site.token_file));
         Ok(Self { inbox: folder.join(&settings.inbox), outbox: folder.join(&settings.outbox), puzzles, ..settings })
     }
 

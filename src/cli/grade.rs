@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<Exit> {
     let (settings, dir) = (Settings { overwrite: args.overwrite, ..options.folder_settings()? }, shown(&args.dir));
-    let Opened { settings, inbox, outbox, path, name } = Opened::new(&args.dir, args.output, settings)?;
+    let Opened { settings, inbox, outbox, path, name, .. } = Opened::new(&args.dir, args.output, settings)?;
     let logger = Arc::new(Logger::new(options.verbosity()));
     let (executor, _lock) = Executor::between(inbox.root().to_owned(), outbox.root().to_owned(), settings, logger)?;
 

@@ -15,6 +15,7 @@ mod kinds;
 mod new;
 mod options;
 mod picture;
+mod publish;
 mod record;
 mod review;
 mod run;
@@ -94,6 +95,7 @@ enum Command {
     Handout(handout::Args),
     Grade(grade::Args),
     Review(review::Args),
+    Publish(publish::Args),
     Export(export::Args),
     Autograde(export::AutogradeArgs),
     Judge(judge::Args),
@@ -147,6 +149,7 @@ fn dispatch(command: Command, options: &Options) -> Result<Exit> {
         Command::New(args) => new::run(&args, options),
         Command::Handout(args) => handout::run(&args, options),
         Command::Review(args) => review::run(&args, options),
+        Command::Publish(args) => publish::run(&args, options),
         Command::Export(args) => export::run(&args, options),
         Command::Autograde(args) => export::autograde(&args, options),
         Command::Judge(args) => judge::run(&args, options),

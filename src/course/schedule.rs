@@ -15,6 +15,8 @@ pub struct WrittenSchedule<'w> {
     pub closes: Option<&'w Spanned<WrittenTime>>,
     pub late_per_day: Option<&'w Spanned<f64>>,
     pub timezone: Option<&'w Spanned<String>>,
+    /// A course site may give the deadline.
+    pub has_site: bool,
 }
 
 /// A TOML date, with or without a time, or the same in quotes.
@@ -46,7 +48,8 @@ pub fn read(written: WrittenSchedule) -> Result<Schedule, Finding> {
     if let Some(written) = written.closes.filter(|_| closes < due) {
         return Err(Finding::new("bad-setting", "`closes` is before `due`").at(span_of(written)));
     }
-    let late_per_day = written.late_per_day.map(|percent| penalty(percent, due.is_some())).transpose()?.flatten();
+    let late_per_day =
+        written.late_per_day.map(|percent| penalty(percent, due.is_some() || written.has_site)).transpose()?.flatten();
     Ok(Schedule { due, closes, late_per_day, zone })
 }
 

@@ -20,6 +20,8 @@ use super::schedule::WrittenTime;
 pub struct AssignmentToml {
     pub title: Option<String>,
     pub column: Option<String>,
+    pub site: Option<Spanned<String>>,
+    pub early_feedback: bool,
     pub partial_credit: bool,
     pub conventions: Vec<Convention>,
     pub show_expected: bool,
@@ -39,6 +41,8 @@ impl Default for AssignmentToml {
         Self {
             title: None,
             column: None,
+            site: None,
+            early_feedback: false,
             partial_credit: true,
             conventions: Convention::credited(),
             show_expected: false,

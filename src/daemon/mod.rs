@@ -29,6 +29,7 @@ use self::task::TaskResult;
 use self::watch::Root;
 use self::workers::Workers;
 use crate::config::Settings;
+use crate::course::layout::{SETTINGS_FILE, names_a_site};
 use crate::execute::Executor;
 use crate::log::{Logger, Verbosity};
 use crate::outbox::{INDEX, Lock};
@@ -80,6 +81,7 @@ struct Daemon<'d> {
     /// The scans that are to come. There is always one of the root.
     scans_due: BTreeMap<RelPath, Instant>,
     next_audit: Instant,
+    last_poll: Instant,
     was_stopped: bool,
 }
 
@@ -147,6 +149,7 @@ impl<'d> Daemon<'d> {
             watcher: None,
             scans_due: BTreeMap::new(),
             next_audit: Instant::now(),
+            last_poll: Instant::now(),
             was_stopped: false,
             executor,
         })
@@ -163,6 +166,7 @@ impl<'d> Daemon<'d> {
         loop {
             if Instant::now() >= next_folder_check {
                 self.check_folders()?;
+                self.poll_sites();
                 if let Some(settings) = self.new_settings() {
                     return Ok(Some(settings));
                 }
@@ -265,6 +269,11 @@ impl<'d> Daemon<'d> {
                 settings.settle().max(SHORTEST_POLL).min(settings.rescan())
             };
             self.scans_due.insert(RelPath::root(), Instant::now() + pause);
+        }
+        for (path, node) in listing.iter().filter(|(path, _)| path.name() == SETTINGS_FILE.as_bytes()) {
+            if let Ok(settings) = self.executor.inbox.item(path.clone(), *node).read() {
+                self.planner.set_connected(path.parent(), names_a_site(settings));
+            }
         }
         self.planner.handle(Event::Scanned { start, listing, hint }, self.now());
         is_folder

@@ -1,4 +1,4 @@
-//! What the daemon looks after beside the inbox's files: its two folders, its settings, and outputs that have gone.
+//! What the daemon looks after beside the inbox's files: its two folders, its settings, course sites, and outputs that have gone.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -60,6 +60,13 @@ impl Daemon<'_> {
             Err(_) => {}
         }
         Ok(())
+    }
+
+    pub(super) fn poll_sites(&mut self) {
+        if self.executor.is_live && self.last_poll.elapsed().as_secs() >= self.executor.settings.watch.site_poll_s {
+            self.last_poll = Instant::now();
+            self.planner.poll_sites(self.now());
+        }
     }
 
     /// Settings that differ from those in use, and that can be used.

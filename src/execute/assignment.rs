@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use puzzledrop_connect::Link;
 use puzzledrop_files::{Folder, InputError, Item};
 use puzzledrop_grading::{Cache, Gradebook, History, Warning};
 
@@ -27,8 +28,14 @@ struct Graded {
 impl Batch<'_> {
     /// `is_unchanged` tells whether the folder still holds just what was scanned.
     pub fn assignment(&self, folder: &Folder, is_unchanged: &dyn Fn() -> bool) -> TaskResult {
-        let Executor { inbox, outbox, settings, logger, is_live } = self.executor;
+        let Executor { inbox, outbox, settings, logger, is_live, polls } = self.executor;
         let (path, place) = (folder.path, mirror(folder.path));
+        let key = key::of_assignment(path, folder.items, settings);
+        if let Some(results) =
+            polls.unchanged(path, &key, self.budget).filter(|results| outbox.census().has_all_of(results))
+        {
+            return Ok(results);
+        }
         let (source, cache) = (outbox.source_id(&path.on_disk(inbox.root())), outbox.grading_cache(&place));
         outbox.make_private(&place)?;
         let setup = Setup::read(folder, settings, self.budget);
@@ -45,7 +52,7 @@ impl Batch<'_> {
         }
 
         outbox.withdraw_loose_results(path, &place)?;
-        let key = key::of_assignment(path, folder.items, settings);
+        let mut is_complete = false;
         let mut result = AssignmentResult { path: path.clone(), place: place.clone(), ..AssignmentResult::default() };
         let Published { is_news, files } = match graded {
             Ok(Graded { course, mut book, upload, is_another_class }) => {
@@ -53,14 +60,28 @@ impl Batch<'_> {
                     book.warnings.push(moved_aside(&outbox.set_grades_aside(&place)?));
                 }
                 let (place, book, course, upload, cache) = (&place, &book, &course, upload.as_deref(), &cache);
-                let published =
-                    outbox.publish_grades(&Publication { place, book, course, upload, cache, key, source })?;
+                let published = outbox.publish_grades(&Publication {
+                    place,
+                    book,
+                    course,
+                    upload,
+                    cache,
+                    key: key.clone(),
+                    source,
+                })?;
                 // Somebody who runs a command hears the warnings each time, but the daemon does not repeat itself.
                 if published.is_news || !is_live {
                     for Warning { message, needs_a_person } in &book.warnings {
                         logger.confide("warning", &format!("{}: {message}", folder.name), *needs_a_person);
                     }
                 }
+                let early = is_live.then(|| self.return_early_feedback(folder, course, &book.history));
+                is_complete = early
+                    .transpose()
+                    .inspect_err(|why| {
+                        logger.warn(&format!("{}: early feedback will be tried again: {why}", folder.name))
+                    })
+                    .is_ok();
                 (result.summary, result.review) = (book.summary(), Some(book.needing_a_person()));
                 result.open_files = book.students.iter().filter_map(|student| student.open_file.clone()).collect();
                 published
@@ -78,13 +99,18 @@ impl Batch<'_> {
         }
         // The marks come first, since one of the problems may be slow to solve.
         let files = self.files(self.problem_files(folder)?, &solving, Some(&problems), Duration::MAX)?;
-        Ok(Results { files, assignments: vec![result], ..Results::default() })
+        let results = Results { files, assignments: vec![result], ..Results::default() };
+        if is_complete {
+            polls.finish(path, key, &results);
+        }
+        Ok(results)
     }
 
     fn grade(&self, folder: &Folder, setup: Setup, source: &str, cache: &dyn Cache) -> Result<Graded, InputError> {
-        let (Executor { inbox, outbox, logger, is_live, .. }, place) = (self.executor, mirror(folder.path));
+        let (Executor { inbox, outbox, logger, is_live, polls, .. }, place) = (self.executor, mirror(folder.path));
         let history = outbox.history(&place)?;
-        let course = Course::read(folder, setup, &history, self.budget)?;
+        let connect = |link: &Link| polls.connect(folder.path, link, self.budget);
+        let course = Course::open(folder, setup, &history, (&connect, outbox.fetched_files(&place)), self.budget)?;
         let is_another_class = history.is_of_another_class(&course.class, outbox.has_other_source(&place, source));
         let history = if is_another_class { History::default() } else { history };
         let on_progress = |done, students| {

@@ -13,7 +13,7 @@ use super::error::{FIRST_TRY, FIRST_TRY_BYTES, TaskError, TaskResult};
 use super::executor::Executor;
 use super::file::{FileJob, Pairing};
 use crate::config::Settings;
-use crate::course::layout::is_assignment;
+use crate::course::layout::{connected_folders, is_assignment};
 use crate::outbox::clashing_input;
 use crate::results::{FileResult, Results, StaleAnswer, stale_answers};
 
@@ -60,8 +60,11 @@ pub fn partition(items: Vec<Item>) -> Partition {
     let holds = |folder: &RelPath, name: &str, is_folder| {
         if is_folder { &folders } else { &files }.contains(&folder.join(name))
     };
-    let roots: HashSet<&RelPath> =
-        folders.iter().filter(|folder| is_assignment(|name, is_folder| holds(folder, name, is_folder))).collect();
+    let connected: HashSet<RelPath> = connected_folders(&items).collect();
+    let roots: HashSet<&RelPath> = folders
+        .iter()
+        .filter(|folder| connected.contains(*folder) || is_assignment(|name, is_folder| holds(folder, name, is_folder)))
+        .collect();
     let (mut assignments, mut loose) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for item in items {
         let root = item.path.folders().find(|folder| roots.contains(folder));

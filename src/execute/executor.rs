@@ -19,6 +19,7 @@ pub struct Executor {
     pub logger: Arc<Logger>,
     /// Whether a daemon is watching, so that the index should reload itself.
     pub is_live: bool,
+    pub(super) polls: super::polling::Polls,
 }
 
 impl Executor {
@@ -35,7 +36,17 @@ impl Executor {
         outbox.adopt();
         outbox.clear_leftovers();
         logger.open_log(outbox.root());
-        Ok((Self { inbox: Inbox::new(input, settings.read_rules()), outbox, settings, logger, is_live: false }, lock))
+        Ok((
+            Self {
+                inbox: Inbox::new(input, settings.read_rules()),
+                outbox,
+                settings,
+                logger,
+                is_live: false,
+                polls: Default::default(),
+            },
+            lock,
+        ))
     }
 }
 

@@ -6,6 +6,7 @@ mod error;
 mod executor;
 mod file;
 mod opened;
+mod polling;
 mod request;
 
 pub use batch::{Batch, contents, partition};

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
+use puzzledrop_connect::{Connection, Link};
 use puzzledrop_core::budget::Budget;
 use puzzledrop_files::platform::shown;
 use puzzledrop_files::{Folder, Inbox, InputError, Listing, RelPath};
@@ -10,7 +12,7 @@ use puzzledrop_grading::{Gradebook, History};
 
 use super::refuse_nesting;
 use crate::config::Settings;
-use crate::course::layout::is_assignment;
+use crate::course::layout::{SETTINGS_FILE, is_assignment, names_a_site};
 use crate::course::{Course, Setup};
 use crate::outbox::{Outbox, mirror};
 
@@ -22,15 +24,20 @@ pub struct Opened {
     /// Of the assignment, in the inbox.
     pub path: RelPath,
     pub name: String,
+    /// A site is read once, however often the folder is.
+    connection: Mutex<Option<(Link, Connection)>>,
 }
 
 impl Opened {
     /// Without an `output`, the results are in the outbox under the folder's name.
     pub fn new(dir: &Path, output: Option<PathBuf>, settings: Settings) -> Result<Self> {
         let whole = dir.canonicalize().with_context(|| format!("cannot open {}", shown(dir)))?;
-        if !is_assignment(|name, is_folder| {
-            whole.join(name).symlink_metadata().is_ok_and(|found| found.is_file() != is_folder)
-        }) {
+        let is_connected = std::fs::read(whole.join(SETTINGS_FILE)).is_ok_and(names_a_site);
+        if !is_connected
+            && !is_assignment(|name, is_folder| {
+                whole.join(name).symlink_metadata().is_ok_and(|found| found.is_file() != is_folder)
+            })
+        {
             bail!(
                 "{} is no assignment: it needs submissions/ or submissions.zip, and problems/ or assignment.toml",
                 shown(dir)
@@ -49,6 +56,7 @@ impl Opened {
             path: RelPath::below(input, &whole).unwrap_or_default(),
             name: whole.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             settings,
+            connection: Mutex::default(),
         })
     }
 
@@ -77,7 +85,17 @@ impl Opened {
         let items = self.inbox.items(listing);
         let folder = Folder { path: &self.path, name: &self.name, items: &items };
         let (setup, history) = (Setup::read(&folder, &self.settings, budget)?, self.outbox.history(&self.place())?);
-        let course = Course::read(&folder, setup, &history, budget)?;
+        // Without their folder, only a site's files cannot be kept, and that is reported then.
+        _ = std::fs::create_dir_all(self.outbox.root()).map(|()| self.outbox.make_private(&self.place()));
+        let connect = |link: &Link| {
+            let mut known = self.connection.lock();
+            match known.as_ref().filter(|(known, _)| known == link) {
+                Some((_, connection)) => Ok(connection.clone()),
+                None => Ok(known.insert((link.clone(), Connection::read(link.open(budget)?, budget)?)).1.clone()),
+            }
+        };
+        let course =
+            Course::open(&folder, setup, &history, (&connect, self.outbox.fetched_files(&self.place())), budget)?;
         let has_moved = self.outbox.has_other_source(&self.place(), &self.outbox.source_id(&self.folder()));
         let history = if history.is_of_another_class(&course.class, has_moved) { History::default() } else { history };
         Ok((course, history))
@@ -91,8 +109,6 @@ impl Opened {
         budget: &Budget,
         on_progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Gradebook, InputError> {
-        // Without its folder the cache is only slower.
-        _ = std::fs::create_dir_all(self.outbox.root()).map(|()| self.outbox.make_private(&self.place()));
         course.grade(
             history,
             &self.outbox.grading_cache(&self.place()),

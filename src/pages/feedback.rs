@@ -39,6 +39,12 @@ struct FeedbackText<'f> {
     feedback: &'f Feedback<'f>,
 }
 
+#[derive(Template)]
+#[template(path = "early.txt")]
+struct EarlyText<'f> {
+    feedback: &'f Feedback<'f>,
+}
+
 /// Stands for all that a page depends on, apart from its student.
 pub fn feedback_terms(assignment: &Assignment) -> Key {
     let parts: Vec<_> = assignment.parts.iter().map(|part| (&part.name, part.points)).collect();
@@ -79,6 +85,11 @@ impl<'f> Feedback<'f> {
 
     pub fn text(&self) -> String {
         render(&FeedbackText { feedback: self })
+    }
+
+    /// Only what is right and what is wrong, as text.
+    pub fn without_points(&self) -> String {
+        render(&EarlyText { feedback: self })
     }
 
     /// With `show_expected`, the findings on an answer give the right one away.

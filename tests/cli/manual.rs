@@ -245,7 +245,9 @@ fn keys_of(table: &toml::Table) -> Names {
 
 #[test]
 fn the_commented_settings_file_has_every_key_and_no_other() {
-    let config: toml::Table = toml::from_str(&read(&in_project("config.toml"))).unwrap();
+    // There is no site by default, so its table is commented out.
+    let text = read(&in_project("config.toml")).replace("# [[sites]]", "[[sites]]");
+    let config: toml::Table = toml::from_str(&text).unwrap();
     assert_same("config.toml", &keys_of(&config), &keys_taken("config.toml", "", "status"));
     for (name, value) in &config {
         if let Some(table) = value.as_table() {

@@ -140,6 +140,17 @@ impl Parts {
         self.all.iter().filter_map(|part| Some((part, part.program()?)))
     }
 
+    /// Leaves only what a student may learn before the deadline: programs get other cases than those that are marked.
+    pub fn make_rehearsal(&mut self) {
+        self.drop_those_by_hand();
+        for part in &mut self.all {
+            if let Task::Program(task) = &mut part.task {
+                (task.has_own_seed, task.staff_cases) = (false, Vec::new());
+                task.generated.cases.take_if(|cases| *cases == 0);
+            }
+        }
+    }
+
     /// For a system that has its own way to mark by hand.
     pub fn drop_those_by_hand(&mut self) {
         self.all.retain(|part| !part.is_by_hand());

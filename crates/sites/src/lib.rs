@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use puzzledrop_core::budget::Budget;
 use puzzledrop_files::{Folder, InputError};
-use puzzledrop_grading::{Assignment, Class, Gradebook, History, Student};
+use puzzledrop_grading::{Assignment, Class, Gradebook, History, Student, Submission};
 
 use self::columns::Target;
 use self::extensions::Extensions;
@@ -39,6 +39,7 @@ use self::site::Label;
 use self::submissions::{Context, Gathered};
 
 /// Where a class came from, and so how its grades and its feedback go back.
+#[derive(Default)]
 pub struct Download {
     roster: Option<Roster>,
     /// In the order of the class's submissions.
@@ -72,6 +73,23 @@ pub fn read_class(
     let context = Context { folder, assignment: &assignment, roster: members, extensions, history, budget };
     let Gathered { submissions, labels, notes } = submissions::gather(context)?;
     Ok((Class { assignment, submissions, model: None, notes, warnings: Vec::new() }, Download { roster, labels }))
+}
+
+/// Adds the folder's extensions and mended files to a class that came from a site's API. It is sorted by key.
+pub fn complete_class(
+    folder: &Folder,
+    assignment: Arc<Assignment>,
+    mut submissions: Vec<Submission>,
+    history: &History,
+    budget: &Budget,
+) -> Result<(Class, Download), InputError> {
+    let extensions = &Extensions::read(folder, &assignment.schedule)?;
+    submissions::complete(
+        Context { folder, assignment: &assignment, roster: None, extensions, history, budget },
+        &mut submissions,
+    )?;
+    let download = Download { roster: None, labels: submissions.iter().map(|_| Vec::new()).collect() };
+    Ok((Class { assignment, submissions, model: None, notes: Vec::new(), warnings: Vec::new() }, download))
 }
 
 /// Whether most of the `names` in the folder or archive called `around` are those of a course site's download.

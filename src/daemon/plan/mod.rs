@@ -172,6 +172,22 @@ impl Planner {
         }
     }
 
+    /// Takes what a folder's settings say, before the scan that has found them.
+    pub fn set_connected(&mut self, folder: RelPath, is_connected: bool) {
+        _ = if is_connected { self.snapshot.connected.insert(folder) } else { self.snapshot.connected.remove(&folder) };
+    }
+
+    /// Has every assignment done again that may have news on its course site.
+    pub fn poll_sites(&mut self, now: Now) {
+        let units = self
+            .finished()
+            .map(|(path, _)| path)
+            .filter(|path| self.snapshot.connected.contains(path))
+            .cloned()
+            .collect();
+        self.handle(Event::Outdated { units, is_overview_too: false }, now);
+    }
+
     /// Forgets what was known of a unit. A file that is known to be complete starts `at_once`, without waiting.
     fn redo(&mut self, path: &RelPath, at_once: Option<Duration>, now: Now) {
         let old = self.units.remove(path);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use puzzledrop_files::{Listing, Node, RelPath};
 
 use super::{Hint, Now};
-use crate::course::layout::{MARKERS, is_assignment};
+use crate::course::layout::{MARKERS, SETTINGS_FILE, is_assignment};
 use crate::outbox::clashing_input;
 use crate::results::OutputFile;
 
@@ -49,6 +49,8 @@ pub struct Snapshot {
     nodes: BTreeMap<RelPath, Seen>,
     /// Assignments do not nest. An inner folder is graded only once the outer one stops being an assignment.
     assignments: BTreeSet<RelPath>,
+    /// The folders whose settings name a course site.
+    pub connected: BTreeSet<RelPath>,
 }
 
 impl Snapshot {
@@ -116,7 +118,7 @@ impl Snapshot {
         let holds = |name: &str, is_folder| {
             self.node(&folder.join(name)).is_some_and(|node| matches!(node, Node::File(_)) != is_folder)
         };
-        let has_flipped = if is_assignment(holds) {
+        let has_flipped = if is_assignment(holds) || (self.connected.contains(&folder) && holds(SETTINGS_FILE, false)) {
             self.assignments.insert(folder.clone())
         } else {
             self.assignments.remove(&folder)

@@ -10,6 +10,8 @@ mod manifest;
 mod other_class;
 mod publication;
 
+use std::path::PathBuf;
+
 use puzzledrop_files::platform::users;
 use puzzledrop_files::{Key, RelPath};
 use serde::Deserialize;
@@ -30,6 +32,8 @@ const WITHDRAWN: &str = "withdrawn";
 const SHEETS: [&str; 4] = [GRADES, UPLOAD, REVIEW, WITHDRAWN];
 const GRADES_JSON: &str = "grades.json";
 const HISTORY: &str = "history.json";
+const FETCHED: &str = ".puzzledrop-fetched";
+const LEDGER: &str = "published.jsonl";
 const CHANGES: &str = "changes.txt";
 const REPORT: &str = "report.html";
 const ERROR: &str = "error.txt";
@@ -50,6 +54,15 @@ impl Outbox {
     pub fn make_private(&self, place: &RelPath) -> Result<(), WriteError> {
         self.make_folder(place)?;
         users::close_to_others(&place.on_disk(&self.root)).map_err(self.failed(place))
+    }
+
+    /// The folder for the files that come from a course site.
+    pub fn fetched_files(&self, place: &RelPath) -> PathBuf {
+        place.join(FETCHED).on_disk(&self.root)
+    }
+
+    pub fn ledger(&self, place: &RelPath) -> PathBuf {
+        place.join(LEDGER).on_disk(&self.root)
     }
 
     pub fn has_grades_sheet(&self, place: &RelPath) -> bool {
