@@ -105,7 +105,10 @@ impl Session<'_> {
             let Some(key) = is_waiting.then(|| keys.next()).flatten() else { break };
             recorder.press(to_string(key?).trim_end_matches('\r'));
         }
-        let (call, has_answered) = recorder.finish()?;
+        let Some(call) = recorder.finish()? else {
+            tell("\nThat gave no answers to other problems than the sample, so nothing was saved.");
+            return Ok(Exit::No);
+        };
 
         // What else the settings say, such as how to build, is kept with its comments.
         let earlier = fs::read(path).or_else(|_| fs::read(program.folder.join(SETTINGS_FILE))).unwrap_or_default();
@@ -118,8 +121,7 @@ impl Session<'_> {
         }
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(path, settings.to_string()).with_context(|| format!("cannot write {}", shown(path)))?;
-        let doubt = if has_answered { "" } else { " No answer to the sample was seen, so look it over." };
-        tell(&format!("\n{} That is saved in {}.{doubt}", call.sentence(self.kind), printable(&shown(path))));
-        Ok(Exit::when(has_answered))
+        tell(&format!("\n{} That is saved in {}.", call.sentence(self.kind), printable(&shown(path))));
+        Ok(Exit::Yes)
     }
 }

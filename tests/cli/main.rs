@@ -9,10 +9,12 @@ mod authoring;
 #[cfg(unix)]
 mod browser;
 mod checking;
+mod connected;
 mod containing;
 mod faults;
 mod grading;
 mod manual;
+mod marking;
 mod names;
 mod programs;
 mod released;

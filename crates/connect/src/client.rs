@@ -89,6 +89,7 @@ impl Client {
     pub fn new(site: SiteUrl, token: String) -> Self {
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         #[cfg(target_os = "linux")]
+        #[allow(deprecated, reason = "the other provider takes minutes to compile, and adds only post-quantum ciphers")]
         let tls = tls.unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
         #[cfg(not(target_os = "linux"))]
         let tls = tls.provider(ureq::tls::TlsProvider::NativeTls);
@@ -129,8 +130,8 @@ impl Client {
     pub fn succeed(&self, request: Request, budget: &Budget) -> Result<Reply> {
         let reply = self.send(request, budget)?;
         match reply.status {
-            200..300 => Ok(reply),
-            300..400 => Err(self.error("it redirects elsewhere; give its present address in config.toml")),
+            200..=299 => Ok(reply),
+            300..=399 => Err(self.error("it redirects elsewhere; give its present address in config.toml")),
             401 => Err(self.error("it does not accept the token (401)")),
             status => Err(self.error(format!("it answered with the status {status}"))),
         }

@@ -167,8 +167,12 @@ impl ReviewReason {
         matches!(self, Self::Policy(PolicyDoubt::MarkedByHand(_)))
     }
 
-    /// The same for all reasons that differ only in the files and numbers that they name.
+    /// The same for all reasons that differ only in the files that they name.
     pub fn cause(&self) -> String {
+        // What a program does in its own way needs a look of its own.
+        if let Self::Program(doubt) = self {
+            return doubt.to_string();
+        }
         let debug = format!("{self:?}");
         debug[..debug.find(|c: char| !c.is_alphabetic() && c != '(').unwrap_or(debug.len())].to_owned()
     }

@@ -89,6 +89,14 @@ pub fn grade(
     if book.history.withdrawn.iter().any(|decision| !history.withdrawn.contains(decision)) {
         book.warnings.push(Warning::notice("A decision has vanished from the overrides. It is kept in withdrawn.csv."));
     }
+    for (part, task) in assignment.parts.programs() {
+        let left_out = task.generated.families_left_out();
+        let note = format!(
+            "With so few `cases`, {left_out} of the families get none in {}, and their faults cost nothing.",
+            part.name
+        );
+        book.notes.extend((left_out > 0).then_some(note));
+    }
     for part in assignment.parts.problems() {
         if part.set().is_some_and(|set| set.is_unsolvable(resources.cache, resources.budget)) {
             book.warnings.push(Warning::notice(format!("The problem {} has no solution.", part.name)));

@@ -19,7 +19,7 @@ function sections() {
     const key = `${question.part} ${question.cause}`;
     causes.set(key, [...(causes.get(key) ?? []), question]);
   }
-  const doubts = [...causes.values()].map((places) => ({ title: `${course.parts[places[0].part]?.name ?? "Total"}: ${places[0].reason}`, places }));
+  const doubts = [...causes.values()].map((places) => ({ title: `${course.parts[places[0].part]?.name ?? "Total"}: ${places.length > 1 ? "as in " : ""}${places[0].reason}`, places }));
   const present = course.students.filter(({ status }) => status === "graded" || status === "review");
   const byHand = course.parts.flatMap(({ name, isByHand }, part) =>
     isByHand ? [{ title: `${name}, by hand`, places: present.map(({ id }) => ({ student: id, part })) }] : [],
@@ -135,7 +135,10 @@ async function decide(places, decided) {
   } catch (error) {
     await refresh();
     const now = markAt(here);
-    if (now?.version !== here.mark.version || String(now.seen) !== String(here.mark.seen)) await show(here);
+    if (now?.version !== here.mark.version || String(now.seen) !== String(here.mark.seen)) {
+      await show(here);
+      byId("comment").value ||= decided.comment ?? "";
+    }
     throw error;
   }
   const isWhole = decided.points === "EX";

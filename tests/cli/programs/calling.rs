@@ -54,6 +54,8 @@ fn the_lines_of_a_problem_are_typed_in_the_order_that_is_asked() {
 fn what_a_person_types_is_recorded_beside_the_other_settings() {
     let scratch = with_script("read -r word; [ \"$word\" = sesame ] && solve <in.txt");
     scratch.run("test maze --cases 2", 1);
+    scratch.feed("record maze", "barley\n", 1);
+    assert!(!scratch.read("program.toml").contains("type"));
     scratch.feed("record maze", "sesame\n", 0);
     assert!(scratch.read("program.toml").starts_with("# mine\nrun = 'sh mine'\n"));
     scratch.run("test --cases 2", 0);
@@ -67,6 +69,15 @@ fn invalid_input_needs_a_message_and_a_crash_is_none() {
         let scratch = with_script(&format!("solve 2>/dev/null || {{ {on_invalid}; }}"));
         scratch.run("test library --families invalid-input --cases 2 --seed 1", code);
     }
+}
+
+#[test]
+fn a_size_that_is_asked_for_alone_gets_a_line_of_its_own() {
+    let scratch = with_script(
+        "printf 'Size: '; read -r n; test \"$n\" -gt 0 || exit 1; printf 'How many? '; read -r w; { echo $n $w; head -n $w; } | solve",
+    );
+    let report = scratch.run("test catmouse --cases 3 --json", 0).json();
+    assert!(report["call"].as_str().unwrap().ends_with("the size on a line of its own."), "{report}");
 }
 
 #[test]

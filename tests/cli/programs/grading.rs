@@ -176,3 +176,19 @@ fn the_seed_is_drawn_once_and_the_staffs_cases_stay_hidden() {
     std::fs::remove_dir_all(class.0.path("outbox")).unwrap();
     assert_ne!(seed(), first);
 }
+
+#[test]
+fn a_renamed_copy_is_listed_unless_it_was_handed_out() {
+    let Some(class) = Class::new("[programs.pets]\nkind = 'catmouse'\ncases = 1\n") else { return };
+    class.hand_in("a/main.c", PETS);
+    class.hand_in("b/pets.c", format!("// mine\n{}", PETS.replace("    ", "\t")));
+    let alike = || {
+        class.grade(0);
+        serde_json::from_str::<serde_json::Value>(&class.0.read("outbox/hw/grades.json")).unwrap()["alike"].to_string()
+    };
+    assert_eq!(alike(), r#"[{"problem":"pets","students":["a","b"]}]"#);
+    class.0.put("inbox/hw/handout/start.c", PETS);
+    assert_eq!(alike(), "[]");
+    class.0.run("export inbox/hw --to sources -o sources", 0);
+    assert_eq!(class.0.read("sources/a/main.c"), PETS);
+}

@@ -29,6 +29,11 @@ pub struct SuiteParams {
 }
 
 impl SuiteParams {
+    /// How many of its families get no case, since there are too few.
+    pub fn families_left_out(&self) -> usize {
+        self.cases.zip(supplies(self).ok()).map_or(0, |(cases, families)| families.len().saturating_sub(cases))
+    }
+
     /// Refuses what [`Suite::new`] would, without making a case.
     pub fn check(&self) -> Result<(), Finding> {
         supplies(self).map(drop)

@@ -51,8 +51,8 @@ impl<'r> Recorder<'r> {
         Ok((to_string([finished.screens().next_back().unwrap_or_default(), errors].concat()), is_waiting))
     }
 
-    /// The call, and whether it gave answers about the probes.
-    pub fn finish(mut self) -> Result<(Call, bool), CaseError> {
+    /// `None` unless it gives answers about the probes, since any other call would charge our failure to the program.
+    pub fn finish(mut self) -> Result<Option<Call>, CaseError> {
         // Whoever typed the sample meant any problem.
         let sample = self.sample().to_owned();
         let mut keys = Call { typed: self.call.typed.replace(&sample, PROBLEM), ..Call::default() }.keys();
@@ -62,13 +62,8 @@ impl<'r> Recorder<'r> {
         let call = self.call.with_keys(&keys);
         self.prober.spent = Default::default();
         let mut explorer = Explorer::new(&mut self.prober, true, None);
-        explorer.vary(call.clone());
+        explorer.vary(call);
         explorer.explore()?;
-        if let Some(best) = explorer.best {
-            return Ok((simplified(&mut self.prober, best)?.call, true));
-        }
-        let run = self.prober.look(&call)?.run;
-        let inputs = if run.read.is_empty() { Call::default().inputs } else { run.read };
-        Ok((Call { inputs, output: run.written.into_iter().next().map(|(path, _)| path), ..call }, false))
+        explorer.best.map(|best| Ok(simplified(&mut self.prober, best)?.call)).transpose()
     }
 }

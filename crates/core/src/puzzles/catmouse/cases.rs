@@ -14,14 +14,21 @@ use super::generate;
 use super::wall::{LETTERS, Wall};
 use crate::grid::Direction::{East, South};
 use crate::grid::{Direction, Grid, Point};
-use crate::puzzle::{Family, Sizes, Smaller, Testing, cuts, without};
+use crate::puzzle::{Family, Form, Sizes, Smaller, Testing, cuts, without};
 
 const LARGEST: usize = 100;
 
 /// A wall as it is proposed, from one of its two sides.
 pub type Proposal = (Point, Direction);
 
-pub const TESTING: Testing = Testing::with_probes([("every-wall", 3), ("to-the-food", 4), ("every-wall", 5)]);
+pub const TESTING: Testing = Testing {
+    forms: &[Form {
+        name: "size-alone",
+        description: "the size on a line of its own",
+        apply: |text| text.replacen(' ', "\n", 1),
+    }],
+    ..Testing::with_probes([("every-wall", 3), ("to-the-food", 4), ("every-wall", 5)])
+};
 
 pub static FAMILIES: [Family; 11] = [
     Family {
