@@ -64,7 +64,7 @@ impl Fixture {
             options,
             handouts: vec![],
         };
-        Class { assignment: Arc::new(assignment), submissions, notes: vec![], warnings: vec![] }
+        Class { model: None, assignment: Arc::new(assignment), submissions, notes: vec![], warnings: vec![] }
     }
 }
 

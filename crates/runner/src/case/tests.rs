@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use puzzledrop_core::job::JobOptions;
 use puzzledrop_core::job::suite::{Case, FamilyLabel};
+use puzzledrop_core::puzzles::Kind;
 use puzzledrop_files::clock;
 use tempfile::TempDir;
 
@@ -29,7 +30,7 @@ fn script(text: &str) -> (TempDir, Program) {
 
 fn runner(program: &Program) -> Trial<'_> {
     let limits = Limits { cpu: Duration::from_millis(300), output_bytes: 100 << 10, ..Limits::default() };
-    Trial::new(Runner::new(program, &Direct, limits), "maze".parse().unwrap(), &JobOptions::default(), &[], 1)
+    Trial::new(Runner::new(program, &Direct, limits), Kind::Maze, &JobOptions::default(), &[], 1)
 }
 
 fn run(trial: &Trial) -> Result<CaseResult, CaseError> {

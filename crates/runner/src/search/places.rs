@@ -84,7 +84,7 @@ mod tests {
         let source = "// \"old.txt\"\nf('\"', \"boards.txt\", \"../up.txt\", \"/etc/a.txt\", \"data/\", \"logo.png\");";
         std::fs::write(folder.path().join("main.cpp"), source).unwrap();
         std::fs::write(folder.path().join("sample.txt"), "").unwrap();
-        let places = Places::of(folder.path(), "maze".parse().unwrap());
+        let places = Places::of(folder.path(), Kind::Maze);
         let expected = ["in.txt", "boards.txt", "data/in.txt", "sample.txt", "data/boards.txt"];
         assert_eq!(places.files, expected.map(PathBuf::from));
     }
