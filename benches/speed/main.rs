@@ -10,13 +10,14 @@ mod inputs;
 mod measure;
 mod programs;
 mod puzzles;
+mod review;
 
 use measure::Bench;
 
 fn main() {
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     type Benchmark = fn(&Bench);
-    let benchmarks: [(&str, Benchmark); 12] = [
+    let benchmarks: [(&str, Benchmark); 13] = [
         ("fifteen", puzzles::fifteen),
         ("maze", puzzles::maze),
         ("catmouse", puzzles::catmouse),
@@ -28,6 +29,7 @@ fn main() {
         ("rescan", folders::rescan),
         ("overhead", programs::overhead),
         ("programs", programs::class),
+        ("review", review::page),
         ("soak", folders::soak),
     ];
     for (name, benchmark) in benchmarks {

@@ -65,7 +65,8 @@ impl Course {
         folder: &Folder,
         mut setup: Setup,
         history: &History,
-        (connect, store): (&dyn Fn(&Link) -> Result<Connection, SiteError>, PathBuf),
+        connect: &dyn Fn(&Link) -> Result<Connection, SiteError>,
+        store: PathBuf,
         budget: &Budget,
     ) -> Result<Self, InputError> {
         let Some(link) = setup.site.take().transpose()? else { return Self::read(folder, setup, history, budget) };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use puzzledrop_connect::Link;
+use puzzledrop_connect::{Connection, Link};
 use puzzledrop_files::{Folder, InputError, Item};
 use puzzledrop_grading::{Cache, Gradebook, History, Warning};
 
@@ -109,8 +109,14 @@ impl Batch<'_> {
     fn grade(&self, folder: &Folder, setup: Setup, source: &str, cache: &dyn Cache) -> Result<Graded, InputError> {
         let (Executor { inbox, outbox, logger, is_live, polls, .. }, place) = (self.executor, mirror(folder.path));
         let history = outbox.history(&place)?;
-        let connect = |link: &Link| polls.connect(folder.path, link, self.budget);
-        let course = Course::open(folder, setup, &history, (&connect, outbox.fetched_files(&place)), self.budget)?;
+        let connect = |link: &Link| {
+            if *is_live {
+                polls.connect(folder.path, link, self.budget)
+            } else {
+                Connection::read(link.open(self.budget)?, self.budget)
+            }
+        };
+        let course = Course::open(folder, setup, &history, &connect, outbox.fetched_files(&place), self.budget)?;
         let is_another_class = history.is_of_another_class(&course.class, outbox.has_other_source(&place, source));
         let history = if is_another_class { History::default() } else { history };
         let on_progress = |done, students| {

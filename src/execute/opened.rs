@@ -95,7 +95,7 @@ impl Opened {
             }
         };
         let course =
-            Course::open(&folder, setup, &history, (&connect, self.outbox.fetched_files(&self.place())), budget)?;
+            Course::open(&folder, setup, &history, &connect, self.outbox.fetched_files(&self.place()), budget)?;
         let has_moved = self.outbox.has_other_source(&self.place(), &self.outbox.source_id(&self.folder()));
         let history = if history.is_of_another_class(&course.class, has_moved) { History::default() } else { history };
         Ok((course, history))

@@ -17,7 +17,7 @@ use crate::results::{FileResult, OutputFile, Results};
 
 /// A page on disk may load a script but not fetch a file, so this is how it learns that it is old.
 pub const STAMP_FILE: &str = ".index-stamp.js";
-pub const PROGRESS_FILE: &str = ".index-progress.js";
+pub const PROGRESS_FILE: &str = ".puzzledrop-progress.js";
 /// The other rows wait in a `<template>`, where they cost no layout.
 const SHOWN_ROWS: usize = 200;
 /// With more files than this, the page itself holds only the rows that are shown.

@@ -119,7 +119,7 @@ fn a_model_that_loses_points_is_named_and_is_no_student() {
     scratch.put("inbox/hw/overrides.csv", "id,problem,points\na,style,5\n");
     scratch.put("inbox/hw/model/maze.txt", SOLVED);
     scratch.run("grade inbox/hw", 0);
-    scratch.put("inbox/hw/model/maze.txt", SOLVED.replace("#####", "###  "));
+    scratch.put("inbox/hw/model/maze.txt", SOLVED.replace("#####", "## ##"));
     assert!(scratch.run("grade inbox/hw", 1).err.contains("The model loses points in maze"));
     assert_eq!(totals(&scratch), [Some(6.0)]);
 }

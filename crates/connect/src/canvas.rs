@@ -183,10 +183,11 @@ impl Submission {
             (self.attachments.into_iter().map(file).collect(), self.body.or(self.url.as_deref().map(escaped)));
         let lateness =
             SignedDuration::from_secs(if self.late { self.seconds_late.unwrap_or_default() as i64 } else { 0 });
-        let due = match self.submitted_at {
-            Some(time) if self.late_policy_status.is_some() => time.checked_sub(lateness).ok(),
-            // A student with no deadline of their own can never be late.
-            _ => self.cached_due_date.or(self.submitted_at).filter(|_| self.cached_due_date != assignment.due_at),
+        let due = match (self.submitted_at, self.cached_due_date.filter(|_| self.late_policy_status.is_none())) {
+            (Some(time), None) if self.late => time.checked_sub(lateness).ok(),
+            // It is not late by Canvas's word, though it may be past everybody's deadline.
+            (Some(time), None) => assignment.due_at.filter(|&due| time > due).map(|_| time),
+            (_, own) => own.filter(|_| own != assignment.due_at),
         };
         Entry {
             user: self.user_id,

@@ -4,10 +4,10 @@ mod stand_in;
 
 use self::stand_in::{Brand, Fault, StandIn, TOKEN};
 use crate::marking::totals;
-use crate::support::{Scratch, until};
+use crate::support::{Daemon, Scratch, until};
 
 const RIGHT: &str = "+-+-+\n#####\n+-+-+\n";
-const WRONG: &str = "+-+-+\n###  \n+-+-+\n";
+const WRONG: &str = "+-+-+\n## ##\n+-+-+\n";
 const PUBLISH: &str = "publish inbox/hw --yes";
 
 /// Student 1 is right, 2 is right but late, and 3 has handed in nothing.
@@ -85,7 +85,7 @@ fn a_passing_failure_is_retried_and_a_lasting_one_changes_no_mark() {
 fn a_killed_publish_goes_on_where_it_stopped() {
     on_both(|site, scratch| {
         site.state.lock().faults = vec![("save_grade", Fault::Hang), ("posted_grade", Fault::Hang)];
-        let publishing = scratch.start(&mut scratch.command(PUBLISH));
+        let publishing = Daemon(scratch.command(PUBLISH).spawn().unwrap());
         until("the first grade is sent", || !site.state.lock().hanging.is_empty());
         drop(publishing);
         site.state.lock().faults.clear();

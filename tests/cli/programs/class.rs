@@ -33,7 +33,7 @@ impl Class {
 
     pub fn hand_in_script(&self, id: &str, script: &str) {
         self.hand_in(&format!("{id}/main.sh"), script);
-        self.hand_in(&format!("{id}/program.toml"), "run = 'sh main.sh'");
+        self.hand_in(&format!("{id}/program.toml"), "run = 'sh main.sh'\ntype = '{problem}'");
     }
 
     #[track_caller]

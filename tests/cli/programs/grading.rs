@@ -49,6 +49,7 @@ fn what_never_built_or_was_not_understood_goes_to_a_person() {
     );
     class.hand_in("fixed/main.c", PETS.replace("char wall;", "char wall; freopen(\"input.txt\", \"r\", stdin);"));
     class.hand_in("fixed/input.txt", CATMOUSE);
+    class.hand_in("fixed/program.toml", "input = 'in.txt'");
     class.hand_in_script("deaf", "echo K; echo C");
     class.grade(1);
     for (id, words) in [
@@ -58,7 +59,7 @@ fn what_never_built_or_was_not_understood_goes_to_a_person() {
         ("pasted", "no C, C++, Java or Python program"),
         ("cheat", "unknown key `seconds`"),
         ("rust", "`no-such-tool`, which is not installed"),
-        ("menu", "no readable answer"),
+        ("menu", "no way was found"),
         ("odd", "output for 1 case could not be read; the other cases earn 6.67"),
     ] {
         class.assert_review(id, words);

@@ -94,7 +94,7 @@ fn links_that_a_build_or_a_case_leaves_are_not_followed() {
         class.hand_in_script("case", &format!("ln -s {key} out.txt"));
         class.hand_in("build/main.c", "int main(void) { return 0; }");
         class.hand_in("build/Makefile", format!("all:\n\tcc -o made main.c\n\tln -s {key} solver\n"));
-        class.hand_in("build/program.toml", "run = './solver'");
+        class.hand_in("build/program.toml", "run = './solver'\ntype = '{problem}'");
         grade(1);
         ["case", "build"].iter().for_each(|id| class.assert_review(id, "no readable answer"));
         assert_eq!(class.0.read("key.txt"), "Backtracking\nLose\nA*\nLose\n");

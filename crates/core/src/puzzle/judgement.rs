@@ -144,6 +144,12 @@ pub struct Judgement {
     pub claim: Option<Span>,
 }
 
+impl Default for Judgement {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Judgement {
     /// Right, until the checker says otherwise.
     pub fn new() -> Self {

@@ -121,7 +121,7 @@ fn collect(scratch: &Scratch, order: &Order, mut finished: Finished) -> Run {
         .filter_map(|path| Some((path.clone(), scratch.read(&path, most.saturating_add(1))?)))
         .collect();
     let is_input = |path: &PathBuf| order.call.inputs.iter().any(|input| spellings(input).contains(path));
-    written.retain(|(path, bytes)| !bytes.is_empty() && !(bytes == order.problem.as_bytes() && is_input(path)));
+    written.retain(|(path, bytes)| !(bytes.is_empty() || (bytes == order.problem.as_bytes() && is_input(path))));
 
     if written.iter().any(|(_, bytes)| bytes.len() as u64 > most) {
         finished.ending = Ending::TooMuchOutput;
