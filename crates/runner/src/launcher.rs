@@ -27,6 +27,11 @@ pub trait Session: Send {
     ///
     /// The error is `Interrupted` if the budget ends first, and `BrokenPipe` if the session itself has failed.
     fn run(&mut self, invocation: &Invocation, budget: &Budget) -> io::Result<Finished>;
+
+    /// Whether it still works once its folder has been put back as it was.
+    fn is_reusable(&self) -> bool {
+        true
+    }
 }
 
 /// Starts commands with the user's own rights and environment.

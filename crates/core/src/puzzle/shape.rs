@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 const MAX_PARTS: usize = 1000;
 const SKETCHED_CELLS: usize = 256;
 const SKETCHED_LABELS: usize = 60;
+/// A board of another size may begin with fewer of the same labels by chance.
+const TELLING_LABELS: usize = 15;
 
 /// The outline of a problem, or as much of it as an answer shows.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -45,7 +47,11 @@ impl Sketch {
     pub fn distance_from(&self, original: &Self) -> Option<usize> {
         let (copy, original, one_in) = match (self, original) {
             (Self::Walls(copy), Self::Walls(original)) => (copy, original, 8),
-            (Self::Labels(copy), Self::Labels(original)) => (copy, original, 5),
+            (Self::Labels(copy), Self::Labels(original))
+                if copy.len() == original.len() || copy.len().min(original.len()) >= TELLING_LABELS =>
+            {
+                (copy, original, 5)
+            }
             _ => return None,
         };
         let cost = |pair| match (self, pair) {
@@ -73,7 +79,11 @@ impl Shape {
     }
 
     pub fn is_as_large_as(&self, other: &Self) -> bool {
-        (self.size, self.parts.len()) == (other.size, other.parts.len())
+        let measures = |shape: &Self| {
+            let sketched = shape.sketch.as_ref().map(|(Sketch::Walls(sample) | Sketch::Labels(sample))| sample.len());
+            (shape.size, shape.parts.len(), sketched)
+        };
+        measures(self) == measures(other)
     }
 }
 

@@ -64,7 +64,8 @@ impl<'r> Runner<'r> {
         finished.stderr = failure::without_windows_commands(finished.stderr);
         let run = collect(&scratch, order, finished);
         // At once, so that what the program has left behind takes no room from the next.
-        self.spare.lock().extend(scratch.restored().ok().map(|scratch| Workplace { session, scratch }));
+        let restored = session.is_reusable().then(|| scratch.restored().ok()).flatten();
+        self.spare.lock().extend(restored.map(|scratch| Workplace { session, scratch }));
         Ok(run)
     }
 

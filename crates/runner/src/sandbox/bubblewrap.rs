@@ -25,6 +25,8 @@ pub struct Bubblewrap {
     program: PathBuf,
     /// What is mounted beside the program's own folder.
     mounts: Vec<OsString>,
+    /// Such a mount needs a folder among the program's files, and goes when that is cleared away.
+    pub mounts_in_own_folder: bool,
 }
 
 impl Bubblewrap {
@@ -60,7 +62,7 @@ impl Bubblewrap {
         DEVICE_LINKS.into_iter().for_each(|link| mount("--symlink", &link.map(Path::new)));
         mount("--proc", &[Path::new("/proc")]);
         mount("--remount-ro", &[Path::new("/")]);
-        Self { program, mounts }
+        Self { program, mounts, mounts_in_own_folder: added.iter().any(|path| path.starts_with(OWN_FOLDER)) }
     }
 
     /// The program to be appended becomes the sandbox's first process, so that all others end with it.

@@ -133,7 +133,7 @@ impl Launcher for Sandbox {
             #[cfg(target_os = "linux")]
             Some(bubblewrap) => {
                 let command = self.environment.around(bubblewrap.command(folder), Path::new(OWN_FOLDER));
-                let warden = warden::Warden::start(command);
+                let warden = warden::Warden::start(command, !bubblewrap.mounts_in_own_folder);
                 Ok(Box::new(warden.map_err(|cause| io::Error::new(io::ErrorKind::BrokenPipe, cause))?))
             }
             _ => Ok(Box::new(Unconfined { environment: self.environment.clone(), folder: folder.to_owned() })),

@@ -35,17 +35,18 @@ type Reply = Result<Finished, (Option<i32>, String)>;
 pub struct Warden {
     socket: UnixStream,
     sandbox: Option<Child>,
+    is_reusable: bool,
 }
 
 impl Warden {
     /// `sandbox` is the command that takes the warden's as its last arguments.
-    pub fn start(mut sandbox: Command) -> io::Result<Self> {
+    pub fn start(mut sandbox: Command, is_reusable: bool) -> io::Result<Self> {
         let (socket, its_end) = UnixStream::pair()?;
         // The sandbox has no path to our program, so the open file is passed in as standard output.
         sandbox.stdin(OwnedFd::from(its_end)).stdout(File::open("/proc/self/exe")?).stderr(Stdio::piped());
         // In a process group of its own, no signal to ours can leave it half set up.
         sandbox.args(["/proc/self/fd/1", WARDEN_COMMAND]).process_group(0);
-        Ok(Self { socket, sandbox: Some(child::spawn_helper(&mut sandbox)?) })
+        Ok(Self { socket, sandbox: Some(child::spawn_helper(&mut sandbox)?), is_reusable })
     }
 
     fn exchange(&mut self, invocation: &Invocation, budget: &Budget) -> io::Result<Reply> {
@@ -66,6 +67,10 @@ impl Warden {
 }
 
 impl Session for Warden {
+    fn is_reusable(&self) -> bool {
+        self.is_reusable
+    }
+
     fn run(&mut self, invocation: &Invocation, budget: &Budget) -> io::Result<Finished> {
         match self.exchange(invocation, budget) {
             Ok(reply) => {
