@@ -64,11 +64,10 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
         puzzledrop_files::clock::budget(),
         Logger::new(options.verbosity()),
     );
-    let (course, history) = opened.course(&opened.scan(), &budget).map_err(stopped)?;
-    let connection = course.connection.as_ref().context("assignment.toml has no `site`; import upload.csv instead")?;
-    let book = opened.grade(&course, &history, &budget, &|done, all| logger.students_graded(done, all));
+    let graded = opened.grade(&budget, &|done, all| logger.students_graded(done, all));
     logger.finish();
-    let (book, cache) = (book.map_err(stopped)?, opened.outbox.grading_cache(&opened.place()));
+    let ((_, course, book), cache) = (graded.map_err(stopped)?, opened.outbox.grading_cache(&opened.place()));
+    let connection = course.connection.as_ref().context("assignment.toml has no `site`; import upload.csv instead")?;
     book.warnings.iter().for_each(|warning| tell(&format!("warning: {}", printable(&warning.message))));
 
     let feedback = |student: &Student| Page {

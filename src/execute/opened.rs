@@ -1,6 +1,7 @@
 //! An assignment's folder together with the place of its results.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
@@ -15,6 +16,9 @@ use crate::config::Settings;
 use crate::course::layout::{SETTINGS_FILE, is_assignment, names_a_site};
 use crate::course::{Course, Setup};
 use crate::outbox::{Outbox, mirror};
+
+const RETRIES: usize = 5;
+const RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 /// It takes no lock and publishes nothing, so it works beside a daemon.
 pub struct Opened {
@@ -104,17 +108,28 @@ impl Opened {
     /// It shares the cache of the results, so work that has been judged once is not judged again.
     pub fn grade(
         &self,
-        course: &Course,
-        history: &History,
         budget: &Budget,
         on_progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<Gradebook, InputError> {
-        course.grade(
-            history,
-            &self.outbox.grading_cache(&self.place()),
-            &[&self.folder(), self.outbox.root()],
-            budget,
-            on_progress,
-        )
+    ) -> Result<(Listing, Course, Gradebook), InputError> {
+        let once = || {
+            let listing = self.scan();
+            let (course, history) = self.course(&listing, budget)?;
+            let book = course.grade(
+                &history,
+                &self.outbox.grading_cache(&self.place()),
+                &[&self.folder(), self.outbox.root()],
+                budget,
+                on_progress,
+            )?;
+            Ok((listing, course, book))
+        };
+        // Another grader, or another command, may be writing a file this very moment.
+        for _ in 0..RETRIES {
+            match once() {
+                Err(InputError::Unsettled(_)) => std::thread::sleep(RETRY_PAUSE),
+                settled => return settled,
+            }
+        }
+        once()
     }
 }

@@ -71,9 +71,7 @@ pub struct ItemRequest {
 
 impl Grading {
     fn new(opened: &Opened, revision: u64, on_progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Self, InputError> {
-        let (listing, budget) = (opened.scan(), clock::budget());
-        let (course, history) = opened.course(&listing, &budget)?;
-        let book = opened.grade(&course, &history, &budget, on_progress)?;
+        let (listing, course, book) = opened.grade(&clock::budget(), on_progress)?;
         Ok(Self { revision, listing, course, book })
     }
 
@@ -127,23 +125,18 @@ impl Desk {
     }
 
     fn regraded(&self) -> Result<Arc<Grading>> {
-        const TRIES: usize = 5;
         let latest = self.latest();
         if latest.listing == self.opened.scan() {
             return Ok(latest);
         }
-        for _ in 0..TRIES {
-            match Grading::new(&self.opened, latest.revision + 1, &|_, _| ()) {
-                Ok(grading) => {
-                    *self.latest.write() = Arc::new(grading);
-                    return Ok(self.latest());
-                }
-                Err(InputError::Invalid { message, .. }) => bail!(message),
-                // Another grader may be writing a row this very moment.
-                Err(InputError::Unsettled(_)) => std::thread::sleep(std::time::Duration::from_millis(50)),
+        let grading = Grading::new(&self.opened, latest.revision + 1, &|_, _| ()).map_err(|error| match error {
+            InputError::Invalid { message, .. } => anyhow!(message),
+            InputError::Unsettled(_) => {
+                anyhow!("Some of the assignment's files are still being written. Try again in a moment.")
             }
-        }
-        bail!("Some of the assignment's files are still being written. Try again in a moment.")
+        })?;
+        *self.latest.write() = Arc::new(grading);
+        Ok(self.latest())
     }
 
     /// Nothing is written unless all of it can be.

@@ -15,6 +15,8 @@ pub(crate) struct Line {
     pub grade: f64,
     /// The mark of the feedback page.
     pub page: String,
+    /// Moodle keeps a grade for each attempt.
+    pub attempt: Option<i64>,
     /// False before it is sent, and true once it has been read back.
     pub is_confirmed: bool,
     /// The site's time of that save.

@@ -46,14 +46,19 @@ fn is_same(a: f64, b: f64) -> bool {
 }
 
 impl<'p> Publisher<'p> {
-    /// The students who have a grade to send, with those whom the site would give the same.
+    /// The students who have a grade to send or were sent one, with those whom the site would give the same.
     pub fn units(&self) -> Vec<Vec<&'p Student>> {
         let mut units: BTreeMap<(Option<&String>, Option<usize>), Vec<&Student>> = BTreeMap::new();
         for (position, student) in self.book.students.iter().enumerate() {
             let team = student.group.as_ref().filter(|_| self.connection.roll.grades_whole_teams);
             units.entry((team, team.is_none().then_some(position))).or_default().push(student);
         }
-        units.into_values().filter(|unit| unit.iter().any(|student| student.uploadable().is_some())).collect()
+        units
+            .into_values()
+            .filter(|unit| {
+                unit.iter().any(|student| student.uploadable().is_some() || !self.ledger.of(&student.id).is_empty())
+            })
+            .collect()
     }
 
     pub fn maximum(&self) -> Result<Points> {
@@ -96,7 +101,7 @@ impl<'p> Publisher<'p> {
 
     fn record(&mut self, member: &Member, grade: f64, read_back: Option<&Standing>) -> Result<()> {
         let (id, page, saved) = (member.entry.id.clone(), member.page.mark(), read_back.and_then(|now| now.saved));
-        let line = Line { id, grade, page, is_confirmed: read_back.is_some(), saved };
+        let line = Line { id, grade, page, attempt: member.entry.attempt(), is_confirmed: read_back.is_some(), saved };
         self.ledger.add(line).map_err(|why| SiteError(format!("cannot record what is sent: {why}")))
     }
 
@@ -138,22 +143,36 @@ impl<'p> Publisher<'p> {
 
     fn change(&self, member: &Member) -> Change {
         let (standing, sent) = (&member.standing, self.ledger.of(&member.entry.id));
-        let Some(ours) = member.grade.filter(|_| !standing.is_excused) else { return Change::None };
         let is_there = |grade: f64| standing.grade.is_some_and(|there| is_same(there, grade));
-        let is_last_save_ours =
-            sent.iter().any(|line| if line.is_confirmed { line.saved == standing.saved } else { is_there(line.grade) });
-        let is_settled = self.may_overwrite || member.student.is_total_overridden;
+        let (holds_ours, confirmed) =
+            (sent.iter().any(|line| is_there(line.grade)), sent.iter().find(|line| line.is_confirmed));
+        let ours = match member.grade {
+            _ if standing.is_excused => return Change::None,
+            None if holds_ours => {
+                return Change::Held(format!(
+                    "the status is now `{}`, but our earlier grade is still on the site",
+                    member.student.status
+                ));
+            }
+            None => return Change::None,
+            Some(ours) => ours,
+        };
+        // A total settles the grade that was there when it was first sent, and not one that a person gives later.
+        let is_new_total =
+            member.student.is_total_overridden && confirmed.is_none_or(|line| !is_same(line.grade, ours));
+        let (is_settled, was_graded) =
+            (self.may_overwrite || is_new_total, confirmed.is_some_and(|line| line.attempt == member.entry.attempt()));
+        let held = |what: String| {
+            Change::Held(format!("a person has {what} on the site, and ours is {ours}; --overwrite replaces it"))
+        };
         match standing.grade {
             _ if let Some(why) = standing.frozen => Change::Held(why.to_owned()),
             _ if is_there(ours) && self.has_page(member, standing) => Change::None,
-            Some(there) if !is_there(ours) && !is_settled && !sent.iter().any(|line| is_there(line.grade)) => {
-                Change::Held(format!(
-                    "a person has given {there} on the site, and ours is {ours}; --overwrite replaces it"
-                ))
-            }
-            _ if standing.pages.is_none() && !is_last_save_ours => {
-                Change::Held("somebody has saved feedback that the site does not show until it is released".to_owned())
-            }
+            Some(there) if !is_there(ours) && !is_settled && !holds_ours => held(format!("given {there}")),
+            None if was_graded && !is_settled => held("cleared the grade".to_owned()),
+            _ if standing.pages.is_none() && confirmed.is_none_or(|line| line.saved != standing.saved) => Change::Held(
+                "somebody may have saved feedback that the site does not show until it is released".to_owned(),
+            ),
             there => Change::Send(there, ours),
         }
     }

@@ -123,6 +123,10 @@ impl Page {
 }
 
 impl Entry {
+    pub(crate) fn attempt(&self) -> Option<i64> {
+        self.work.as_ref().map(|work| work.attempt)
+    }
+
     /// Stands for the work that is there now. `None` if there is none, or it is in doubt.
     pub fn work_mark(&self) -> Option<String> {
         let work = self.work.as_ref().filter(|_| self.doubt.is_none())?;

@@ -6,8 +6,8 @@ use self::stand_in::{Brand, Fault, StandIn, TOKEN};
 use crate::marking::totals;
 use crate::support::{Daemon, Scratch, until};
 
-const RIGHT: &str = "+-+-+\n#####\n+-+-+\n";
-const WRONG: &str = "+-+-+\n## ##\n+-+-+\n";
+const RIGHT: &str = "+-+-+\n####|\n+-+#+\n|  ##\n+-+-+\n";
+const WRONG: &str = "+-+-+\n## #|\n+-+#+\n|  ##\n+-+-+\n";
 const PUBLISH: &str = "publish inbox/hw --yes";
 
 /// Student 1 is right, 2 is right but late, and 3 has handed in nothing.
@@ -61,6 +61,22 @@ fn a_persons_grade_is_held_and_ours_is_replaced() {
         assert_eq!(grades(site), [Some(45.0), Some(0.0), None]);
         scratch.run(&format!("{PUBLISH} --overwrite"), 0);
         assert_eq!(grades(site), [Some(50.0), Some(0.0), None]);
+    });
+}
+
+#[test]
+fn what_a_person_does_after_publishing_stays_and_a_grade_left_behind_is_named() {
+    on_both(|site, scratch| {
+        scratch.put("inbox/hw/overrides.csv", "id,problem,points\n1,*,0.5\n");
+        scratch.run(PUBLISH, 0);
+        for (id, grade) in [(1, Some(47.0)), (2, None)] {
+            site.state.lock().students.get_mut(&id).unwrap().grade = grade;
+        }
+        scratch.run(PUBLISH, 1);
+        assert_eq!(grades(site), [Some(47.0), None, None]);
+        scratch.run(&format!("{PUBLISH} --overwrite"), 0);
+        scratch.put("inbox/hw/overrides.csv", "id,problem,points\n1,*,0.5\n2,*,EX\n");
+        assert!(scratch.run(PUBLISH, 1).out.contains("now `excused`"));
     });
 }
 

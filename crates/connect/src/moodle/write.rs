@@ -23,7 +23,7 @@ impl Moodle {
     fn saved(&self, entry: &Entry, budget: &Budget) -> Result<Saved> {
         let status = self.status(entry.user, budget)?;
         let state = status.lastattempt.map(|last| last.gradingstatus).filter(|_| self.assignment.markingworkflow == 1);
-        let (attempt, workflow_state) = (entry.work.as_ref().map(|work| work.attempt), state.unwrap_or_default());
+        let (attempt, workflow_state) = (entry.attempt(), state.unwrap_or_default());
         if let Some(earlier) =
             status.previousattempts.into_iter().find(|earlier| Some(earlier.attemptnumber) == attempt)
         {
@@ -70,7 +70,7 @@ impl Moodle {
 
     pub(super) fn save_grade(&self, entry: &Entry, grade: f64, page: Option<&Page>, budget: &Budget) -> Result<()> {
         let Saved { plugins, workflow_state, .. } = self.saved(entry, budget)?;
-        let (plugins, attempt) = (plugins.unwrap_or_default(), entry.work.as_ref().map_or(-1, |work| work.attempt));
+        let (plugins, attempt) = (plugins.unwrap_or_default(), entry.attempt().unwrap_or(-1));
         let mut fields = form([
             ("assignmentid", &self.assignment.id),
             ("userid", &entry.user),
