@@ -25,6 +25,9 @@ pub struct Args {
     /// Solution-Files, or folders and zips that hold some
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Also write the report as a page
+    #[arg(short, long, value_name = "FILE.html")]
+    output: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -57,6 +60,9 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     let files: Vec<_> = summaries.iter().map(|(folder, summary)| (folder, summary)).collect();
     let check = CrossCheck::new(&files).with_context(|| format!("no {} was found", nouns.answer_file))?;
     print(if args.json { pretty(&check) } else { check.to_string() })?;
+    if let Some(path) = &args.output {
+        super::files::write_text(Some(path), &puzzledrop_pages::crosscheck(&check, "", &|_| None))?;
+    }
     Ok(Exit::when(check.files.iter().all(|file| file.verdict.is_some_and(Verdict::is_right))))
 }
 

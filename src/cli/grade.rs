@@ -11,8 +11,10 @@ use puzzledrop_files::{Folder, Item, clock};
 
 use super::{Exit, Options, print};
 use crate::config::Settings;
+use crate::daemon::status;
 use crate::execute::{Batch, Executor, Opened, TaskError};
 use crate::log::{Logger, Verbosity};
+use crate::outbox::INDEX;
 
 /// Grade one assignment; exit 1 if a student or a warning needs a person
 #[derive(clap::Args)]
@@ -32,6 +34,7 @@ pub struct Args {
 
 pub fn run(args: Args, options: &Options) -> Result<Exit> {
     let (settings, dir) = (Settings { overwrite: args.overwrite, ..options.folder_settings()? }, shown(&args.dir));
+    let is_in_outbox = args.output.is_none();
     let Opened { settings, inbox, outbox, path, name, .. } = Opened::new(&args.dir, args.output, settings)?;
     let logger = Arc::new(Logger::new(options.verbosity()));
     let (executor, _lock) = Executor::between(inbox.root().to_owned(), outbox.root().to_owned(), settings, logger)?;
@@ -50,6 +53,9 @@ pub fn run(args: Args, options: &Options) -> Result<Exit> {
         Err(TaskError::BeingWritten(file)) => bail!("{file} is still being written; grade when it is complete"),
         Err(_) => bail!("{dir} is still being written; grade it when it is complete"),
     };
+    if is_in_outbox && executor.outbox.root().join(INDEX).exists() && executor.settings.inbox.is_dir() {
+        executor.outbox.publish_overview(&status::look(&executor.settings)?.results, false, false)?;
+    }
     let place = result.place.on_disk(executor.outbox.root());
     if result.review.is_none() {
         bail!(

@@ -14,7 +14,7 @@ use crate::config::Settings;
 use crate::execute::{contents, partition};
 use crate::key::FileInputs;
 use crate::outbox::{Lock, Outbox, mirror};
-use crate::results::{AssignmentResult, FileResult, stale_answers};
+use crate::results::{AssignmentResult, FileResult, Results, stale_answers};
 
 #[derive(Default, Serialize)]
 pub struct StatusReport {
@@ -33,6 +33,9 @@ pub struct StatusReport {
     pub held_up: Vec<Line>,
     pub needs_a_person: Vec<Line>,
     pub assignments: Vec<Line>,
+    /// What the index would show.
+    #[serde(skip)]
+    pub results: Results,
 }
 
 #[derive(Clone, Serialize)]
@@ -120,6 +123,7 @@ impl StatusReport {
                 self.needs_a_person.push(line);
             }
         }
+        self.results.files = results.iter().filter(|file| current.contains_key(&file.path)).cloned().collect();
     }
 
     fn add_assignment(&mut self, outbox: &Outbox, path: &RelPath, key: &Key) {
@@ -136,5 +140,6 @@ impl StatusReport {
         let line = Line { input: path.to_string(), status: result.label().to_owned(), summary: result.summary.clone() };
         self.needs_a_person.extend(result.needs_a_person().then(|| line.clone()));
         self.assignments.push(line);
+        self.results.assignments.push(result);
     }
 }

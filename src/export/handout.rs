@@ -90,7 +90,7 @@ fn note(assignment: &Assignment) -> String {
     let programs = "Put program.toml beside your source code, and run `puzzledrop test` there. It builds your program, runs it on\n\
         cases like those that will be marked, and shows the smallest one that it fails.\n\n\
         Each .in file in samples/ is a case, and the .ans file beside it is a right answer.\n";
-    let has = [assignment.parts.iter().any(|part| part.set().is_some()), assignment.parts.programs().next().is_some()];
+    let has = [assignment.parts.has_set_problems(), assignment.parts.programs().next().is_some()];
     let paragraphs =
         [problems, programs].into_iter().zip(has).filter_map(|(text, is_needed)| is_needed.then_some(text));
     format!("{}\n\n{}", assignment.title, paragraphs.collect::<Vec<_>>().join("\n"))

@@ -90,6 +90,17 @@ impl ReportPage<'_> {
     }
 }
 
+#[derive(Template)]
+#[template(path = "stopped.html")]
+struct StoppedPage<'p> {
+    message: &'p str,
+}
+
+/// It takes the place of a report that is no longer true.
+pub fn stopped_report(message: &str) -> String {
+    render(&StoppedPage { message })
+}
+
 pub fn report(book: &Gradebook, copies: &Copies, has_upload: bool, has_feedback_zip: bool) -> String {
     let mut rows: Vec<ReviewRow> = Vec::new();
     for student in book.students.iter().filter(|student| student.status == StudentStatus::Review) {

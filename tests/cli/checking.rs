@@ -124,3 +124,22 @@ fn a_merge_conflict_is_neither_solved_nor_judged() {
         assert_eq!(record["findings"][0]["line"], line);
     }
 }
+
+#[test]
+fn a_crosscheck_names_what_is_left_out_and_can_be_kept_as_a_page() {
+    let scratch = Scratch::new();
+    let board = |first: u32| {
+        (first..first + 15)
+            .map(|label| label.to_string())
+            .collect::<Vec<_>>()
+            .chunks(4)
+            .map(|row| row.join(" ") + "\n")
+            .collect::<String>()
+    };
+    scratch.put("class/15-File.txt", format!("2\n{}\n{}", board(1), board(5)));
+    scratch.put("first.txt", format!("1\n{}", board(1)));
+    scratch.put("class/ben.txt", scratch.run("solve first.txt", 0).out);
+    let (printed, gap) = (scratch.run("crosscheck class -o page.html", 1).out, "board 2 of the 15-File is missing");
+    let page = scratch.read("page.html");
+    assert!(printed.contains(gap) && page.contains(gap) && !page.contains("No known slip"), "{printed}");
+}

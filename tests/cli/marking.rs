@@ -180,3 +180,17 @@ fn a_rubric_item_is_saved_with_the_files_comments_kept() {
         .replace("'magic', points = -1, text = 'Magic numbers'", "\"magic\", points = -0.5, text = \"Magic numbers\"");
     assert_eq!(scratch.read("inbox/hw/assignment.toml"), expected.replace("\n]", &format!("\n{added}")));
 }
+
+#[test]
+fn neither_the_index_nor_the_report_outlasts_its_truth() {
+    let scratch = class_of(&["a"]);
+    scratch.put("inbox/loose.txt", MAZE);
+    scratch.run("run", 1);
+    scratch.put("inbox/hw/overrides.csv", "id,problem,points\na,style,3\n");
+    scratch.run("grade inbox/hw", 0);
+    let index = scratch.read("outbox/index.html");
+    assert!(index.contains("0 for review") && index.contains("loose.txt"), "{index}");
+    scratch.put("inbox/hw/overrides.csv", "id,problem,points\na,style,three\n");
+    scratch.run("grade inbox/hw", 2);
+    assert!(scratch.read("outbox/hw/report.html").contains("`three` is not a number"));
+}

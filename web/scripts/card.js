@@ -2,15 +2,21 @@
 /* global Desk, button, contentOf, figure, make, pngOf, save, stepper */
 /* exported Card */
 
+const MOST_SHOWN_BYTES = 20_000;
+
 class Card {
   element = make("section", { className: "card", tabIndex: -1 });
   #title = make("h2");
   #choice = make("select");
   #against = make("label", { className: "controls" }, "Check against", this.#choice);
+  #replace = button("", () => this.#replaceNamesake());
   #body = make("div");
   #trouble = make("p", { className: "panel", role: "alert", hidden: true });
   /** @type {View | null | undefined} */
   #shown = null;
+  /** @type {HTMLElement | undefined} It outlasts a new result, and so does what is typed in it. */
+  #form;
+  #isRevealed = false;
 
   /**
    * @param {Desk} desk
@@ -26,7 +32,7 @@ class Card {
     };
     const remove = Object.assign(button("Remove", onRemove), { ariaLabel: `Remove ${entry.name}` });
     this.element.ariaLabel = entry.name;
-    this.element.append(make("header", {}, this.#title, remove), this.#against, this.#trouble, this.#body);
+    this.element.append(make("header", {}, this.#title, this.#replace, remove), this.#against, this.#trouble, this.#body);
   }
 
   update() {
@@ -38,6 +44,10 @@ class Card {
       this.#choice.replaceChildren(...names.map((value) => make("option", { value }, value || "the problem that fits it")));
     }
     this.#choice.value = chosen && problems.includes(chosen) ? chosen : "";
+    const { namesake = "" } = this.entry;
+    Object.assign(this.#replace, { textContent: `Replace ${namesake}`, hidden: !this.desk.entries.has(namesake) });
+    const question = this.#body.querySelector(".question");
+    if (question && view) question.textContent = this.#headline(view);
     if (view === this.#shown) return;
     this.#shown = view;
     this.#trouble.hidden = true;
@@ -45,12 +55,45 @@ class Card {
     this.#body.replaceChildren(...(view ? this.#content(view) : []));
   }
 
+  #replaceNamesake() {
+    const { name, namesake = name, bytes, modified, isGenerated } = this.entry;
+    this.desk.entries.delete(name);
+    this.desk.add([{ name: namesake, bytes, modified, isGenerated }]);
+  }
+
   /** @param {View} view */
+  #headline({ label, headline }) {
+    const { problems } = this.desk;
+    if (label !== "unpaired" || problems.length < 2) return headline;
+    return `Which problem does it answer: ${problems.join(" or ")}? Choose it above, or add it if it is none of these.`;
+  }
+
+  /**
+   * A problem to practise on comes without its solution.
+   * @param {View} view
+   */
+  #exercise(view) {
+    const { name, bytes } = this.entry;
+    const reveal = button("Solve it for me", () => {
+      this.#isRevealed = true;
+      this.#body.replaceChildren(...this.#content(view));
+    });
+    const text = make("pre", { tabIndex: 0, role: "region", ariaLabel: "The problem" }, new TextDecoder().decode(bytes.subarray(0, MOST_SHOWN_BYTES)));
+    const rest = bytes.length > MOST_SHOWN_BYTES ? [make("p", { className: "soft" }, "This is only its start. Save the problem to get all of it.")] : [];
+    const actions = make("div", { className: "controls" }, button("Save the problem", () => save(name, bytes)), reveal);
+    return [text, ...rest, actions, (this.#form ??= this.#answerForm())];
+  }
+
+  /**
+   * @param {View} view
+   * @returns {Element[]}
+   */
   #content(view) {
+    if (view.solved && this.entry.isGenerated && !this.#isRevealed) return this.#exercise(view);
     const actions = make("div", { className: "controls" }, ...this.#actions(view));
     const heavy = view.isPictureHeavy ? [this.#heavyPicture(view.headline)] : [];
     if (view.page) return [...contentOf(view.page).slice(1), ...heavy, actions];
-    if (!view.solved) return [make("p", {}, view.headline), actions];
+    if (!view.solved) return [make("p", { className: "question" }, this.#headline(view)), actions];
 
     const { start, isWhole, notes, svg } = view.solved;
     const text = make(
@@ -69,7 +112,7 @@ class Card {
     });
     actions.prepend(toggle);
     const remarks = [view.headline, ...notes].map((note) => make("p", {}, note));
-    return [...remarks, actions, result, steps, this.#answerForm()];
+    return [...remarks, actions, result, steps, (this.#form ??= this.#answerForm())];
   }
 
   /** @param {View} view */
@@ -124,7 +167,7 @@ class Card {
     const form = make("form", {}, text, make("button", { className: "primary" }, "Check it"));
     form.onsubmit = (event) => {
       event.preventDefault();
-      const answer = { name: `answer to ${name}`.replace(/\.\w+$/, ""), bytes: new TextEncoder().encode(text.value), chosen: name };
+      const answer = { name: `answer to ${name}`.replace(/\.txt$/, "").replaceAll(".", "-"), bytes: new TextEncoder().encode(text.value), chosen: name };
       this.element.dispatchEvent(new CustomEvent("answer", { bubbles: true, detail: answer }));
     };
     return make("details", {}, make("summary", {}, "Paste your answer to this problem"), form);

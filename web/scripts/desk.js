@@ -10,6 +10,8 @@
  * @property {string} name
  * @property {Uint8Array<ArrayBuffer>} bytes
  * @property {boolean} [isGenerated]
+ * @property {number} [modified] With the bytes, it tells the same file from a colleague's identical one.
+ * @property {string} [namesake] The earlier file whose name it came with.
  * @property {string} [chosen] The problem that the user chose for it.
  * @property {string} [problem] The problem that its view was checked against.
  * @property {View} [view]
@@ -30,6 +32,8 @@ class Desk {
   #loaded = new Map();
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  /** @type {Entry | undefined} The file that the engine is working on. */
+  #current;
 
   /**
    * @param {() => void} onChange
@@ -62,6 +66,7 @@ class Desk {
   /** @param {string[]} names */
   remove(names) {
     for (const name of names) this.entries.delete(name);
+    if (this.#current && names.includes(this.#current.name)) this.#engine.stop();
     return this.refresh();
   }
 
@@ -96,7 +101,9 @@ class Desk {
   refresh() {
     this.onChange();
     return this.#turn(async () => {
-      while (!(await this.#update()));
+      /** @param {unknown} error A cancel between two files belongs to neither, so the work goes on. */
+      const goOn = (error) => (error instanceof Interruption && error.label === "cancelled" ? false : Promise.reject(error));
+      while (!(await this.#update().catch(goOn)));
       this.onChange();
     });
   }
@@ -123,6 +130,7 @@ class Desk {
    */
   async #workOn(entry, description, work) {
     this.onWork(`${description} ${entry.name}…`);
+    this.#current = entry;
     try {
       await work();
     } catch (error) {
@@ -130,6 +138,7 @@ class Desk {
       const label = error instanceof Interruption ? error.label : "unpaired";
       entry.view = { label, tone: "act", headline: /** @type {Error} */ (error).message };
     }
+    this.#current = undefined;
     this.onChange();
   }
 
@@ -158,7 +167,7 @@ class Desk {
     this.problems = problems;
     for (const entry of this.#active().filter((entry) => this.#loaded.get(entry.name) === entry)) {
       const problem = this.entries.has(entry.chosen ?? "") ? entry.chosen : paired.get(entry.name);
-      if (entry.view && entry.problem === problem) continue;
+      if ((entry.view && entry.problem === problem) || this.entries.get(entry.name) !== entry) continue;
       entry.problem = problem;
       await this.#workOn(entry, "Working on", async () => {
         entry.view = await this.#engine.json({ show: Desk.jobOf(entry) });

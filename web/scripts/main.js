@@ -76,21 +76,29 @@ function remove(names) {
 }
 
 /**
- * Files of one name, such as colleagues' Solution-Files, are numbered. The same file again takes its own place.
- * @param {File[]} files
+ * Numbers a file whose name is taken, as colleagues' Solution-Files are. The very same file again takes its own place.
+ * @param {Entry} entry
+ * @param {Entry[]} [beside] Those that came with it.
+ * @returns {Entry}
  */
+function withFreeName(entry, beside = []) {
+  const { bytes, modified } = entry;
+  /** @param {string} name */
+  const isTaken = (name) => {
+    const other = desk.entries.get(name);
+    const isSame = other?.modified === modified && other?.bytes.length === bytes.length && other.bytes.every((byte, at) => byte === bytes[at]);
+    return beside.some((other) => other.name === name) || (other && !isSame);
+  };
+  let name = entry.name;
+  for (let copy = 2; isTaken(name); copy++) name = entry.name.replace(/(\.\w+)?$/, ` (${copy})$1`);
+  return { ...entry, name, namesake: name !== entry.name && desk.entries.has(entry.name) ? entry.name : undefined };
+}
+
+/** @param {File[]} files */
 async function addFiles(files) {
   /** @type {Entry[]} */
   const entries = [];
-  for (const file of files) {
-    const entry = await read(file);
-    const isTaken = () => {
-      const other = entries.find(({ name }) => name === entry.name) ?? desk.entries.get(entry.name);
-      return other && (other.bytes.length !== entry.bytes.length || other.bytes.some((byte, at) => byte !== entry.bytes[at]));
-    };
-    for (let copy = 2; isTaken(); copy++) entry.name = file.name.replace(/(\.\w+)?$/, ` (${copy})$1`);
-    entries.push(entry);
-  }
+  for (const file of files) entries.push(withFreeName({ ...(await read(file)), modified: file.lastModified }, entries));
   if (entries.length > 0) await add(entries);
 }
 
@@ -116,7 +124,7 @@ async function read(file) {
 async function generate(order) {
   try {
     const bytes = await desk.ask("Generating…", (engine) => engine.bytes({ generate: order }));
-    await add([{ name: `${order.kind}-seed-${order.seed}.txt`, bytes, isGenerated: true }]);
+    await add([withFreeName({ name: `${order.kind}-seed-${order.seed}.txt`, bytes, isGenerated: true })]);
   } catch (error) {
     say(`Nothing was generated. ${/** @type {Error} */ (error).message}`);
   }
@@ -134,7 +142,16 @@ function listen() {
     addFiles([...(chosen.files ?? [])]);
     chosen.value = "";
   };
-  byId("cancel").onclick = () => desk.cancel();
+  byId("cancel").onclick = (event) => {
+    // The second press of a double one would cancel the next file.
+    if (event.detail > 1) return;
+    byId("cancel").hidden = true;
+    say("");
+    desk.cancel();
+  };
+  window.onbeforeunload = (event) => {
+    if (desk.entries.size > 0 || pasted.value) event.preventDefault();
+  };
   byId("clear").onclick = () => remove([...desk.entries.keys()]);
   byId("files").addEventListener("answer", (event) => add([/** @type {CustomEvent<Entry>} */ (event).detail]));
   document.ondragover = (event) => {

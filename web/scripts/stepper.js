@@ -49,5 +49,8 @@ async function stepper(desk, entry) {
   slider.oninput = () => go(slider.valueAsNumber);
   go(0);
   const controls = make("div", { className: "controls" }, back, next, slider);
+  controls.onkeydown = ({ key, target }) => {
+    if (target !== slider && (key === "ArrowLeft" || key === "ArrowRight")) go(slider.valueAsNumber + (key === "ArrowLeft" ? -1 : 1));
+  };
   return make("div", { className: "columns" }, make("div", {}, controls, words, remark), picture);
 }

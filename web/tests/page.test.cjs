@@ -108,6 +108,41 @@ pageTest("a seed generates the command line's problem", async (page) => {
   }
 });
 
+pageTest("identical files of one name stay apart, and a mended file can replace its namesake", async (page) => {
+  const content = fs.readFileSync(example("colleagues/first.txt"), "utf8");
+  await page.evaluate(`addFiles([1, 2, 3].map(() => new File([${JSON.stringify(content)}], "Solution-File.txt")))`);
+  await page.getByRole("heading", { name: "Cross-check of 3 Solution-Files" }).waitFor();
+  await choose(page, { "board.txt": "3\n2 3 0\n0 0\n" });
+  assert.equal(await label(page, "board.txt"), "rejected");
+  await choose(page, { "board.txt": BOARD });
+  assert.equal(await label(page, "board (2).txt"), "solved");
+  await press(page, "Replace board.txt");
+  await card(page, "board.txt").locator("header .badge", { hasText: "solved" }).waitFor();
+  assert.equal(await card(page, "board (2).txt").count(), 0);
+});
+
+pageTest("a generated problem comes unsolved, replaces no other, and keeps a typed answer", async (page) => {
+  await page.getByText("Generate a problem").click();
+  await page.getByLabel("Kind").selectOption("maze");
+  await page.getByLabel("Seed").fill("7");
+  for (const size of ["3", "4"]) {
+    await page.getByLabel("Size").fill(size);
+    await press(page, "Generate");
+    await page.getByRole("region", { name: "The problem" }).nth(Number(size) - 3).waitFor();
+  }
+  const first = card(page, "maze-seed-7.txt");
+  assert.equal(await first.locator("pre").textContent(), puzzledrop(["generate", "maze", "--seed", "7", "--size", "3"]));
+  await first.getByText("Paste your answer").click();
+  await first.locator("textarea").fill("half an answer");
+  await page.evaluate("desk.configure({ maze: { dead_ends: true } })");
+  await press(first, "Solve it for me");
+  assert.equal(await first.locator("textarea").inputValue(), "half an answer");
+  await press(first, "Step through it");
+  await press(first, "Next");
+  await page.keyboard.press("ArrowRight");
+  assert.match(await first.locator(".step").textContent(), /^2 of/);
+});
+
 pageTest("a maze too large for an SVG is shown as a PNG", async (page) => {
   await choose(page, { "large.txt": puzzledrop(["generate", "maze", "--size", "300", "--seed", "1"]) });
   await page.waitForFunction(() => document.querySelector(".card img")?.naturalWidth > 1000);
@@ -139,6 +174,19 @@ pageTest(
     assert.deepEqual(labels, ["solved", "cancelled", "failed", "solved"]);
     assert.match(await card(page, "faulty.txt").textContent(), /not a mistake of yours/);
     assert.equal((await saved(page, card(page, "before.txt"), "Save the solution")).bytes.toString(), puzzledrop(["solve", "-"], BOARD));
+  },
+  { beforeLoad: sabotage },
+);
+
+pageTest(
+  "a double press cancels one file, and Remove stops a job",
+  async (page) => {
+    await choose(page, { "endless1.txt": BOARD, "endless2.txt": BOARD, "later.txt": BOARD });
+    await page.getByText("Working on endless1.txt").waitFor();
+    await page.getByRole("button", { name: "Cancel" }).dblclick();
+    await page.getByText("Working on endless2.txt").waitFor();
+    await press(page, "Remove endless2.txt");
+    assert.deepEqual([await label(page, "endless1.txt"), await label(page, "later.txt")], ["cancelled", "solved"]);
   },
   { beforeLoad: sabotage },
 );

@@ -131,6 +131,10 @@ impl Parts {
         &self.all[..self.all.partition_point(|part| part.problem().is_some())]
     }
 
+    pub fn has_set_problems(&self) -> bool {
+        self.all.iter().any(|part| part.set().is_some())
+    }
+
     /// The positions of the problems that a name mentions.
     pub fn problems_named(&self, name: &str) -> Vec<usize> {
         self.index.named(name, |_, _| true)

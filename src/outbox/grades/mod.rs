@@ -76,6 +76,9 @@ impl Outbox {
 
     /// Leaves the earlier marks as they were.
     pub fn publish_stop(&self, place: &RelPath, message: &str, key: &Key) -> Result<Published, WriteError> {
+        if self.open(&place.join(REPORT)).is_ok() {
+            self.update(&place.join(REPORT), Durability::Unsynced, crate::pages::stopped_report(message).as_bytes())?;
+        }
         let message = format!(
             "{message}\nThe grading stopped, and any earlier marks are as they were.\nInputs: {}\n",
             key.as_str()

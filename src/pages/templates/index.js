@@ -17,10 +17,11 @@ const PAUSE_MS = 1500;
 /** @type {string[] | undefined} */
 let texts;
 let lastTyped = 0;
+let isLoading = false;
 
 /**
  * What survives a reload.
- * @type {{query: string, limit: number, focused: boolean}}
+ * @type {{query: string, limit: number, focused: boolean, scrolled?: number}}
  */
 const view = history.state ?? { query: "", limit: step, focused: false };
 
@@ -50,7 +51,9 @@ function runScript(address) {
 
 /** @returns {Promise<void>} */
 async function loadAllRows() {
+  isLoading = true;
   await Promise.all(unloaded.splice(0).map(runScript));
+  isLoading = false;
   const ranked = [...all.content.children].map((row) => ({
     row,
     needsPerson: Number(row.querySelector(".act") !== null),
@@ -67,8 +70,11 @@ function show() {
   const found = matching();
   const total = found === rows ? Number(all.dataset.count) : found.length;
   shown.replaceChildren(...found.slice(0, view.limit));
-  count.textContent = `${Math.min(found.length, view.limit)} of ${total} shown`;
+  count.textContent = isLoading ? "Loading the other rows…" : `${Math.min(found.length, view.limit)} of ${total} shown`;
   more.hidden = total <= view.limit;
+  // The browser cannot go back to a row that was not there yet when the page loaded.
+  if (!isLoading && view.scrolled) scrollTo(0, view.scrolled);
+  if (!isLoading) view.scrolled = 0;
 }
 
 /**
@@ -94,6 +100,7 @@ more.addEventListener("click", () => {
   view.limit += step;
   show();
 });
+shown.addEventListener("click", () => history.replaceState({ ...view, scrolled: scrollY }, ""));
 search.value = view.query;
 if (view.focused) search.focus({ preventScroll: true });
 show();

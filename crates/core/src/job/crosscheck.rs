@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Summary;
 use super::pairing::is_named_for_another;
-use crate::puzzle::{Convention, PartNouns, Role, Slip, Verdict};
+use crate::puzzle::{Convention, PartNouns, PartResult, Role, Slip, Verdict};
 use crate::puzzles::Kind;
 use crate::text::{counted, listed, printable};
 use crate::version::{SCHEMA, VERSION};
@@ -47,6 +47,9 @@ pub struct File<'c> {
     /// The problem that its parts were compared with, even if they have none in common.
     pub compared_with: Option<&'c str>,
     pub boards: Boards,
+    /// The numbers of the problem's parts that it leaves out.
+    #[serde(skip)]
+    left_out: Vec<usize>,
     #[serde(skip)]
     pub summary: &'c Summary,
 }
@@ -140,6 +143,11 @@ impl<'c> CrossCheck<'c> {
         Some(Self { schema: SCHEMA, version: VERSION, files, readings, disagreements, omitted, nouns })
     }
 
+    /// Whether some file gives a part several values, which then need their names.
+    pub fn has_differing_values(&self) -> bool {
+        self.disagreements.iter().flat_map(|disagreement| &disagreement.values).any(|value| value.value.contains('/'))
+    }
+
     pub fn count(&self, verdict: Verdict) -> usize {
         self.files.iter().filter(|file| file.verdict == Some(verdict)).count()
     }
@@ -159,6 +167,9 @@ impl<'c> File<'c> {
             None if compared_with.is_some() => Boards::Other,
             None => Boards::NoProblem,
         };
+        let (own, asked) = (parts_of(summary), problem.and_then(|input| problems.get(input)?.shape.as_ref()));
+        let asked = (1..).zip(asked.into_iter().flat_map(|shape| &shape.parts));
+        let left_out = asked.filter(|(_, part)| !own.contains(part)).map(|(number, _)| number).collect();
         let (right, of) = summary.score.map_or((0, 0), |score| (score.right, score.of));
         let reading = summary.conventions.first().copied();
         Self {
@@ -171,8 +182,33 @@ impl<'c> File<'c> {
             problem,
             compared_with,
             boards,
+            left_out,
             summary,
         }
+    }
+
+    /// Says which parts and values are not there at all, if any.
+    pub fn gaps(&self, PartNouns { part, key, problem_file, .. }: &PartNouns) -> Option<String> {
+        const MOST_NAMED: usize = 5;
+        let more =
+            self.left_out.len().checked_sub(MOST_NAMED).filter(|&more| more > 0).map(|more| format!("{more} more"));
+        let numbers = listed(self.left_out.iter().take(MOST_NAMED).map(usize::to_string).chain(more));
+        let parts = match self.left_out.len() {
+            0 => None,
+            1 => Some(format!("{part} {numbers} of the {problem_file} is missing")),
+            _ => Some(format!("{part}s {numbers} of the {problem_file} are missing")),
+        };
+        let incomplete = self.summary.parts.iter().find(|part| part.given.contains(PartResult::NOT_GIVEN));
+        let value = incomplete.map(|incomplete| format!("a count is missing for the {key} {}", incomplete.key));
+        Some(listed(parts.into_iter().chain(value))).filter(|gaps| !gaps.is_empty() && self.right < self.of)
+    }
+
+    /// Whether it gives a wrong value that no slip explains.
+    pub fn is_unexplained(&self, nouns: &PartNouns) -> bool {
+        let is_wrong = |part: &PartResult| !part.is_right && !part.given.contains(PartResult::NOT_GIVEN);
+        self.slips.is_empty()
+            && self.right < self.of
+            && (self.gaps(nouns).is_none() || self.summary.parts.iter().any(is_wrong))
     }
 
     /// Says whose parts the file has. `shown` gives a file's name as it is to be shown.
@@ -221,6 +257,7 @@ impl Display for CrossCheck<'_> {
                 f,
                 "{name:width$}  {outcome:10}  {score:>10} right;  reading: {reading};  slips: {slips};  {part}s: {boards}"
             )?;
+            file.gaps(self.nouns).map_or(Ok(()), |gaps| writeln!(f, "  {gaps}"))?;
         }
         for (index, reading) in self.readings.iter().enumerate() {
             let heading = if index == 0 { "\nReadings\n" } else { "" };

@@ -114,6 +114,11 @@ pub struct PartResult {
     pub is_right: bool,
 }
 
+impl PartResult {
+    /// Stands in `given` for a value that the answer leaves out.
+    pub const NOT_GIVEN: &str = "nothing";
+}
+
 /// Something about how a right answer came about, which means little in one case and much in most of a program's.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Observation {

@@ -174,7 +174,7 @@ impl Marking<'_> {
                 Some((value, _)) if value.is(&by_rule) => by_rule.abbreviated(),
                 Some((Value::Exact(value), _)) => value.abbreviated(),
                 Some((_, span)) => excerpt(self.text.slice(span)),
-                None => "nothing".to_owned(),
+                None => PartResult::NOT_GIVEN.to_owned(),
             });
             expected.push(by_settings.abbreviated());
         }
