@@ -280,7 +280,7 @@ fn every_family_of_cases_is_documented_and_no_other() {
         let refusal = scratch.run(&format!("generate {kind} --suite --families none -o cases"), 2).err;
         let (_, list) = refusal.split_once("it has ").unwrap();
         let real: Names = list.trim().replace(" and ", ", ").split(", ").map(str::to_owned).collect();
-        assert_same(kind, &Page::named(&format!("families/{kind}.md")).names_under("family"), &real);
+        assert_same(kind, &Page::named(&format!("puzzles/{kind}.md")).names_under("family"), &real);
     }
 }
 
