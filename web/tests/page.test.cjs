@@ -139,8 +139,9 @@ pageTest("a generated problem comes unsolved, replaces no other, and keeps a typ
   assert.equal(await first.locator("textarea").inputValue(), "half an answer");
   await press(first, "Step through it");
   await press(first, "Next");
-  await page.keyboard.press("ArrowRight");
-  assert.match(await first.locator(".step").textContent(), /^2 of/);
+  assert.match(await first.locator(".step").textContent(), /^1 of/);
+  await page.keyboard.press("ArrowLeft");
+  assert.match(await first.locator(".step").textContent(), /^0 of/);
 });
 
 pageTest("a maze too large for an SVG is shown as a PNG", async (page) => {
