@@ -37,6 +37,8 @@ pub(super) struct Record {
     score: Option<f64>,
     conventions: Vec<Convention>,
     slips: Vec<Slip>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    caveats: Vec<String>,
     findings: Vec<Located>,
     notes: Vec<String>,
     details: serde_json::Value,
@@ -88,6 +90,7 @@ impl Record {
             score: summary.score.map(Score::share),
             conventions: summary.conventions,
             slips: summary.slips,
+            caveats: summary.caveats,
             findings: outputs.findings.clone(),
             notes: outputs.notes.clone(),
             details: outputs.details.clone(),
@@ -134,6 +137,7 @@ impl StoredResult {
             score: record.cache.score,
             conventions: record.conventions,
             slips: record.slips,
+            caveats: record.caveats,
             parts: record.cache.parts,
         };
         Some(Self { summary, key: record.cache.key, hashes: record.cache.hashes })

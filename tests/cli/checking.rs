@@ -143,3 +143,28 @@ fn a_crosscheck_names_what_is_left_out_and_can_be_kept_as_a_page() {
     let page = scratch.read("page.html");
     assert!(printed.contains(gap) && page.contains(gap) && !page.contains("No known slip"), "{printed}");
 }
+
+#[test]
+fn a_crosscheck_tells_of_partials_unfinished_files_and_older_boards() {
+    let scratch = Scratch::new();
+    let boards = |seed: u32| scratch.run(&format!("generate fifteen --count 1 --seed {seed}"), 0).out[2..].to_owned();
+    let solved = |problem: String| scratch.feed("solve - --partials", problem, 0).out;
+    let right = solved(format!("2\n{}{}", boards(1), boards(2)));
+    scratch.put("class/15-File.txt", format!("2\n{}{}", boards(1), boards(2)));
+    scratch.put("class/right.txt", &right);
+    scratch.put("class/partials.txt", right.replacen("\n2 = ", "\n2 = 9", 1));
+    scratch.put("class/changed.txt", solved(format!("2\n{}{}", boards(1), boards(3))));
+    scratch.put("class/older.txt", solved(format!("2\n{}{}", boards(4), boards(5))));
+    scratch.put("class/unfinished.txt", format!("2\n{}row = TODO\n{}row = TODO\n", boards(1), boards(2)));
+    let printed = scratch.run("crosscheck class -o page.html", 1).out;
+    for expected in [
+        "It has 1 board that the 15-File does not have, so it may answer an older 15-File.",
+        "None of its boards is in the 15-File beside it, so it may answer an older 15-File.",
+        "Not complete: a count is missing",
+        "the right total of 2-partials on the board that begins",
+        "unfinished.txt",
+    ] {
+        assert!(printed.contains(expected) && scratch.read("page.html").contains(expected), "{expected}: {printed}");
+    }
+    assert!(!scratch.read("page.html").contains("No known slip"));
+}

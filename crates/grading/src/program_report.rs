@@ -63,9 +63,11 @@ impl FailingCase {
             let brief = Located::new(finding, output.text()).brief();
             Some(if finding.message == result.message { brief } else { format!("{}; {brief}", result.message) })
         });
-        let slips = result.checked.iter().flat_map(|(checked, _)| &checked.judgement.slips);
-        let slips = slips.map(|slip| format!(". The values show the slip {slip}: {}", slip.explanation));
-        let message = first_finding.unwrap_or_else(|| result.message.clone()) + &slips.collect::<String>();
+        let mut message = first_finding.unwrap_or_else(|| result.message.clone());
+        let causes: Vec<_> = result.checked.iter().flat_map(|(checked, _)| checked.judgement.causes()).collect();
+        if !causes.is_empty() {
+            message += &format!(". {}", causes.join(" ").trim_end_matches('.'));
+        }
         Self {
             family: case.family.name.to_owned(),
             outcome: result.outcome.to_string(),

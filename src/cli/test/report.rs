@@ -96,7 +96,7 @@ fn diagnosis(Failure { result, .. }: &Failure) -> String {
         Some(finding) if finding.message == result.message => String::new(),
         _ => format!("{}: {}\n", result.outcome, printable(&result.message)),
     };
-    text.extend(judgement.slips.iter().map(|slip| format!("Slip {slip}: {}.\n", slip.explanation)));
+    text.extend(judgement.causes().map(|cause| cause + "\n"));
     text.extend(finding.map(|finding| finding.render(output.text())));
     text
 }

@@ -112,7 +112,7 @@ impl Checked {
         let mut lines = vec![format!("{}: {}", document.input, judgement.verdict()), judgement.summary.clone()];
         lines.extend(self.problem.iter().map(|problem| format!("Problem: {}", problem.input)));
         lines.extend(judgement.conventions.iter().map(|used| format!("Reading {used}: {}.", used.condition)));
-        lines.extend(judgement.slips.iter().map(|slip| format!("Slip {slip}: {}.", slip.explanation)));
+        lines.extend(judgement.causes());
         let head = lines.iter().map(|line| format!("{}\n", printable(line)));
         let findings = judgement.findings.iter().map(|finding| format!("\n{}", finding.render(document.text())));
         let gap = (!judgement.findings.is_empty() && !self.notes().is_empty()).then(|| "\n".to_owned());

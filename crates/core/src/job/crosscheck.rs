@@ -42,6 +42,8 @@ pub struct File<'c> {
     pub of: u64,
     pub reading: Option<Convention>,
     pub slips: &'c [Slip],
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    pub caveats: &'c [String],
     /// The problem that it was checked against.
     pub problem: Option<&'c str>,
     /// The problem that its parts were compared with, even if they have none in common.
@@ -50,6 +52,9 @@ pub struct File<'c> {
     /// The numbers of the problem's parts that it leaves out.
     #[serde(skip)]
     left_out: Vec<usize>,
+    /// How many of its parts the problem does not have.
+    #[serde(skip)]
+    foreign: usize,
     #[serde(skip)]
     pub summary: &'c Summary,
 }
@@ -83,6 +88,9 @@ impl Reading<'_> {
 pub struct Disagreement<'c> {
     pub side: usize,
     pub labels: &'c str,
+    /// `None` for the counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partial: Option<&'c str>,
     /// By the settings' reading.
     pub expected: &'c str,
     pub values: Vec<Value<'c>>,
@@ -97,6 +105,11 @@ pub struct Value<'c> {
 }
 
 impl Disagreement<'_> {
+    pub fn title(&self, PartNouns { key, .. }: &PartNouns) -> String {
+        let Self { side, labels, partial, expected, .. } = self;
+        format!("{side}x{side}, {key} {labels}: the right {} is {expected}", partial.unwrap_or("count"))
+    }
+
     pub fn ruling(&self, value: &Value) -> &'static str {
         match (value.value == self.expected, value.right) {
             (true, _) => "right",
@@ -145,7 +158,10 @@ impl<'c> CrossCheck<'c> {
 
     /// Whether some file gives a part several values, which then need their names.
     pub fn has_differing_values(&self) -> bool {
-        self.disagreements.iter().flat_map(|disagreement| &disagreement.values).any(|value| value.value.contains('/'))
+        self.disagreements
+            .iter()
+            .flat_map(|disagreement| &disagreement.values)
+            .any(|value| value.value.contains(PartResult::BETWEEN))
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -168,6 +184,7 @@ impl<'c> File<'c> {
             None => Boards::NoProblem,
         };
         let (own, asked) = (parts_of(summary), problem.and_then(|input| problems.get(input)?.shape.as_ref()));
+        let foreign = asked.map_or(0, |shape| own.iter().filter(|part| !shape.parts.contains(part)).count());
         let asked = (1..).zip(asked.into_iter().flat_map(|shape| &shape.parts));
         let left_out = asked.filter(|(_, part)| !own.contains(part)).map(|(number, _)| number).collect();
         let (right, of) = summary.score.map_or((0, 0), |score| (score.right, score.of));
@@ -179,16 +196,33 @@ impl<'c> File<'c> {
             of,
             reading,
             slips: &summary.slips,
+            caveats: &summary.caveats,
             problem,
             compared_with,
             boards,
             left_out,
+            foreign,
             summary,
         }
     }
 
+    /// What explains the file besides its reading and its slips.
+    pub fn remarks(&self, nouns: &PartNouns) -> Vec<String> {
+        let PartNouns { part, problem_file, .. } = nouns;
+        let whose = match self.boards {
+            Boards::Other => Some(format!("None of its {part}s is in the {problem_file} beside it")),
+            Boards::Some if self.foreign > 0 && !self.left_out.is_empty() => {
+                Some(format!("It has {} that the {problem_file} does not have", counted(self.foreign, part)))
+            }
+            _ => None,
+        };
+        let is_older = whose.map(|whose| format!("{whose}, so it may answer an older {problem_file}."));
+        let gaps = self.gaps(nouns).map(|gaps| format!("Not complete: {gaps}."));
+        self.caveats.iter().cloned().chain(gaps).chain(is_older).collect()
+    }
+
     /// Says which parts and values are not there at all, if any.
-    pub fn gaps(&self, PartNouns { part, key, problem_file, .. }: &PartNouns) -> Option<String> {
+    fn gaps(&self, PartNouns { part, key, problem_file, .. }: &PartNouns) -> Option<String> {
         const MOST_NAMED: usize = 5;
         let more =
             self.left_out.len().checked_sub(MOST_NAMED).filter(|&more| more > 0).map(|more| format!("{more} more"));
@@ -198,14 +232,14 @@ impl<'c> File<'c> {
             1 => Some(format!("{part} {numbers} of the {problem_file} is missing")),
             _ => Some(format!("{part}s {numbers} of the {problem_file} are missing")),
         };
-        let incomplete = self.summary.parts.iter().find(|part| part.given.contains(PartResult::NOT_GIVEN));
+        let incomplete = self.summary.parts.iter().find(|part| part.name.is_none() && part.lacks_a_number());
         let value = incomplete.map(|incomplete| format!("a count is missing for the {key} {}", incomplete.key));
         Some(listed(parts.into_iter().chain(value))).filter(|gaps| !gaps.is_empty() && self.right < self.of)
     }
 
     /// Whether it gives a wrong value that no slip explains.
     pub fn is_unexplained(&self, nouns: &PartNouns) -> bool {
-        let is_wrong = |part: &PartResult| !part.is_right && !part.given.contains(PartResult::NOT_GIVEN);
+        let is_wrong = |part: &PartResult| !part.is_right && part.name.is_none() && !part.lacks_a_number();
         self.slips.is_empty()
             && self.right < self.of
             && (self.gaps(nouns).is_none() || self.summary.parts.iter().any(is_wrong))
@@ -224,27 +258,29 @@ impl<'c> File<'c> {
 }
 
 fn disagreements<'c>(files: &[File<'c>]) -> Vec<Disagreement<'c>> {
-    let mut sets: BTreeMap<(usize, &str, &str), BTreeMap<&str, Value>> = BTreeMap::new();
+    let mut sets: BTreeMap<_, BTreeMap<&str, Value>> = BTreeMap::new();
     for (file, part) in files.iter().flat_map(|file| file.summary.parts.iter().map(move |part| (file, part))) {
         // Two parts with one key are compared only if their right values agree too.
-        let values = sets.entry((part.size, &part.key, &part.expected)).or_default();
+        let values = sets
+            .entry((part.name.is_some(), part.size, &*part.key, part.name.as_deref(), &*part.expected))
+            .or_default();
         let value =
             values.entry(&part.given).or_insert_with(|| Value { value: &part.given, right: false, files: Vec::new() });
         value.right |= part.is_right;
         value.files.extend((value.files.last() != Some(&file.input)).then_some(file.input));
     }
-    let disagreement = |((side, labels, expected), values): (_, BTreeMap<_, Value<'c>>)| {
+    let disagreement = |((_, side, labels, partial, expected), values): (_, BTreeMap<_, Value<'c>>)| {
         let mut values: Vec<Value> = values.into_values().collect();
         let is_between_files = values.iter().flat_map(|value| &value.files).any(|file| *file != values[0].files[0]);
         values.sort_by_key(|value| (value.value != expected, !value.right));
-        (values.len() > 1 && is_between_files).then_some(Disagreement { side, labels, expected, values })
+        (values.len() > 1 && is_between_files).then_some(Disagreement { side, labels, partial, expected, values })
     };
     sets.into_iter().filter_map(disagreement).collect()
 }
 
 impl Display for CrossCheck<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let PartNouns { part, key, .. } = self.nouns;
+        let part = self.nouns.part;
         let names = |files: &[&str]| printable(&files.join(", ")).into_owned();
         let width = self.files.iter().map(|file| printable(file.input).chars().count()).max().unwrap_or(0).min(60);
         for file in &self.files {
@@ -257,7 +293,7 @@ impl Display for CrossCheck<'_> {
                 f,
                 "{name:width$}  {outcome:10}  {score:>10} right;  reading: {reading};  slips: {slips};  {part}s: {boards}"
             )?;
-            file.gaps(self.nouns).map_or(Ok(()), |gaps| writeln!(f, "  {gaps}"))?;
+            file.remarks(self.nouns).iter().try_for_each(|remark| writeln!(f, "  {remark}"))?;
         }
         for (index, reading) in self.readings.iter().enumerate() {
             let heading = if index == 0 { "\nReadings\n" } else { "" };
@@ -270,12 +306,17 @@ impl Display for CrossCheck<'_> {
         if self.disagreements.is_empty() {
             return Ok(());
         }
-        writeln!(f, "\nFiles disagree on {} of {key}", counted(self.disagreements.len() + self.omitted, "set"))?;
+        writeln!(f, "\nFiles disagree on {}", counted(self.disagreements.len() + self.omitted, "value"))?;
         for disagreement in &self.disagreements {
-            let Disagreement { side, labels, expected, values } = disagreement;
-            writeln!(f, "  {side}x{side}, {key} {labels}: the right count is {expected}")?;
-            for value in values {
-                writeln!(f, "    {} ({}): {}", value.value, disagreement.ruling(value), names(&value.files))?;
+            writeln!(f, "  {}", disagreement.title(self.nouns))?;
+            for value in &disagreement.values {
+                writeln!(
+                    f,
+                    "    {} ({}): {}",
+                    printable(value.value),
+                    disagreement.ruling(value),
+                    names(&value.files)
+                )?;
             }
         }
         if self.omitted > 0 { writeln!(f, "  and {} more", self.omitted) } else { Ok(()) }

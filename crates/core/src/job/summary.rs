@@ -60,6 +60,8 @@ pub struct Summary {
     pub score: Option<Score>,
     pub conventions: Vec<Convention>,
     pub slips: Vec<Slip>,
+    #[serde(default)]
+    pub caveats: Vec<String>,
     pub parts: Vec<PartResult>,
 }
 
@@ -80,6 +82,7 @@ impl Summary {
             score: None,
             conventions: Vec::new(),
             slips: Vec::new(),
+            caveats: Vec::new(),
             parts: Vec::new(),
         }
     }
@@ -111,6 +114,7 @@ impl Summary {
                 score: checked.judgement.score,
                 conventions: checked.judgement.conventions.clone(),
                 slips: checked.judgement.slips.clone(),
+                caveats: checked.judgement.caveats.clone(),
                 parts: checked.judgement.parts.clone(),
                 ..known
             },

@@ -106,6 +106,9 @@ pub struct PartResult {
     pub size: usize,
     /// Equal just when two parts of one size ask the same question.
     pub key: String,
+    /// Which of the part's further values this is. `None` for the main ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// What the answer gives. Equal just when the values are.
     pub given: String,
     /// What it should give, by the settings' reading.
@@ -115,8 +118,13 @@ pub struct PartResult {
 }
 
 impl PartResult {
-    /// Stands in `given` for a value that the answer leaves out.
-    pub const NOT_GIVEN: &str = "nothing";
+    /// Stands between the main values, where they differ.
+    pub const BETWEEN: &str = " / ";
+
+    /// Whether a value is left out, or has words in its place.
+    pub fn lacks_a_number(&self) -> bool {
+        self.given.split(Self::BETWEEN).any(|value| !value.contains(|c: char| c.is_ascii_digit()))
+    }
 }
 
 /// Something about how a right answer came about, which means little in one case and much in most of a program's.
@@ -134,6 +142,8 @@ pub struct Judgement {
     pub summary: String,
     pub conventions: Vec<Convention>,
     pub slips: Vec<Slip>,
+    /// Sentences that say which of the slips are rivals, and which fit only a part of the answer.
+    pub caveats: Vec<String>,
     pub findings: Vec<Finding>,
     /// How many findings there were past the cap.
     pub omitted: usize,
@@ -163,6 +173,7 @@ impl Judgement {
             summary: String::new(),
             conventions: Vec::new(),
             slips: Vec::new(),
+            caveats: Vec::new(),
             findings: Vec::new(),
             omitted: 0,
             omitted_codes: BTreeSet::new(),
@@ -193,6 +204,12 @@ impl Judgement {
     /// The codes of the findings, as far as they are known.
     pub fn codes(&self) -> impl Iterator<Item = &'static str> {
         self.findings.iter().map(|finding| finding.code).chain(self.omitted_codes.iter().copied())
+    }
+
+    /// A sentence for each slip, and then the caveats.
+    pub fn causes(&self) -> impl Iterator<Item = String> {
+        let slips = self.slips.iter().map(|slip| format!("Slip {slip}: {}.", slip.explanation));
+        slips.chain(self.caveats.iter().cloned())
     }
 
     pub fn are_all_codes_known(&self) -> bool {

@@ -16,6 +16,8 @@ enum Trait {
     Part(u32),
     /// An answer has this only while nothing else ties it to a problem.
     Size(Option<usize>),
+    /// An answer of this size has it while it may hold a bad copy of its problem.
+    Sketch(Option<usize>),
 }
 
 struct Answer {
@@ -46,6 +48,7 @@ impl<Id: Ord + Clone> Folder<Id> {
     pub fn set(&mut self, id: &Id, file: Option<&Summary>) {
         if let Some(old) = self.problems.remove(id) {
             self.changed_traits.extend(traits_of(&old, &self.answers_by_trait));
+            self.put_back_bad_copies(old.shape());
             self.sources.remove(id);
         }
         if let Some(old) = self.answers.remove(id) {
@@ -57,6 +60,7 @@ impl<Id: Ord + Clone> Folder<Id> {
             (Some(Role::Problem), Some(kind)) => {
                 let new = self.problems.insert(id.clone(), stem(&file.input), kind, file.shape.as_ref());
                 self.changed_traits.extend(traits_of(new, &self.answers_by_trait));
+                self.put_back_bad_copies(file.shape.as_ref());
                 self.sources.insert(id.clone(), file.source());
             }
             (Some(Role::Answer), _) => {
@@ -72,8 +76,20 @@ impl<Id: Ord + Clone> Folder<Id> {
 
     fn list(&mut self, id: &Id, answer: &Answer, is_listed: bool) {
         let (words, parts) = (words(stem(&answer.input)).into_iter().map(Trait::Word), answer.shape.parts.iter());
-        let traits = words.chain(parts.map(|&part| Trait::Part(part))).chain([Trait::Size(answer.shape.size)]);
+        let traits = words.chain(parts.map(|&part| Trait::Part(part)));
         traits.for_each(|common| self.answers_by_trait.set(common, id, is_listed));
+        // Only pairing gives an answer these two.
+        for common in [Trait::Size(answer.shape.size), Trait::Sketch(answer.shape.size)] {
+            self.answers_by_trait.set(common, id, false);
+        }
+    }
+
+    /// Pairing a bad copy looks at every problem, so it is done again only when a problem near to it comes or goes.
+    fn put_back_bad_copies(&mut self, problem: Option<&Shape>) {
+        let Some(Shape { size, sketch: Some(original), .. }) = problem else { return };
+        let is_near =
+            |id: &&Id| self.answers[id].shape.sketch.iter().any(|copy| copy.distance_from(original).is_some());
+        self.unpaired.extend(self.answers_by_trait.get(&Trait::Sketch(*size)).filter(is_near).cloned());
     }
 
     pub fn has_answers(&self) -> bool {
@@ -100,7 +116,8 @@ impl<Id: Ord + Clone> Folder<Id> {
         let (evidence, candidates) = self.problems.best(&query, 2);
         let goes_by_size = evidence == Evidence::Size && answer.shape.parts.is_empty();
         let may_be_bad_copy = evidence != Evidence::Content && answer.shape.sketch.is_some();
-        self.answers_by_trait.set(Trait::Size(answer.shape.size), id, goes_by_size || may_be_bad_copy);
+        self.answers_by_trait.set(Trait::Size(answer.shape.size), id, goes_by_size);
+        self.answers_by_trait.set(Trait::Sketch(answer.shape.size), id, may_be_bad_copy);
         let is_anothers = |problem: &Id| is_named_for_another(&self.sources[problem].input, &answer.input, answer.kind);
         // Checked alone, an answer that has changed its problem would pass.
         let named = if evidence == Evidence::Name { &candidates[..] } else { &[] };

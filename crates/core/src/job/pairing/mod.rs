@@ -58,7 +58,7 @@ mod tests {
 
     use super::*;
     use crate::job::{Source, Status};
-    use crate::puzzle::Role;
+    use crate::puzzle::{Role, Sketch};
     use crate::testing::seeded;
 
     fn summary(name: &str, role: Role, kind: Option<Kind>, shape: Option<Shape>) -> Summary {
@@ -80,17 +80,35 @@ mod tests {
         assert_eq!(folder.pair(), [((0, false), Some((0, true)))]);
     }
 
+    #[test]
+    fn an_answer_without_a_problem_is_paired_again_only_for_one_near_to_it() {
+        let file = |name: &str, role, part, first: u32| {
+            let shape = Shape::new(None, [part]).with_sketch(Sketch::of_labels((first..16).chain(1..first)));
+            summary(name, role, Some(Kind::Fifteen), Some(shape))
+        };
+        let mut folder = Folder::default();
+        folder.set(&0, Some(&file("answer.txt", Role::Answer, 10, 1)));
+        assert_eq!(folder.pair(), [(0, None)]);
+        folder.set(&1, Some(&file("far.txt", Role::Problem, 11, 5)));
+        assert_eq!(folder.pair(), []);
+        folder.set(&2, Some(&file("boards.txt", Role::Problem, 12, 1)));
+        assert_eq!(folder.pair(), [(0, Some(2))]);
+        folder.set(&2, None);
+        assert_eq!(folder.pair(), [(0, None)]);
+    }
+
     proptest! {
         #![proptest_config(seeded(500))]
 
         #[test]
         fn pairing_file_by_file_ends_as_pairing_all_at_once(
-            changes in prop::collection::vec((0..8_usize, 0..3, 0..3_usize, prop::collection::vec(0..4_u32, 0..3), any::<bool>()), 1..30),
+            changes in prop::collection::vec((0..8_usize, 0..3, 0..3_usize, prop::collection::vec(0..4_u32, 0..3), 0..3_u32, any::<bool>()), 1..30),
         ) {
             const NAMES: [&str; 8] = ["a.x", "a.y", "a 1.x", "a1.y", "b.x", "b a.y", "b1.x", "c.y"];
             let (mut folder, mut files, mut pairs) = (Folder::default(), BTreeMap::new(), BTreeMap::new());
-            for (id, role, size, parts, is_paired_now) in changes {
-                let shape = Shape::new((size > 0).then_some(size), parts);
+            for (id, role, size, parts, labels, is_paired_now) in changes {
+                let sketch = Sketch::of_labels([labels, 1, 2, 3, labels / 2].into_iter());
+                let shape = Shape::new((size > 0).then_some(size), parts).with_sketch(sketch);
                 files.remove(&id);
                 pairs.remove(&id);
                 let role = [Role::Problem, Role::Answer].get(role as usize);

@@ -1,17 +1,67 @@
 //! Finding the reading that an answer's author took, and the slips that give its wrong values.
+//!
+//! A theory is a program that the author may have written. The simplest theories that print the file's values win.
+
+use std::collections::BTreeMap;
 
 use super::compare::{Answered, Comparer, Evaluated};
 use super::model::{CountingRule, prints_as};
-use super::slip::{Slip, slip_sets};
+use super::slip::{Slip, freedom, slip_sets};
 use crate::budget::OutOfTime;
-use crate::puzzle::Score;
-use crate::puzzles::fifteen::quantity::Family;
+use crate::puzzle::{self, Score};
+use crate::puzzles::fifteen::quantity::{Family, Section};
+use crate::text::listed;
 
-/// Every set of slips is tried on so many boards, spread over the file. Only a set that does well there
+/// Every theory is tried on so many boards, spread over the file. Only one that does well there
 /// is tried on the rest, which keeps the search quick on a large file.
 const SAMPLED_BOARDS: usize = 40;
+/// Values that more theories fit equally well say nothing about their cause.
+const MOST_RIVALS: usize = 3;
 
-/// How well a set of slips reproduces some values.
+#[derive(Clone, Copy)]
+pub struct Theory {
+    pub rule: CountingRule,
+    pub slips: &'static [Slip],
+}
+
+impl Theory {
+    pub fn names(self) -> impl Iterator<Item = puzzle::Slip> {
+        self.slips.iter().map(|slip| slip.described())
+    }
+}
+
+/// Why one family of values is wrong.
+pub struct Diagnosis {
+    pub family: Family,
+    /// The side of the boards that it is about, where no theory fits the whole file.
+    pub side: Option<usize>,
+    /// Those that fit equally well, the likeliest first.
+    pub theories: Vec<Theory>,
+}
+
+impl Diagnosis {
+    /// Says so if its slips are rivals, or fit boards of one size only.
+    pub fn caveat(&self) -> Option<String> {
+        let first = self.theories.first().filter(|_| self.side.is_some() || self.theories.len() > 1)?;
+        let values = match self.family {
+            Family::Counts => "counts",
+            Family::Partials(Section::Here) => "partials on the given board",
+            Family::Partials(Section::OverTurns) => "partials over all turns",
+        };
+        let boards = self.side.map(|side| format!(" of the {side}x{side} boards")).unwrap_or_default();
+        let named = |theory: &Theory| match theory.rule == first.rule {
+            true => listed(theory.names()),
+            false => format!("{} (if {})", listed(theory.names()), theory.rule.convention().condition),
+        };
+        let fitting = self.theories.iter().map(named).collect::<Vec<_>>().join(", or ");
+        Some(match self.theories.len() {
+            1 => format!("The {values}{boards} fit {fitting}."),
+            _ => format!("The {values}{boards} fit either {fitting}; more boards would tell which."),
+        })
+    }
+}
+
+/// How well a theory reproduces some values.
 #[derive(Default)]
 struct Fit<'a> {
     /// Zeros are left out here, because many faults give them.
@@ -28,41 +78,44 @@ impl Fit<'_> {
     }
 }
 
+/// Some boards' values of one family, and what a theory must do better than.
+struct Evidence<'e, 'a> {
+    boards: &'e [Answered<'a>],
+    family: Family,
+    sample: Vec<Evaluated<'a>>,
+    /// The boards that need a slip may be too few to be sampled, so some of them are kept as well.
+    faulty: Vec<Evaluated<'a>>,
+    without_slips: Fit<'a>,
+}
+
 impl Comparer<'_> {
-    /// The rule that makes most counts right, then the one that slips explain best, then the settings'.
-    /// `usual_counts` is the share of counts that the settings' rule makes right.
-    pub fn counting_rule(
+    /// The rules that make most counts right, with the settings' first. `usual_counts` is what that one scores.
+    pub fn likeliest_rules(
         &mut self,
         boards: &[Answered],
         usual_counts: Score,
         others: &[CountingRule],
-    ) -> Result<CountingRule, OutOfTime> {
-        if usual_counts.is_full() {
-            return Ok(self.usual);
-        }
+    ) -> Result<Vec<CountingRule>, OutOfTime> {
         let mut tallies = vec![(self.usual, usual_counts.right)];
-        for &rule in others {
-            // Where no length is stated, that rule is the settings' own, which wins the tie.
-            if rule == CountingRule::StatedRuns && boards.iter().all(|answered| answered.printed.run_length().is_none())
+        for &rule in others.iter().filter(|_| !usual_counts.is_full()) {
+            // Where no length is stated, that rule is the settings' own.
+            if rule != CountingRule::StatedRuns || boards.iter().any(|answered| answered.printed.run_length().is_some())
             {
-                continue;
+                tallies
+                    .push((rule, self.tally(boards, rule, |_, quantity| quantity.family() == Family::Counts)?.right));
             }
-            let tally = self.tally(boards, rule, |_, quantity| quantity.family() == Family::Counts)?;
-            if tally.is_full() {
-                return Ok(rule);
-            }
-            tallies.push((rule, tally.right));
         }
         let most_right = tallies.iter().map(|&(_, right)| right).max();
-        tallies.retain(|&(_, right)| Some(right) == most_right);
-        if let [(only, _)] = tallies[..] {
-            return Ok(only);
-        }
-        let sample = self.sample(boards, Family::Counts)?;
-        let (mut best, mut most_explained) = (tallies[0].0, 0);
-        for (rule, _) in tallies {
-            for slips in slip_sets(Family::Counts) {
-                let explained = self.fit(&sample, rule, slips)?.reproduced;
+        Ok(tallies.into_iter().filter(|&(_, right)| Some(right) == most_right).map(|(rule, _)| rule).collect())
+    }
+
+    /// For a file that no theory fits: the first of the rules under which one slip gives most of its counts.
+    pub fn nearest_rule(&mut self, boards: &[Answered], rules: &[CountingRule]) -> Result<CountingRule, OutOfTime> {
+        let sample = self.sample(if rules.len() > 1 { boards } else { &[] }, Family::Counts)?;
+        let (mut best, mut most_explained) = (rules[0], 0);
+        for &rule in rules {
+            for slips in slip_sets(Family::Counts).filter(|slips| freedom(slips) == 1) {
+                let explained = self.fit(&sample, Theory { rule, slips }, usize::MAX)?.reproduced;
                 if explained > most_explained {
                     (best, most_explained) = (rule, explained);
                 }
@@ -71,39 +124,97 @@ impl Comparer<'_> {
         Ok(best)
     }
 
-    /// The smallest set of slips that reproduces every value of the family, else nine in ten of them, else none.
-    pub fn slips(
+    /// One diagnosis for all boards, or else one for each size. Their likeliest theories share one of `rules`.
+    pub fn diagnose(
         &mut self,
         boards: &[Answered],
         family: Family,
-        rule: CountingRule,
-    ) -> Result<&'static [Slip], OutOfTime> {
-        let sample = self.sample(boards, family)?;
-        let without_slips = self.fit_on_all(boards, family, rule, &[])?;
-        // The boards that need a slip may be too few to be sampled, so some of them are tried as well.
+        rules: &[CountingRule],
+    ) -> Result<Vec<Diagnosis>, OutOfTime> {
+        let theories = self.theories(boards, family, rules)?;
+        let side = |answered: &Answered| answered.printed.side();
+        if !theories.is_empty() || boards.iter().all(|answered| side(answered) == side(&boards[0])) {
+            return Ok(vec![Diagnosis { family, side: None, theories }]);
+        }
+        let mut by_side: BTreeMap<usize, Vec<Answered>> = BTreeMap::new();
+        boards.iter().for_each(|answered| by_side.entry(side(answered)).or_default().push(*answered));
+        let (mut diagnoses, mut rules) = (Vec::new(), rules.to_vec());
+        for (side, boards) in by_side {
+            let theories = self.theories(&boards, family, &rules)?;
+            rules.retain(|&rule| theories.first().is_none_or(|theory| theory.rule == rule));
+            diagnoses.push(Diagnosis { family, side: Some(side), theories });
+        }
+        Ok(diagnoses)
+    }
+
+    fn theories(
+        &mut self,
+        boards: &[Answered],
+        family: Family,
+        rules: &[CountingRule],
+    ) -> Result<Vec<Theory>, OutOfTime> {
+        let without_slips = self.fit_on_all(boards, family, Theory { rule: rules[0], slips: &[] })?;
         let faulty = self.sample(&without_slips.faulty_boards, family)?;
         if faulty.is_empty() {
-            return Ok(&[]);
+            return Ok(Vec::new());
         }
-        let mut nearly = without_slips.is_nine_in_ten().then_some(&[][..]);
-        for slips in slip_sets(family).filter(|slips| !slips.is_empty()) {
-            let (on_sample, on_faulty) = (self.fit(&sample, rule, slips)?, self.fit(&faulty, rule, slips)?);
-            // A sample may fall short of the whole file by chance, so less is asked of it.
-            let is_promising = match nearly {
-                Some(_) => on_sample.missed + on_faulty.missed == 0,
-                None => on_sample.missed <= on_sample.reproduced / 2,
+        // Enough slips together fit any one value, so a theory may be only a little freer than the values are many.
+        let most_freedom = 1 + self.distinct_questions(&faulty, rules[0]);
+        let evidence = Evidence { boards, family, sample: self.sample(boards, family)?, faulty, without_slips };
+        let mut theories =
+            self.simplest(&evidence, rules, slip_sets(family).filter(|set| freedom(set) <= most_freedom))?;
+        if theories.is_empty() && family != Family::Partials(Section::Here) {
+            theories = self.simplest(&evidence, rules, std::iter::once(&[Slip::SearchCutOff][..]))?;
+        }
+        theories.sort_by_key(|theory| rules.iter().position(|&rule| rule == theory.rule));
+        Ok(if theories.len() > MOST_RIVALS { Vec::new() } else { theories })
+    }
+
+    /// The theories with the fewest slips that reproduce every value, or else nine in ten of them.
+    fn simplest(
+        &mut self,
+        evidence: &Evidence,
+        rules: &[CountingRule],
+        sets: impl Iterator<Item = &'static [Slip]>,
+    ) -> Result<Vec<Theory>, OutOfTime> {
+        // A sample may fall short of the whole file by chance, so less is asked of it.
+        let tolerated = evidence.sample.iter().map(|board| board.values.len()).sum::<usize>() / 3;
+        let (mut exact, mut near) = (Vec::new(), Vec::new());
+        for theory in sets.flat_map(|slips| rules.iter().map(move |&rule| Theory { rule, slips })) {
+            let is_beaten_by = |found: &[Theory]| {
+                found.iter().any(|other| other.slips.len() < theory.slips.len() || other.names().eq(theory.names()))
             };
-            if !is_promising || on_faulty.reproduced == 0 {
+            if is_beaten_by(&exact) {
                 continue;
             }
-            let fit = self.fit_on_all(boards, family, rule, slips)?;
-            if fit.missed == 0 {
-                return Ok(slips);
+            let must_be_exact = !exact.is_empty() || is_beaten_by(&near) || evidence.without_slips.is_nine_in_ten();
+            let [in_sample, in_faulty] = if must_be_exact { [0, 0] } else { [tolerated, usize::MAX] };
+            if self.fit(&evidence.sample, theory, in_sample)?.missed > in_sample {
+                continue;
             }
-            let explains_more = fit.reproduced > without_slips.reproduced;
-            nearly = nearly.or((fit.is_nine_in_ten() && explains_more).then_some(slips));
+            let on_faulty = self.fit(&evidence.faulty, theory, in_faulty)?;
+            if on_faulty.missed > in_faulty || on_faulty.reproduced == 0 {
+                continue;
+            }
+            let fit = self.fit_on_all(evidence.boards, evidence.family, theory)?;
+            if fit.missed == 0 {
+                exact.push(theory);
+            } else if !must_be_exact && fit.is_nine_in_ten() && fit.reproduced > evidence.without_slips.reproduced {
+                near.push(theory);
+            }
         }
-        Ok(nearly.unwrap_or_default())
+        Ok(if exact.is_empty() { near } else { exact })
+    }
+
+    /// How many different right values these boards' wrong ones stand for. Copies of a board add no evidence.
+    fn distinct_questions(&mut self, boards: &[Evaluated], rule: CountingRule) -> usize {
+        let mut distinct = Vec::new();
+        for board in boards {
+            self.for_each_value(board, rule, &[], |given, right| {
+                distinct.extend((!given.value.is(right) && !distinct.contains(right)).then(|| right.clone()));
+            });
+        }
+        distinct.len()
     }
 
     fn sample<'a>(&mut self, boards: &[Answered<'a>], family: Family) -> Result<Vec<Evaluated<'a>>, OutOfTime> {
@@ -111,11 +222,15 @@ impl Comparer<'_> {
         spread.map(|&answered| self.evaluate(answered, |quantity| quantity.family() == family)).collect()
     }
 
-    fn fit(&mut self, boards: &[Evaluated], rule: CountingRule, slips: &[Slip]) -> Result<Fit<'static>, OutOfTime> {
+    /// Gives up once more than `tolerated` values are missed.
+    fn fit(&mut self, boards: &[Evaluated], theory: Theory, tolerated: usize) -> Result<Fit<'static>, OutOfTime> {
         let mut fit = Fit::default();
         for board in boards {
             self.poll(board.model.board)?;
-            self.add_to_fit(&mut fit, board, rule, slips);
+            self.add_to_fit(&mut fit, board, theory);
+            if fit.missed > tolerated {
+                break;
+            }
         }
         Ok(fit)
     }
@@ -124,15 +239,14 @@ impl Comparer<'_> {
         &mut self,
         boards: &[Answered<'a>],
         family: Family,
-        rule: CountingRule,
-        slips: &[Slip],
+        theory: Theory,
     ) -> Result<Fit<'a>, OutOfTime> {
         let fits = self.in_chunks(boards, |comparer, chunk| {
             let mut fit = Fit::default();
             for &answered in chunk {
                 let board = comparer.evaluate(answered, |quantity| quantity.family() == family)?;
                 let missed_before = fit.missed_besides_zeros;
-                comparer.add_to_fit(&mut fit, &board, rule, slips);
+                comparer.add_to_fit(&mut fit, &board, theory);
                 if fit.missed_besides_zeros > missed_before {
                     fit.faulty_boards.push(answered);
                 }
@@ -149,7 +263,7 @@ impl Comparer<'_> {
         Ok(whole)
     }
 
-    fn add_to_fit(&mut self, fit: &mut Fit, board: &Evaluated, rule: CountingRule, slips: &[Slip]) {
+    fn add_to_fit(&mut self, fit: &mut Fit, board: &Evaluated, Theory { rule, slips }: Theory) {
         self.for_each_value(board, rule, slips, |given, computed| {
             if prints_as(computed, &given.value, slips) {
                 fit.reproduced += usize::from(!given.value.is_zero());

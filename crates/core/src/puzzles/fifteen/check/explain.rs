@@ -5,7 +5,7 @@ use crate::puzzle::fingerprint;
 use crate::puzzles::fifteen::board::Board;
 use crate::puzzles::fifteen::count::{Factorials, windows};
 use crate::puzzles::fifteen::quantity::{Quantity, Section};
-use crate::text::counted;
+use crate::text::{counted, excerpt};
 
 const LONGEST_LABEL_LIST: usize = 100;
 
@@ -23,6 +23,11 @@ pub fn label_set(board: Board) -> String {
     }
     let cut = ranges[..LONGEST_LABEL_LIST].rfind(' ').unwrap_or(0);
     format!("{} ... (#{:08x})", &ranges[..cut], fingerprint(labels.into_iter().map(u64::from)))
+}
+
+/// A board's first row, by which a reader finds it in a file.
+pub fn first_row(board: Board) -> String {
+    excerpt(&board.labels.iter().take(board.side).map(|label| label.to_string()).collect::<Vec<_>>().join(" "))
 }
 
 /// The runs found, the formula and the value under each reading. It ends on the value that `rule` wants.

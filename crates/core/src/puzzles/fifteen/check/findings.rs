@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::compare::{Answered, Evaluated, GivenValue};
+use super::diagnose::Diagnosis;
 use super::matching::Matched;
 use super::model::CountingRule;
 use super::slip::Slip;
@@ -15,14 +16,22 @@ use crate::text::{Finding, Span, counted, excerpt, listed};
 /// The boards that repeat a slip are listed by line up to this many.
 const MOST_LISTED_LINES: usize = 50;
 
-/// The slips that were found in one family of values, and where they show.
+/// The likeliest slips of a diagnosis, and where they show.
 pub struct Cause {
-    pub family: Family,
-    pub slips: &'static [Slip],
+    family: Family,
+    side: Option<usize>,
+    slips: &'static [Slip],
     /// The first value on each of the first boards that the slips explain.
-    pub places: Vec<Span>,
+    places: Vec<Span>,
     /// How many boards they explain.
-    pub boards: usize,
+    boards: usize,
+}
+
+impl Cause {
+    pub fn new(Diagnosis { family, side, theories }: &Diagnosis) -> Self {
+        let slips = theories.first().map_or(&[][..], |theory| theory.slips);
+        Self { family: *family, side: *side, slips, places: Vec::new(), boards: 0 }
+    }
 }
 
 fn code(family: Family) -> &'static str {
@@ -41,7 +50,7 @@ impl Marking<'_> {
             self.comparer.poll(answered.board())?;
             let options = self.options;
             let scored = || scored_quantities(options, answered.board().side);
-            for cause in causes.iter_mut() {
+            for cause in causes.iter_mut().filter(|cause| cause.side.is_none_or(|side| side == answered.board().side)) {
                 let is_wanted = |quantity: Quantity| {
                     quantity.family() == cause.family && is_scored(options, answered.board(), quantity)
                 };

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use super::Marking;
 use super::compare::Answered;
+use super::explain::first_row;
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::{Conflict, MAX_PART_RESULTS};
 use crate::puzzles::fifteen::board::{Board, Boards, USUAL_SIDE};
 use crate::puzzles::fifteen::board_index::BoardIndex;
 use crate::puzzles::fifteen::printed::{LoneNumber, PrintedBoard};
 use crate::puzzles::fifteen::solution_file::SolutionFile;
-use crate::text::{Finding, Span, counted, excerpt};
+use crate::text::{Finding, Span, counted};
 
 #[derive(Default)]
 pub struct Matched<'a> {
@@ -173,6 +174,10 @@ impl Marking<'_> {
         let with_later = |first: usize| [first].into_iter().chain(answers.index.later(first).iter().copied());
         let mut extra: Vec<_> = answers.never_set().flat_map(with_later).map(|position| answers.at(position)).collect();
         extra.extend(earlier.never_set().map(|first| earlier.at(earlier.index.last(first))));
+        if !extra.is_empty() && asked.len() < problem.iter().map(Boards::len).sum() {
+            let note = "The file has other boards in place of some of the 15-File's. It may answer an older 15-File.";
+            self.judgement.notes.push(note.to_owned());
+        }
         Ok(Matched { asked, extra, repeats: answers.repeats(|first| answers.times_set[first] as usize) })
     }
 
@@ -186,8 +191,6 @@ impl Marking<'_> {
 }
 
 fn missing_board(index: usize, board: Board) -> Finding {
-    let first_row = board.labels.iter().take(board.side).map(|label| label.to_string()).collect::<Vec<_>>().join(" ");
-    let message =
-        format!("board {} of the 15-File, which begins {}, has no counts here", index + 1, excerpt(&first_row));
+    let message = format!("board {} of the 15-File, which begins {}, has no counts here", index + 1, first_row(board));
     Finding::new("missing-board", message).hint("copy the board exactly, and give its counts under it")
 }

@@ -6,6 +6,7 @@ mod explain;
 mod findings;
 mod matching;
 mod model;
+mod parts;
 mod quota;
 mod score;
 mod slip;
@@ -18,21 +19,21 @@ pub use explain::label_set;
 use serde_json::json;
 pub use slip::SLIPS;
 
-use self::compare::{Answered, Comparer, Evaluated, sum};
+use self::compare::{Answered, Comparer, sum};
+use self::diagnose::Diagnosis;
 use self::findings::Cause;
 use self::matching::Matched;
 use self::model::CountingRule;
 use self::score::Scored;
-use self::slip::Slip;
 use super::Fifteen;
 use super::board::{Board, Boards, Direction};
 use super::quantity::{Family, Quantity, Section};
 use super::solution_file::SolutionFile;
-use super::value::{Expression, Value};
+use super::value::Expression;
 use super::write::LONGEST_PARTIAL;
 use crate::budget::OutOfTime;
-use crate::puzzle::{Answer, Conflict, Judgement, MAX_PART_RESULTS, PartResult, Score, Terms};
-use crate::text::{Finding, Span, Text, counted, excerpt, listed};
+use crate::puzzle::{Answer, Conflict, Judgement, Score, Slip, Terms};
+use crate::text::{Finding, Span, Text, counted, listed};
 
 /// Judges an answer against the boards of a 15-File, or with none against its own.
 pub fn judge(
@@ -61,12 +62,12 @@ pub fn judge(
     let is_other = |&rule: &CountingRule| rule != usual && terms.allow(rule.convention());
     let others: Vec<_> = CountingRule::ALL.into_iter().filter(is_other).collect();
     let mut scored = marking.comparer.score(&matched.asked, usual, options)?;
-    let rule = marking.comparer.counting_rule(&matched.asked, scored.counts, &others)?;
+    let (rule, of_counts) = marking.reading(&matched.asked, scored.counts, &others)?;
     if rule != usual {
         scored = marking.comparer.score(&matched.asked, rule, options)?;
     }
     marking.add_boards(&matched.asked, &scored, rule)?;
-    marking.explain(&matched.asked, &scored, rule)?;
+    marking.explain(&matched.asked, &scored, rule, of_counts)?;
     marking.find_glued_value(&scored.faulty, rule)?;
     marking.find_two_answers(&matched, rule)?;
     marking.note_unscored_partials(&matched.asked, rule)?;
@@ -100,39 +101,63 @@ fn is_scored(options: Fifteen, board: Board, quantity: Quantity) -> bool {
     }
 }
 
+/// The slips of all theories, in the order of their table.
+fn named_slips(diagnoses: &[Diagnosis]) -> Vec<Slip> {
+    let theories = || diagnoses.iter().flat_map(|diagnosis| &diagnosis.theories);
+    SLIPS.into_iter().filter(|&slip| theories().any(|theory| theory.names().any(|named| named == slip))).collect()
+}
+
 impl Marking<'_> {
+    /// The rule that makes most counts right, then the one that slips explain best, then the settings'.
+    /// With it comes the diagnosis of the counts, if choosing the rule took one.
+    fn reading(
+        &mut self,
+        asked: &[Answered],
+        usual_counts: Score,
+        others: &[CountingRule],
+    ) -> Result<(CountingRule, Option<Vec<Diagnosis>>), OutOfTime> {
+        let rules = self.comparer.likeliest_rules(asked, usual_counts, others)?;
+        if let [only] = rules[..] {
+            return Ok((only, None));
+        }
+        let diagnoses = self.comparer.diagnose(asked, Family::Counts, &rules)?;
+        let rule = match diagnoses.iter().find_map(|diagnosis| diagnosis.theories.first()) {
+            Some(theory) => theory.rule,
+            None => self.comparer.nearest_rule(asked, &rules)?,
+        };
+        Ok((rule, Some(diagnoses)))
+    }
+
     fn lose_boards(&mut self, count: u64, side: usize, why: impl FnOnce() -> Finding) {
         self.score.of += count * scored_quantities(self.options, side).count() as u64;
         self.judgement.find(why);
     }
 
-    /// Adds the boards to the score, and the first of them to the parts.
+    /// Adds the boards to the score, and the first of their values to the parts.
     fn add_boards(&mut self, asked: &[Answered], scored: &Scored, rule: CountingRule) -> Result<(), OutOfTime> {
         self.score = sum(self.score, scored.score);
-        for &answered in asked.iter().take(MAX_PART_RESULTS) {
-            let board = self.comparer.evaluate(answered, |quantity| quantity.family() == Family::Counts)?;
-            let part = self.part_result(&board, rule);
-            self.judgement.parts.push(part);
-        }
+        self.judgement.parts = self.comparer.part_results(asked, rule)?;
         let note = "Rounded values were taken as right where they show six digits or more that agree.";
         self.judgement.notes.extend(scored.has_rounded.then(|| note.to_owned()));
         Ok(())
     }
 
     /// Names the slips in each scored family of values, and words the findings.
-    fn explain(&mut self, asked: &[Answered], scored: &Scored, rule: CountingRule) -> Result<(), OutOfTime> {
-        let mut causes = Vec::new();
+    fn explain(
+        &mut self,
+        asked: &[Answered],
+        scored: &Scored,
+        rule: CountingRule,
+        mut of_counts: Option<Vec<Diagnosis>>,
+    ) -> Result<(), OutOfTime> {
+        let mut diagnoses = Vec::new();
         for family in Family::ALL.into_iter().filter(|family| scored.wrong_families.contains(family)) {
-            causes.push(Cause {
-                family,
-                slips: self.comparer.slips(asked, family, rule)?,
-                places: Vec::new(),
-                boards: 0,
-            });
+            let known = of_counts.take_if(|_| family == Family::Counts);
+            diagnoses.extend(known.map_or_else(|| self.comparer.diagnose(asked, family, &[rule]), Ok)?);
         }
-        let slips: BTreeSet<Slip> = causes.iter().flat_map(|cause| cause.slips).copied().collect();
-        self.judgement.slips = slips.into_iter().map(Slip::described).collect();
-        self.find_faults(&scored.faulty, &mut causes, rule)
+        self.judgement.slips = named_slips(&diagnoses);
+        self.judgement.caveats = diagnoses.iter().filter_map(Diagnosis::caveat).collect();
+        self.find_faults(&scored.faulty, &mut diagnoses.iter().map(Cause::new).collect::<Vec<_>>(), rule)
     }
 
     /// In `191600640012ms` or `1916006400 12`, other output may be glued to a right value. Only a person can tell.
@@ -161,36 +186,6 @@ impl Marking<'_> {
         Ok(())
     }
 
-    /// A board's four counts, for comparing answers with each other.
-    fn part_result(&mut self, board: &Evaluated, rule: CountingRule) -> PartResult {
-        let (mut is_right, mut given, mut expected) = (true, Vec::new(), Vec::new());
-        for quantity in Direction::ALL.map(Quantity::Count) {
-            let usual = self.comparer.usual;
-            let [by_rule, by_settings] =
-                [rule, usual].map(|rule| board.model.value(quantity, rule, &[], &mut self.comparer.factorials));
-            let found = board.values.iter().find(|given| given.quantity == quantity);
-            is_right &= found.is_some_and(|found| found.value.is(&by_rule));
-            given.push(match found.map(|found| (&found.value, found.span)) {
-                Some((value, _)) if value.is(&by_rule) => by_rule.abbreviated(),
-                Some((Value::Exact(value), _)) => value.abbreviated(),
-                Some((_, span)) => excerpt(self.text.slice(span)),
-                None => PartResult::NOT_GIVEN.to_owned(),
-            });
-            expected.push(by_settings.abbreviated());
-        }
-        let joined = |values: Vec<String>| {
-            if values.iter().all(|value| *value == values[0]) { values[0].clone() } else { values.join(" / ") }
-        };
-        let board = board.model.board;
-        PartResult {
-            size: board.side,
-            key: label_set(board),
-            is_right,
-            given: joined(given),
-            expected: joined(expected),
-        }
-    }
-
     fn note_unscored_partials(&mut self, asked: &[Answered], rule: CountingRule) -> Result<(), OutOfTime> {
         let options = self.options;
         if asked.iter().all(|answered| answered.printed.partials().next().is_none()) {
@@ -203,11 +198,11 @@ impl Marking<'_> {
         let mut slips = BTreeSet::new();
         if !partials.is_full() {
             for section in [Section::Here, Section::OverTurns] {
-                slips.extend(self.comparer.slips(asked, Family::Partials(section), rule)?);
+                slips.extend(named_slips(&self.comparer.diagnose(asked, Family::Partials(section), &[rule])?));
             }
         }
-        let names = listed(slips.iter().copied().map(Slip::described));
-        let cause = if slips.is_empty() { String::new() } else { format!("; they show {names}") };
+        let names = listed(&slips);
+        let cause = if slips.is_empty() { String::new() } else { format!("; they fit {names}") };
         self.judgement.notes.push(format!("Not scored: {partials} partials that were not asked for are right{cause}."));
         Ok(())
     }

@@ -21,10 +21,52 @@ pub enum Slip {
     SpaceMovesFreely,
     ThreeFullLines,
     LastRunMissed,
+    LabelsAssumed,
+    EndsOnly,
+    /// It gives no value of its own, so it is named only where nothing else fits.
+    SearchCutOff,
+    /// It is the last, so that it ends any set that holds it.
+    OtherRunLength(Length, Reach),
+}
+
+/// The length of run that a program works with, in place of the side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Length {
+    Fixed(u8),
+    SidePlus(i8),
+}
+
+impl Length {
+    const ALL: [Self; 8] = {
+        use Length::{Fixed, SidePlus};
+        [SidePlus(-1), SidePlus(0), SidePlus(1), Fixed(2), Fixed(3), Fixed(4), Fixed(5), Fixed(6)]
+    };
+
+    pub fn on(self, side: usize) -> usize {
+        match self {
+            Self::Fixed(length) => length.into(),
+            Self::SidePlus(more) => side.saturating_add_signed(more.into()),
+        }
+    }
+}
+
+/// How much of the formula another length has got into.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Runs of that length were sought for the full lines, and of one less for the short line.
+    Sought,
+    /// One number of runs served both sorts of line.
+    SoughtOnce,
+    /// The lines were taken to be that long, which changes the number of free blocks too.
+    Lines,
+    /// Such runs were counted at each place in the lines that count.
+    Places,
+    /// Likewise, and in the short line under either reading.
+    Partials,
 }
 
 /// In the order of [`Slip`].
-pub const SLIPS: [puzzle::Slip; 13] = [
+pub const SLIPS: [puzzle::Slip; 17] = [
     puzzle::Slip {
         name: "not-halved",
         explanation: "every arrangement was counted, though turns reach only half of them",
@@ -59,36 +101,74 @@ pub const SLIPS: [puzzle::Slip; 13] = [
         explanation: "three full lines were counted at every size, as on a 4x4 board",
     },
     puzzle::Slip { name: "last-run-missed", explanation: "the run that ends at the highest label was not counted" },
+    puzzle::Slip {
+        name: "labels-assumed",
+        explanation: "the labels were taken to be 1 to 15 (or 1 to the number of blocks), whatever the board holds",
+    },
+    puzzle::Slip {
+        name: "ends-only",
+        explanation: "only the two ends of a run were compared, on labels that were not sorted",
+    },
+    puzzle::Slip {
+        name: "search-cut-off",
+        explanation: "the values are far too small, as from a search that stopped before it had seen every board",
+    },
+    puzzle::Slip { name: "other-run-length", explanation: "runs of another length than the line's were counted" },
 ];
 
+/// One program hardly makes more slips than this in one formula.
+const MOST_SLIPS: usize = 4;
+
 impl Slip {
+    /// Those without a parameter, in their order.
+    const PLAIN: [Self; 16] = [
+        Self::NotHalved,
+        Self::OneDirection,
+        Self::Overflow32,
+        Self::Overflow64,
+        Self::StartOnly,
+        Self::SpaceAsBlock,
+        Self::LabelsNotSorted,
+        Self::RunsOnly,
+        Self::OneLineOnly,
+        Self::AllLinesFull,
+        Self::SpaceMovesFreely,
+        Self::ThreeFullLines,
+        Self::LastRunMissed,
+        Self::LabelsAssumed,
+        Self::EndsOnly,
+        Self::SearchCutOff,
+    ];
+
     pub fn described(self) -> puzzle::Slip {
-        SLIPS[self as usize]
+        SLIPS[Self::PLAIN.iter().position(|&plain| plain == self).unwrap_or(Self::PLAIN.len())]
     }
 
     fn can_touch(self, family: Family) -> bool {
         match family {
             Family::Counts => self != Self::OneDirection,
             Family::Partials(Section::Here) => self == Self::SpaceAsBlock,
-            Family::Partials(Section::OverTurns) => true,
+            Family::Partials(Section::OverTurns) => !matches!(self, Self::OtherRunLength(..)),
         }
     }
 }
 
+/// How freely a set of slips can be fitted to values: a choice for each slip, and one for a parameter.
+pub fn freedom(slips: &[Slip]) -> usize {
+    slips.iter().map(|slip| 1 + usize::from(matches!(slip, Slip::OtherRunLength(..)))).sum()
+}
+
 /// Every set of slips that one program could make in these values: the smallest first, ties in the slips' order.
-///
-/// Slips that exclude each other never share a set, which leaves a few hundred of the 8,192 subsets.
 pub fn slip_sets(family: Family) -> impl Iterator<Item = &'static [Slip]> {
     static SETS: LazyLock<Vec<Vec<Slip>>> = LazyLock::new(all_sets);
     SETS.iter().map(Vec::as_slice).filter(move |set| set.iter().all(|slip| slip.can_touch(family)))
 }
 
+/// The slips of a group exclude each other.
 fn all_sets() -> Vec<Vec<Slip>> {
-    use Slip::{
-        AllLinesFull, LabelsNotSorted, LastRunMissed, NotHalved, OneDirection, OneLineOnly, Overflow32, Overflow64,
-        RunsOnly, SpaceAsBlock, SpaceMovesFreely, StartOnly, ThreeFullLines,
-    };
-    let in_finding_runs: [&[Slip]; 3] = [&[SpaceAsBlock], &[LabelsNotSorted], &[LastRunMissed]];
+    use Slip::*;
+    let in_finding_runs: [&[Slip]; 3] =
+        [&[SpaceAsBlock], &[LabelsNotSorted, LabelsAssumed, EndsOnly], &[LastRunMissed]];
     let in_the_formula: [&[Slip]; 5] = [
         &[NotHalved],
         &[OneDirection],
@@ -100,6 +180,11 @@ fn all_sets() -> Vec<Vec<Slip>> {
     // These two replace the formula, so its slips cannot go with them.
     sets.extend(combinations(&[RunsOnly], &in_finding_runs));
     sets.extend(combinations(&[StartOnly], &[&[SpaceAsBlock], &[OneDirection]]));
+    sets.retain(|set| (1..=MOST_SLIPS).contains(&set.len()));
+    let singles: Vec<Slip> = sets.iter().filter(|set| set.len() == 1).map(|set| set[0]).collect();
+    for reach in [Reach::Sought, Reach::SoughtOnce, Reach::Lines, Reach::Places, Reach::Partials] {
+        sets.extend(Length::ALL.iter().flat_map(|&length| combinations(&[OtherRunLength(length, reach)], &[&singles])));
+    }
     sets.iter_mut().for_each(|set| set.sort_unstable());
     sets.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     sets

@@ -171,7 +171,10 @@ fn has_counts_below(board: &PrintedBoard, likeness: Likeness, text: &Text, budge
             // `Rows: 12` may be a remark on a 15-File.
             let value = text.slice(count.value);
             let is_remark = value.parse() == Ok(board.side()) || (count.sign != Sign::Equals && value.len() <= 2);
-            count.is_number && count.is_plain && !is_remark
+            // `row = TODO` is an answer that is not finished.
+            (count.is_number || count.sign == Sign::Equals || count.direction.is_reverse())
+                && count.is_plain
+                && !is_remark
         }
         Meaning::Partial { .. } => clause.text.contains('='),
         Meaning::Unclear { .. } | Meaning::Prose { .. } => false,

@@ -1,3 +1,5 @@
+mod slips;
+
 use num_bigint::BigInt;
 use proptest::prelude::*;
 
@@ -93,41 +95,6 @@ fn a_reading_that_is_not_allowed_is_wrong() {
 }
 
 #[test]
-fn each_slip_is_named() {
-    let full = [FULL_LINES_ONLY];
-    for (values, conventions, slips) in [
-        (COUNTS.map(|count| 2 * count), &[][..], &[Slip::NotHalved.described()][..]),
-        (FULL_COUNTS.map(|count| 2 * count), &full, &[Slip::NotHalved.described()]),
-        (COUNTS.map(|count| (count as i32).into()), &[], &[Slip::Overflow32.described()]),
-        (
-            COUNTS.map(|count| ((2 * count) as u32).into()),
-            &[],
-            &[Slip::NotHalved.described(), Slip::Overflow32.described()],
-        ),
-        // With a 0, each has one more run of 4 and of 3.
-        (COUNTS.map(|count| count + 299_376_000), &[], &[Slip::SpaceAsBlock.described()]),
-        // In reading order the second board has no run, but a 0 is no evidence of that.
-        ([COUNTS[0], 0], &[], &[]),
-        ([10, 12], &[], &[Slip::RunsOnly.described()]),
-        (FULL_COUNTS.map(|count| count / 3), &[], &[Slip::OneLineOnly.described()]),
-        (FULL_COUNTS.map(|count| count / 3 * 4), &[], &[Slip::AllLinesFull.described()]),
-        (FULL_COUNTS.map(|count| count * 12), &full, &[Slip::SpaceMovesFreely.described()]),
-        // Only the second board has a run that ends at its highest label.
-        ([COUNTS[0], COUNTS[1] - 299_376_000], &[], &[Slip::LastRunMissed.described()]),
-        (COUNTS.map(|count| count + 1), &[], &[]),
-    ] {
-        assert_eq!(outcome(&alone(&answer(values), PLAIN)), (Verdict::Wrong, conventions, slips), "{values:?}");
-    }
-    let start_only = format!("{FIRST}row = 3\ncolumn = 0\nreverse row = 0\nreverse column = 0\n");
-    assert_eq!(alone(&start_only, PLAIN).slips, [Slip::StartOnly.described()]);
-    let five: String = (1..25).map(|label| format!("{label}{}", if label % 5 == 0 { '\n' } else { ' ' })).collect();
-    assert_eq!(
-        alone(&format!("{five}\n{}", four(30_411_275_102_208_000_000_u128 as u64)), PLAIN).slips,
-        [Slip::Overflow64.described()]
-    );
-}
-
-#[test]
 fn partials_are_scored_only_when_asked_for() {
     let quartered =
         "for all turns\n2 = 410983372800\n3 = 18441561600\n4 = 598752000\nthis board\n4 = 3\n3 = 6\n2 = 9\n";
@@ -199,46 +166,4 @@ fn a_wrong_count_shows_its_working() {
 fn the_working_ends_on_the_value_of_the_files_reading() {
     let judgement = alone(&answer([7, FULL_COUNTS[1]]), PLAIN);
     assert!(judgement.findings[0].message.ends_with("3 x 10 x 11!/2 = 598752000"), "{:?}", judgement.findings);
-}
-
-#[test]
-fn a_slip_is_worked_once_and_its_other_boards_are_listed() {
-    let board = |value: i64| format!("{FIRST}{}", four(value));
-    let judgement = alone(&board(2 * COUNTS[0]).repeat(4), PLAIN);
-    assert_eq!(judgement.findings.len(), 2);
-    assert!(
-        judgement.findings[1].message.ends_with("3 more boards, in lines 13, 21 and 29"),
-        "{:?}",
-        judgement.findings
-    );
-}
-
-#[test]
-fn a_slip_must_give_nine_values_in_ten() {
-    let right = solved(
-        &PLAIN,
-        &PLAIN
-            .generate(
-                GeneratorParams { count: 10, size: 5, columns: None, scenario: 1 },
-                &mut rng(1),
-                &Budget::unlimited(),
-            )
-            .unwrap(),
-    );
-    for (strays, slips) in [(4, &[Slip::NotHalved.described()][..]), (5, &[])] {
-        let mut counts = 0;
-        let doubled = |line: &str| {
-            let Some((name, value)) = line.split_once(" = ") else { return format!("{line}\n") };
-            counts += 1;
-            format!("{name} = {}\n", value.parse::<BigInt>().unwrap() * 2 + u8::from(counts <= strays))
-        };
-        assert_eq!(alone(&right.lines().map(doubled).collect::<String>(), PLAIN).slips, slips);
-    }
-}
-
-#[test]
-fn three_full_lines_are_named_on_a_larger_board() {
-    let five: String = (1..25).map(|label| format!("{label}{}", if label % 5 == 0 { '\n' } else { ' ' })).collect();
-    let judgement = alone(&format!("{five}\n{}", four("3 x 20 x 19!/2 + 21 x 20!/2")), PLAIN);
-    assert_eq!(judgement.slips, [Slip::ThreeFullLines.described()]);
 }
