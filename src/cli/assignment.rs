@@ -11,6 +11,7 @@ use crate::config::Settings;
 use crate::course::Setup;
 use crate::execute::Opened;
 
+/// For work that needs neither a class nor earlier results.
 pub fn with_assignment<T>(
     dir: &Path,
     settings: &Settings,

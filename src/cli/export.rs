@@ -54,16 +54,21 @@ pub struct AutogradeArgs {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Exit> {
-    let binary = if matches!(args.to, System::Sources) { Vec::new() } else { linux_binary(args.binary.as_deref())? };
     let (seed, budget) = (secret_seed(), puzzledrop_files::clock::budget());
-    let package = with_assignment(&args.dir, &options.folder_settings()?, |folder, setup| match args.to {
-        System::Gradescope => gradescope::package(folder, &setup, &binary, seed, &budget).map_err(stopped),
-        System::Kattis => kattis::packages(&setup.assignment, &binary, seed, &budget),
+    let binary = if matches!(args.to, System::Sources) { Vec::new() } else { linux_binary(args.binary.as_deref())? };
+    let settings = options.folder_settings()?;
+    let package = match args.to {
+        System::Gradescope => with_assignment(&args.dir, &settings, |folder, setup| {
+            gradescope::package(folder, &setup, &binary, seed, &budget).map_err(stopped)
+        }),
+        System::Kattis => with_assignment(&args.dir, &settings, |_, setup| {
+            kattis::packages(&setup.assignment, &binary, seed, &budget)
+        }),
         System::Sources => {
             let opened = open(&args.dir, None, options)?;
             sources::package(&opened.course(&opened.scan(), &budget).map_err(stopped)?.0.class, &budget)
         }
-    })?;
+    }?;
     match args.to {
         System::Gradescope => write_zip(&package, &args.output)?,
         System::Kattis | System::Sources => write_folders(&package, &args.output)?,

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use puzzledrop_connect::{Connection, Link};
 use puzzledrop_files::{Folder, InputError, Item};
-use puzzledrop_grading::{Cache, Gradebook, History, Warning};
+use puzzledrop_grading::{Cache, Gradebook, Warning};
 
 use super::batch::Batch;
 use super::error::{TaskError, TaskResult};
 use super::executor::Executor;
+use super::opened::course_and_history;
 use crate::config::Settings;
 use crate::course::layout::PROBLEMS;
 use crate::course::{Course, Setup};
@@ -107,8 +108,7 @@ impl Batch<'_> {
     }
 
     fn grade(&self, folder: &Folder, setup: Setup, source: &str, cache: &dyn Cache) -> Result<Graded, InputError> {
-        let (Executor { inbox, outbox, logger, is_live, polls, .. }, place) = (self.executor, mirror(folder.path));
-        let history = outbox.history(&place)?;
+        let Executor { inbox, outbox, logger, is_live, polls, .. } = self.executor;
         let connect = |link: &Link| {
             if *is_live {
                 polls.connect(folder.path, link, self.budget)
@@ -116,9 +116,8 @@ impl Batch<'_> {
                 Connection::read(link.open(self.budget)?, self.budget)
             }
         };
-        let course = Course::open(folder, setup, &history, &connect, outbox.fetched_files(&place), self.budget)?;
-        let is_another_class = history.is_of_another_class(&course.class, outbox.has_other_source(&place, source));
-        let history = if is_another_class { History::default() } else { history };
+        let (course, history) = course_and_history(folder, setup, outbox, source, &connect, self.budget)?;
+        let (is_another_class, history) = (history.is_none(), history.unwrap_or_default());
         let on_progress = |done, students| {
             logger.students_graded(done, students);
             outbox.tell_progress(folder.name, Some((done, students)), *is_live);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
-use puzzledrop_connect::{Connection, Link};
+use puzzledrop_connect::{Connection, Link, SiteError};
 use puzzledrop_core::budget::Budget;
 use puzzledrop_files::platform::shown;
 use puzzledrop_files::{Folder, Inbox, InputError, Listing, RelPath};
@@ -88,7 +88,7 @@ impl Opened {
     pub fn course(&self, listing: &Listing, budget: &Budget) -> Result<(Course, History), InputError> {
         let items = self.inbox.items(listing);
         let folder = Folder { path: &self.path, name: &self.name, items: &items };
-        let (setup, history) = (Setup::read(&folder, &self.settings, budget)?, self.outbox.history(&self.place())?);
+        let setup = Setup::read(&folder, &self.settings, budget)?;
         // Without their folder, only a site's files cannot be kept, and that is reported then.
         _ = std::fs::create_dir_all(self.outbox.root()).map(|()| self.outbox.make_private(&self.place()));
         let connect = |link: &Link| {
@@ -98,11 +98,9 @@ impl Opened {
                 None => Ok(known.insert((link.clone(), Connection::read(link.open(budget)?, budget)?)).1.clone()),
             }
         };
-        let course =
-            Course::open(&folder, setup, &history, &connect, self.outbox.fetched_files(&self.place()), budget)?;
-        let has_moved = self.outbox.has_other_source(&self.place(), &self.outbox.source_id(&self.folder()));
-        let history = if history.is_of_another_class(&course.class, has_moved) { History::default() } else { history };
-        Ok((course, history))
+        let source = self.outbox.source_id(&self.folder());
+        let (course, history) = course_and_history(&folder, setup, &self.outbox, &source, &connect, budget)?;
+        Ok((course, history.unwrap_or_default()))
     }
 
     /// It shares the cache of the results, so work that has been judged once is not judged again.
@@ -132,4 +130,20 @@ impl Opened {
         }
         once()
     }
+}
+
+/// There is no history where the results in the outbox are those of another class.
+pub(super) fn course_and_history(
+    folder: &Folder,
+    setup: Setup,
+    outbox: &Outbox,
+    source: &str,
+    connect: &dyn Fn(&Link) -> Result<Connection, SiteError>,
+    budget: &Budget,
+) -> Result<(Course, Option<History>), InputError> {
+    let place = mirror(folder.path);
+    let history = outbox.history(&place)?;
+    let course = Course::open(folder, setup, &history, connect, outbox.fetched_files(&place), budget)?;
+    let is_another_class = history.is_of_another_class(&course.class, outbox.has_other_source(&place, source));
+    Ok((course, Some(history).filter(|_| !is_another_class)))
 }

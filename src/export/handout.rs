@@ -13,21 +13,7 @@ use crate::course::Setup;
 use crate::course::layout::{HANDOUT, PROBLEMS, SETTINGS_FILE};
 
 const SAMPLES: usize = 3;
-/// The keys of a program's table that students need: those of a program.toml, and those of its `[test]`.
-const PROGRAM_KEYS: [&str; 12] = [
-    "kind",
-    "build",
-    "project",
-    "run",
-    "arguments",
-    "type",
-    "stop_when_waiting",
-    "input",
-    "output",
-    "final_newline",
-    "forms",
-    "first_answer",
-];
+/// The keys of a program's table that go into the `[test]` of a program.toml.
 const TEST_KEYS: [&str; 2] = ["families", "sizes"];
 
 pub fn package(folder: &Folder, setup: &Setup, seed: u64, budget: &Budget) -> Result<Package<'static>> {
@@ -44,7 +30,7 @@ pub fn package(folder: &Folder, setup: &Setup, seed: u64, budget: &Budget) -> Re
         let place = if is_one_of_several { format!("{}/", part.name) } else { String::new() };
         package.add(
             format!("{place}{PROGRAM_FILE}"),
-            program_toml(written.get("programs").and_then(|all| all.get(&part.name)), task),
+            program_toml(written.get("programs").and_then(|all| all.get(&part.name)), task)?,
         );
         for (number, case) in (1..).zip(samples(task, assignment, seed, budget)?) {
             package.add(format!("{place}samples/{number}.ans"), solve(&case, task, assignment, budget)?);
@@ -73,15 +59,18 @@ fn samples(task: &ProgramTask, assignment: &Assignment, seed: u64, budget: &Budg
     Ok(cases.into_iter().step_by(step).take(SAMPLES).collect())
 }
 
-fn program_toml(table: Option<&toml::Value>, task: &ProgramTask) -> String {
+fn program_toml(table: Option<&toml::Value>, task: &ProgramTask) -> Result<String> {
     let copied = |keys: &[&str]| {
         keys.iter().filter_map(|&key| Some((key.to_owned(), table?.get(key)?.clone()))).collect::<toml::Table>()
     };
-    let (mut settings, mut test) = (copied(&PROGRAM_KEYS), copied(&TEST_KEYS));
+    // The values are copied as the teacher wrote them, under those keys that a program.toml has.
+    let program_keys = toml::Table::try_from(&task.defaults)?;
+    let program_keys: Vec<_> = program_keys.keys().map(String::as_str).collect();
+    let (mut settings, mut test) = (copied(&program_keys), copied(&TEST_KEYS));
     test.insert("seconds".to_owned(), task.limits.cpu.as_secs_f64().into());
     test.insert("memory_mib".to_owned(), (task.limits.memory_bytes >> 20).cast_signed().into());
     settings.insert("test".to_owned(), test.into());
-    settings.to_string()
+    Ok(settings.to_string())
 }
 
 fn note(assignment: &Assignment) -> String {

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 use puzzledrop_core::budget::Budget;
+use puzzledrop_core::text::as_html;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::Method;
 
 use crate::client::{Client, Form, Proof, Request, encoded, form};
-use crate::site::{Entry, Page, RemoteFile, Result, Roll, Site, Standing, Work, escaped};
+use crate::site::{Entry, Page, RemoteFile, Result, Roll, Site, Standing, Work};
 
 /// No class has more, so a site that links on past this goes in a circle.
 const MOST_PAGES: usize = 5000;
@@ -180,7 +181,7 @@ impl Submission {
             identity: file.id.to_string(),
         };
         let (files, typed) =
-            (self.attachments.into_iter().map(file).collect(), self.body.or(self.url.as_deref().map(escaped)));
+            (self.attachments.into_iter().map(file).collect(), self.body.or(self.url.as_deref().map(as_html)));
         let lateness =
             SignedDuration::from_secs(if self.late { self.seconds_late.unwrap_or_default() as i64 } else { 0 });
         let due = match (self.submitted_at, self.cached_due_date.filter(|_| self.late_policy_status.is_none())) {
@@ -233,12 +234,10 @@ impl Site for Canvas {
             entries: rows.into_iter().map(|row| row.entry(&assignment)).collect(),
             due: assignment.due_at,
             closes: assignment.lock_at,
-            maximum: Some(
-                assignment
-                    .points_possible
-                    .filter(|&points| points > 0.0 && takes_points)
-                    .ok_or("the assignment is not graded in points"),
-            ),
+            maximum: assignment
+                .points_possible
+                .filter(|&points| points > 0.0 && takes_points)
+                .ok_or("the assignment is not graded in points"),
             takes_off_for_lateness: self.takes_off_for_lateness(budget)?,
             grades_whole_teams: assignment.grade_group_students_individually != Some(true),
             hides_comments: (assignment.post_manually == Some(true))

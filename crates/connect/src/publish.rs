@@ -62,8 +62,7 @@ impl<'p> Publisher<'p> {
     }
 
     pub fn maximum(&self) -> Result<Points> {
-        let points =
-            self.connection.roll.maximum.unwrap_or(Err("the assignment has no maximum")).and_then(Points::try_from);
+        let points = self.connection.roll.maximum.and_then(Points::try_from);
         points.map_err(|why| SiteError(format!("nothing can be published, since {why}")))
     }
 

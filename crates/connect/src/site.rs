@@ -32,13 +32,12 @@ pub trait Site: Send + Sync {
     fn comment_once(&self, entry: &Entry, mark: &str, text: &str, budget: &Budget) -> Result<()>;
 }
 
-#[derive(Default)]
 pub struct Roll {
     pub entries: Vec<Entry>,
     pub due: Option<Timestamp>,
     pub closes: Option<Timestamp>,
     /// The site's full marks, or why it cannot be given points.
-    pub maximum: Option<std::result::Result<f64, &'static str>>,
+    pub maximum: std::result::Result<f64, &'static str>,
     pub takes_off_for_lateness: bool,
     /// Whether a grade for one member is a grade for all of the team.
     pub grades_whole_teams: bool,
@@ -133,8 +132,4 @@ impl Entry {
         let files: Vec<&str> = work.files.iter().map(|file| file.identity.as_str()).collect();
         Some(format!("ref. {}", &sha256(format!("{} {} {files:?}", work.id, work.time).as_bytes())[..10]))
     }
-}
-
-pub(crate) fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use puzzledrop_core::text::{listed, printable};
+use puzzledrop_core::text::{as_html, listed, printable};
 use puzzledrop_files::sha256;
 use puzzledrop_files::sheet::{self, Row, Sheet};
 use puzzledrop_grading::{Assignment, History, Id, Mark, Points, Student, StudentStatus, Uploads, Warning};
@@ -95,7 +95,7 @@ impl<'r> Results<'r> {
         sentences.extend(student.total().map(|total| format!("Total: {total} of {}.", self.assignment.max())));
         sentences.extend(student.comments.iter().cloned());
         let text = printable(&sentences.join(" ")).into_owned();
-        let html = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let html = as_html(&text);
         self.uploads(student).comments.extend([letters_hash(&text), letters_hash(&html)]);
         html
     }

@@ -64,8 +64,10 @@ impl Moodle {
             entries,
             due: time(assignment.duedate),
             closes: time(assignment.cutoffdate),
-            maximum: Some(maximum),
-            ..Roll::default()
+            maximum,
+            takes_off_for_lateness: false,
+            grades_whole_teams: false,
+            hides_comments: None,
         })
     }
 

@@ -1,13 +1,14 @@
 //! Grades and feedback on Moodle. Saving replaces the comment and all the files, so a person's are sent back with ours.
 
 use puzzledrop_core::budget::Budget;
+use puzzledrop_core::text::as_html;
 use serde_json::Value;
 use ureq::http::Method;
 
 use super::Moodle;
 use super::replies::{Comment, Editor, File, Grade, Plugin, UserGrades, files_in, text_in};
 use crate::client::{Form, Proof, Request, form};
-use crate::site::{Entry, Page, Result, Standing, escaped};
+use crate::site::{Entry, Page, Result, Standing};
 
 const HTML_FORMAT: i64 = 1;
 
@@ -149,5 +150,5 @@ impl Moodle {
 
 /// Moodle would double a line break.
 fn preformatted(text: &str) -> String {
-    format!("<pre>{}</pre>", escaped(text).replace('\n', "<br>"))
+    format!("<pre>{}</pre>", as_html(text).replace('\n', "<br>"))
 }

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 
 pub use decode::to_string;
 pub use finding::{Finding, Span};
-pub use printable::{counted, excerpt, listed, printable};
+pub use printable::{as_html, counted, excerpt, listed, printable};
 use rayon::prelude::*;
 pub use rows::{Row, Rows, Token};
 pub use segment::{Segment, Sort, is_rule};
