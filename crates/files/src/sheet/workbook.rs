@@ -1,7 +1,7 @@
 //! Workbooks (.xlsx, .ods and .xls), with each cell as the text that a person sees in it.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, Cursor};
+use std::io::{BufReader, Cursor, Read};
 
 use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 use puzzledrop_core::puzzle::past_limit;
@@ -224,43 +224,12 @@ fn percentages_in_xls(bytes: &[u8]) -> Option<Percentages> {
     Some(found)
 }
 
-/// An .xls is a small file system, in which a table links each sector to the next.
+/// An .xls is a small file system, in which one stream holds the workbook.
 fn workbook_stream(file: &[u8]) -> Option<Vec<u8>> {
-    /// A shorter stream lies in small sectors, inside the stream of the first entry.
-    const SMALL_STREAM: usize = 4096;
-    const SMALL_SECTOR: usize = 64;
-
-    let size = 1 << u16_at(file, 30).filter(|shift| matches!(shift, 9 | 12))?;
-    let body = file.get(size..)?;
-    let sector = |number: usize| body.chunks(size).nth(number);
-    let more_lists = std::iter::successors(sector(u32_at(file, 68)?), |list| sector(u32_at(list, size - 4)?));
-    let lists = more_lists.take(body.len() / size).filter_map(|list| list.get(..size - 4));
-    let numbers = [file.get(76..512)?].into_iter().chain(lists).flat_map(|list| list.chunks(4));
-    let table: Vec<u8> =
-        numbers.map_while(|number| sector(u32_at(number, 0)?)).take(body.len() / size).flatten().copied().collect();
-    let chain = |body: &[u8], size: usize, table: &[u8], first: usize| -> Vec<u8> {
-        let numbers = std::iter::successors(Some(first), |number| u32_at(table, number.checked_mul(4)?));
-        // The bound ends a chain that runs in a circle.
-        numbers.map_while(|number| body.chunks(size).nth(number)).flatten().take(body.len()).copied().collect()
-    };
-    let entries = chain(body, size, &table, u32_at(file, 48)?);
-    let named = |name: &str| {
-        let is_named = |entry: &&[u8]| {
-            let own = encoding_rs::UTF_16LE.decode(entry).0;
-            own.split('\0').next().is_some_and(|own| own.eq_ignore_ascii_case(name))
-        };
-        entries.chunks(128).find(is_named)
-    };
-    let entry = named("Workbook").or_else(|| named("Book"))?;
-    let (first, length) = (u32_at(entry, 116)?, u32_at(entry, 120)?);
-    let mut stream = if length < SMALL_STREAM {
-        let [small_body, small_table] =
-            [u32_at(&entries, 116)?, u32_at(file, 60)?].map(|first| chain(body, size, &table, first));
-        chain(&small_body, SMALL_SECTOR, &small_table, first)
-    } else {
-        chain(body, size, &table, first)
-    };
-    stream.truncate(length);
+    let mut container = cfb::CompoundFile::open(Cursor::new(file)).ok()?;
+    let name = ["/Workbook", "/Book"].into_iter().find(|name| container.is_stream(name))?;
+    let mut stream = Vec::new();
+    container.open_stream(name).ok()?.take(file.len() as u64).read_to_end(&mut stream).ok()?;
     Some(stream)
 }
 

@@ -89,7 +89,8 @@ impl<Id: Ord + Clone> Folder<Id> {
         let Some(Shape { size, sketch: Some(original), .. }) = problem else { return };
         let is_near =
             |id: &&Id| self.answers[id].shape.sketch.iter().any(|copy| copy.distance_from(original).is_some());
-        self.unpaired.extend(self.answers_by_trait.get(&Trait::Sketch(*size)).filter(is_near).cloned());
+        let copies = [*size, None].into_iter().flat_map(|size| self.answers_by_trait.get(&Trait::Sketch(size)));
+        self.unpaired.extend(copies.filter(is_near).cloned());
     }
 
     pub fn has_answers(&self) -> bool {

@@ -25,10 +25,6 @@ pub enum Family {
     Partials(Section),
 }
 
-impl Family {
-    pub const ALL: [Self; 3] = [Self::Counts, Self::Partials(Section::Here), Self::Partials(Section::OverTurns)];
-}
-
 impl Quantity {
     pub fn family(self) -> Family {
         match self {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::model::{CountingRule, Model, prints_as};
+use super::model::{CountingRule, Model, Theory, prints_as};
 use super::slip::Slip;
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::Score;
@@ -157,8 +157,8 @@ impl<'t> Comparer<'t> {
         }
     }
 
-    /// Whether a program with these slips could have printed the value.
-    pub fn reproduces(&mut self, model: &Model, given: &GivenValue, rule: CountingRule, slips: &[Slip]) -> bool {
+    /// Whether a program that the theory describes could have printed the value.
+    pub fn reproduces(&mut self, model: &Model, given: &GivenValue, Theory { rule, slips }: Theory) -> bool {
         prints_as(&model.value(given.quantity, rule, slips, &mut self.factorials), &given.value, slips)
     }
 

@@ -2,13 +2,14 @@
 //!
 //! A theory is a program that the author may have written. The simplest theories that print the file's values win.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::compare::{Answered, Comparer, Evaluated};
-use super::model::{CountingRule, prints_as};
+use super::model::{CountingRule, Theory, prints_as};
 use super::slip::{Slip, freedom, slip_sets};
 use crate::budget::OutOfTime;
-use crate::puzzle::{self, Score};
+use crate::puzzle::Score;
 use crate::puzzles::fifteen::quantity::{Family, Section};
 use crate::text::listed;
 
@@ -17,18 +18,6 @@ use crate::text::listed;
 const SAMPLED_BOARDS: usize = 40;
 /// Values that more theories fit equally well say nothing about their cause.
 const MOST_RIVALS: usize = 3;
-
-#[derive(Clone, Copy)]
-pub struct Theory {
-    pub rule: CountingRule,
-    pub slips: &'static [Slip],
-}
-
-impl Theory {
-    pub fn names(self) -> impl Iterator<Item = puzzle::Slip> {
-        self.slips.iter().map(|slip| slip.described())
-    }
-}
 
 /// Why one family of values is wrong.
 pub struct Diagnosis {
@@ -89,28 +78,40 @@ struct Evidence<'e, 'a> {
 }
 
 impl Comparer<'_> {
-    /// The rules that make most counts right, with the settings' first. `usual_counts` is what that one scores.
-    pub fn likeliest_rules(
+    /// The rule that makes most counts right, then the one that slips explain best, then the settings'; and why
+    /// counts are still wrong. `usual_counts` is what the settings' rule scores.
+    pub fn reading(
         &mut self,
         boards: &[Answered],
         usual_counts: Score,
         others: &[CountingRule],
-    ) -> Result<Vec<CountingRule>, OutOfTime> {
-        let mut tallies = vec![(self.usual, usual_counts.right)];
-        for &rule in others.iter().filter(|_| !usual_counts.is_full()) {
-            // Where no length is stated, that rule is the settings' own.
-            if rule != CountingRule::StatedRuns || boards.iter().any(|answered| answered.printed.run_length().is_some())
-            {
-                tallies
-                    .push((rule, self.tally(boards, rule, |_, quantity| quantity.family() == Family::Counts)?.right));
-            }
+    ) -> Result<(CountingRule, Vec<Diagnosis>), OutOfTime> {
+        if usual_counts.is_full() {
+            return Ok((self.usual, Vec::new()));
         }
-        let most_right = tallies.iter().map(|&(_, right)| right).max();
-        Ok(tallies.into_iter().filter(|&(_, right)| Some(right) == most_right).map(|(rule, _)| rule).collect())
+        let mut tallies = vec![(self.usual, usual_counts.right)];
+        let states_length = || boards.iter().any(|answered| answered.printed.run_length().is_some());
+        for &rule in others.iter().filter(|&&rule| rule != CountingRule::StatedRuns || states_length()) {
+            let tally = self.tally(boards, rule, |_, quantity| quantity.family() == Family::Counts)?;
+            if tally.is_full() {
+                return Ok((rule, Vec::new()));
+            }
+            tallies.push((rule, tally.right));
+        }
+        tallies.sort_by_key(|&(_, right)| Reverse(right));
+        // A slip may make a count right by chance under another rule than its author's, so all rules are tried.
+        let rules: Vec<_> = tallies.iter().map(|&(rule, _)| rule).collect();
+        let diagnoses = self.diagnose(boards, Family::Counts, &rules)?;
+        let tied = &rules[..tallies.partition_point(|&(_, right)| right == tallies[0].1)];
+        let rule = match diagnoses.iter().find_map(|diagnosis| diagnosis.theories.first()) {
+            Some(theory) if tied.contains(&theory.rule) => theory.rule,
+            _ => self.nearest_rule(boards, tied)?,
+        };
+        Ok((rule, diagnoses))
     }
 
-    /// For a file that no theory fits: the first of the rules under which one slip gives most of its counts.
-    pub fn nearest_rule(&mut self, boards: &[Answered], rules: &[CountingRule]) -> Result<CountingRule, OutOfTime> {
+    /// The first of the rules under which one slip gives most of its counts.
+    fn nearest_rule(&mut self, boards: &[Answered], rules: &[CountingRule]) -> Result<CountingRule, OutOfTime> {
         let sample = self.sample(if rules.len() > 1 { boards } else { &[] }, Family::Counts)?;
         let (mut best, mut most_explained) = (rules[0], 0);
         for &rule in rules {

@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 use super::compare::{Answered, Evaluated, GivenValue};
 use super::diagnose::Diagnosis;
 use super::matching::Matched;
-use super::model::CountingRule;
-use super::slip::Slip;
+use super::model::{CountingRule, Theory};
 use super::{Marking, explain, is_scored, scored_quantities};
 use crate::budget::OutOfTime;
 use crate::puzzle::Conflict;
@@ -20,7 +19,7 @@ const MOST_LISTED_LINES: usize = 50;
 pub struct Cause {
     family: Family,
     side: Option<usize>,
-    slips: &'static [Slip],
+    theory: Theory,
     /// The first value on each of the first boards that the slips explain.
     places: Vec<Span>,
     /// How many boards they explain.
@@ -28,9 +27,9 @@ pub struct Cause {
 }
 
 impl Cause {
-    pub fn new(Diagnosis { family, side, theories }: &Diagnosis) -> Self {
-        let slips = theories.first().map_or(&[][..], |theory| theory.slips);
-        Self { family: *family, side: *side, slips, places: Vec::new(), boards: 0 }
+    pub fn new(Diagnosis { family, side, theories }: &Diagnosis, rule: CountingRule) -> Self {
+        let theory = theories.first().copied().unwrap_or(Theory { rule, slips: &[] });
+        Self { family: *family, side: *side, theory, places: Vec::new(), boards: 0 }
     }
 }
 
@@ -79,9 +78,12 @@ impl Marking<'_> {
         };
         for same in board.values.chunk_by(are_same) {
             // Their values are equal, so one stands for all unless the slips tell the directions apart.
-            let distinct =
-                if board.model.are_alike(same[0].quantity, same[0].quantity, cause.slips) { &same[..1] } else { same };
-            if distinct.iter().all(|given| self.comparer.reproduces(&board.model, given, rule, cause.slips)) {
+            let distinct = if board.model.are_alike(same[0].quantity, same[0].quantity, cause.theory.slips) {
+                &same[..1]
+            } else {
+                same
+            };
+            if distinct.iter().all(|given| self.comparer.reproduces(&board.model, given, cause.theory)) {
                 if std::mem::replace(&mut shows_slip, true) {
                     continue;
                 }
@@ -120,7 +122,7 @@ impl Marking<'_> {
             let lines = others.iter().take(MOST_LISTED_LINES).map(|span| self.text.line_number(span.start).to_string());
             let unlisted = cause.boards - cause.places.len();
             let lines = listed(lines.chain((unlisted > 0).then(|| format!("{unlisted} others"))));
-            let slips = listed(cause.slips.iter().map(|slip| slip.described()));
+            let slips = listed(cause.theory.names());
             let (boards, noun) =
                 (counted(cause.boards - 1, "more board"), if others.len() == 1 { "line" } else { "lines" });
             Finding::new(

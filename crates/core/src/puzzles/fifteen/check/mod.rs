@@ -62,7 +62,7 @@ pub fn judge(
     let is_other = |&rule: &CountingRule| rule != usual && terms.allow(rule.convention());
     let others: Vec<_> = CountingRule::ALL.into_iter().filter(is_other).collect();
     let mut scored = marking.comparer.score(&matched.asked, usual, options)?;
-    let (rule, of_counts) = marking.reading(&matched.asked, scored.counts, &others)?;
+    let (rule, of_counts) = marking.comparer.reading(&matched.asked, scored.counts, &others)?;
     if rule != usual {
         scored = marking.comparer.score(&matched.asked, rule, options)?;
     }
@@ -108,26 +108,6 @@ fn named_slips(diagnoses: &[Diagnosis]) -> Vec<Slip> {
 }
 
 impl Marking<'_> {
-    /// The rule that makes most counts right, then the one that slips explain best, then the settings'.
-    /// With it comes the diagnosis of the counts, if choosing the rule took one.
-    fn reading(
-        &mut self,
-        asked: &[Answered],
-        usual_counts: Score,
-        others: &[CountingRule],
-    ) -> Result<(CountingRule, Option<Vec<Diagnosis>>), OutOfTime> {
-        let rules = self.comparer.likeliest_rules(asked, usual_counts, others)?;
-        if let [only] = rules[..] {
-            return Ok((only, None));
-        }
-        let diagnoses = self.comparer.diagnose(asked, Family::Counts, &rules)?;
-        let rule = match diagnoses.iter().find_map(|diagnosis| diagnosis.theories.first()) {
-            Some(theory) => theory.rule,
-            None => self.comparer.nearest_rule(asked, &rules)?,
-        };
-        Ok((rule, Some(diagnoses)))
-    }
-
     fn lose_boards(&mut self, count: u64, side: usize, why: impl FnOnce() -> Finding) {
         self.score.of += count * scored_quantities(self.options, side).count() as u64;
         self.judgement.find(why);
@@ -148,16 +128,20 @@ impl Marking<'_> {
         asked: &[Answered],
         scored: &Scored,
         rule: CountingRule,
-        mut of_counts: Option<Vec<Diagnosis>>,
+        of_counts: Vec<Diagnosis>,
     ) -> Result<(), OutOfTime> {
-        let mut diagnoses = Vec::new();
-        for family in Family::ALL.into_iter().filter(|family| scored.wrong_families.contains(family)) {
-            let known = of_counts.take_if(|_| family == Family::Counts);
-            diagnoses.extend(known.map_or_else(|| self.comparer.diagnose(asked, family, &[rule]), Ok)?);
+        let mut diagnoses = of_counts;
+        let partials = [Section::Here, Section::OverTurns].map(Family::Partials);
+        for family in partials.into_iter().filter(|family| scored.wrong_families.contains(family)) {
+            diagnoses.extend(self.comparer.diagnose(asked, family, &[rule])?);
         }
         self.judgement.slips = named_slips(&diagnoses);
         self.judgement.caveats = diagnoses.iter().filter_map(Diagnosis::caveat).collect();
-        self.find_faults(&scored.faulty, &mut diagnoses.iter().map(Cause::new).collect::<Vec<_>>(), rule)
+        self.find_faults(
+            &scored.faulty,
+            &mut diagnoses.iter().map(|diagnosis| Cause::new(diagnosis, rule)).collect::<Vec<_>>(),
+            rule,
+        )
     }
 
     /// In `191600640012ms` or `1916006400 12`, other output may be glued to a right value. Only a person can tell.

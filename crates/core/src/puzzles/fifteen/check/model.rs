@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use num_bigint::BigInt;
 
 use super::slip::{Reach, Slip};
-use crate::puzzle::Convention;
+use crate::puzzle::{self, Convention};
 use crate::puzzles::fifteen::board::{Board, Direction, Labels, USUAL_SIDE};
 use crate::puzzles::fifteen::count::{Factorials, SMALL_FACTORIALS};
 use crate::puzzles::fifteen::quantity::{Quantity, Section};
@@ -36,6 +36,19 @@ impl CountingRule {
             Self::FullLines => FULL_LINES_ONLY,
             Self::StatedRuns => STATED_RUN_LENGTH,
         }
+    }
+}
+
+/// A program that an author may have written.
+#[derive(Clone, Copy)]
+pub struct Theory {
+    pub rule: CountingRule,
+    pub slips: &'static [Slip],
+}
+
+impl Theory {
+    pub fn names(self) -> impl Iterator<Item = puzzle::Slip> {
+        self.slips.iter().map(|slip| slip.described())
     }
 }
 

@@ -2,6 +2,8 @@ use rand::seq::SliceRandom;
 
 use super::*;
 
+const OTHER_RUN_LENGTH: crate::puzzle::Slip = super::super::SLIPS[16];
+
 #[test]
 fn each_slip_is_named() {
     let full = [FULL_LINES_ONLY];
@@ -14,8 +16,8 @@ fn each_slip_is_named() {
             &[],
             &[Slip::NotHalved.described(), Slip::Overflow32.described()],
         ),
-        // With a 0, each has one more run of 4 and of 3.
-        (COUNTS.map(|count| count + 299_376_000), &[], &[Slip::SpaceAsBlock.described()]),
+        // With a 0, each has one more run of 4 and of 3, and so as many as it has of 3 and of 2.
+        (COUNTS.map(|count| count + 299_376_000), &[], &[Slip::SpaceAsBlock.described(), OTHER_RUN_LENGTH]),
         // In reading order the second board has no run, but a 0 is no evidence of that.
         ([COUNTS[0], 0], &[], &[]),
         ([10, 12], &[], &[Slip::RunsOnly.described()]),
@@ -76,7 +78,8 @@ fn a_slip_must_give_nine_values_in_ten() {
 fn three_full_lines_are_named_on_a_larger_board() {
     let five: String = (1..25).map(|label| format!("{label}{}", if label % 5 == 0 { '\n' } else { ' ' })).collect();
     let judgement = alone(&format!("{five}\n{}", four("3 x 20 x 19!/2 + 21 x 20!/2")), PLAIN);
-    assert_eq!(judgement.slips, [Slip::ThreeFullLines.described()]);
+    // By chance that is also 4 x 20 x 19!/2 + 20 x 20!/2.
+    assert_eq!(judgement.slips, [Slip::ThreeFullLines.described(), OTHER_RUN_LENGTH]);
 }
 
 fn names(judgement: &Judgement) -> Vec<&str> {
