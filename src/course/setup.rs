@@ -94,8 +94,7 @@ impl Setup {
 
 fn link(page: &Spanned<String>, settings: &Settings) -> Result<Link, Finding> {
     let refuse = |why: &str| Finding::new("bad-setting", why).at(span_of(page));
-    let link =
-        Link::find(page.get_ref(), &settings.sites).map_err(|why| refuse(why).hint("see docs/grading/connected.md"))?;
+    let link = Link::find(page.get_ref(), &settings.sites).map_err(|why| refuse(why).hint("see docs/sites.md"))?;
     let token = link.account.token_file.canonicalize().unwrap_or_default();
     if [&settings.inbox, &settings.outbox]
         .iter()

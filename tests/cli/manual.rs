@@ -259,7 +259,7 @@ fn the_commented_settings_file_has_every_key_and_no_other() {
 #[test]
 fn the_keys_of_an_assignment_and_of_a_program_are_as_documented() {
     let taken = |table: &str| keys_taken("hw/assignment.toml", table, "grade hw");
-    let example = Page::named("grading/rules.md").toml_examples().remove(0);
+    let example = Page::named("grading.md").toml_examples().remove(0);
     let mut top = keys_of(&example);
     top.insert("programs".to_owned());
     assert_same("assignment.toml", &top, &taken(""));
@@ -267,9 +267,9 @@ fn the_keys_of_an_assignment_and_of_a_program_are_as_documented() {
     let problems = example["problems"].as_table().unwrap().values();
     let keys: Names = problems.flat_map(|problem| keys_of(problem.as_table().unwrap())).collect();
     assert_same("[problems.NAME]", &keys, &taken("[problems.board]"));
-    assert_same("[programs.NAME]", &Page::named("grading/programs.md").names_under("key"), &taken("[programs.pets]"));
+    assert_same("[programs.NAME]", &Page::named("grading.md").names_under("key"), &taken("[programs.pets]"));
 
-    let keys = Page::named("programs.md").names_under("key");
+    let keys = Page::named("testing.md").names_under("key");
     assert_same("program.toml", &keys, &keys_taken("program.toml", "", "test maze"));
 }
 

@@ -140,7 +140,7 @@ fn the_daemon_answers_each_submission_once_and_gives_no_grade() {
     });
 }
 
-/// docs/grading/connected.md gives these numbers for a class of 1,000.
+/// docs/performance.md gives these numbers for a class of 1,000.
 #[test]
 fn each_student_costs_a_fixed_number_of_requests() {
     on_both(|site, scratch| {
