@@ -19,7 +19,7 @@ const MAX_CONFIG_BYTES: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (they win over config.toml)")]
 pub struct Options {
-    /// The settings file [default for watch, run, grade, export and status: ./config.toml]
+    /// The settings file [default for commands that work on an inbox or an assignment: ./config.toml]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
     /// The folder to read

@@ -1,9 +1,10 @@
 //! What users stored with a release must open whole in every later one.
 //!
 //! Each folder in `tests/released` is a config, an inbox and its outbox as that version left them.
+//! From format 3 on, `published` has the outbox of a class whose grades went to a course site.
 //! They are never edited; a new format adds a folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -42,13 +43,24 @@ fn assert_keeps(old: &Value, new: &Value, place: &str) {
     }
 }
 
+fn released() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released")
+}
+
+pub fn copy_released(folder: impl AsRef<Path>, scratch: &Scratch) {
+    let folder = released().join(folder);
+    for file in
+        walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
+    {
+        scratch.put(file.path().strip_prefix(&folder).unwrap(), std::fs::read(file.path()).unwrap());
+    }
+}
+
 /// A copy of each release's folder.
 fn releases() -> impl Iterator<Item = Scratch> {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").read_dir().unwrap().map(|release| {
-        let (release, scratch) = (release.unwrap().path(), Scratch::new());
-        for file in walkdir::WalkDir::new(&release).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-            scratch.put(file.path().strip_prefix(&release).unwrap(), std::fs::read(file.path()).unwrap());
-        }
+    released().read_dir().unwrap().map(|release| {
+        let scratch = Scratch::new();
+        copy_released(release.unwrap().file_name(), &scratch);
         scratch
     })
 }

@@ -4,6 +4,7 @@ mod stand_in;
 
 use self::stand_in::{Brand, Fault, StandIn, TOKEN};
 use crate::marking::totals;
+use crate::released::copy_released;
 use crate::support::{Daemon, Scratch, until};
 
 const RIGHT: &str = "+-+-+\n####|\n+-+#+\n|  ##\n+-+-+\n";
@@ -156,5 +157,19 @@ fn each_student_costs_a_fixed_number_of_requests() {
             [4 + 4, 4, 4 + 2 * 5, 4 + 2]
         };
         assert_eq!(["grade inbox/hw", "grade inbox/hw", PUBLISH, PUBLISH].map(cost), expected);
+    });
+}
+
+#[test]
+fn grades_that_a_release_published_are_still_known_as_ours() {
+    on_both(|site, scratch| {
+        let brand = if site.page().contains("view.php") { "moodle" } else { "canvas" };
+        copy_released(&format!("format-3/published/{brand}"), scratch);
+        for (id, grade) in [(1, 50.0), (2, 40.0)] {
+            site.state.lock().students.get_mut(&id).unwrap().grade = Some(grade);
+        }
+        hand_in(site, 2, WRONG, 7200);
+        scratch.run(PUBLISH, 0);
+        assert_eq!(grades(site), [Some(50.0), Some(0.0), None]);
     });
 }
