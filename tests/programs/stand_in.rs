@@ -27,7 +27,8 @@ fn main() -> io::Result<()> {
             file.write_all(b"held")?;
             hang();
         }
-        // Only the first run does this, so that shrinking a failure takes no time.
+        // A case that has timed out is run again, and must do so again.
+        ["start-and-hang", path] if is_written(path) => hang(),
         [then @ ("start-and-hang" | "start-and-solve"), path] if !is_written(path) => {
             let _child = Command::new(&me).args(["hold", path]).spawn()?;
             while !is_written(path) {

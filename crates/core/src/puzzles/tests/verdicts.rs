@@ -38,9 +38,10 @@ fn a_bad_copy_goes_to_its_problem_and_another_problem_stands_alone() {
         assert_eq!(pairing::pair(&[&problem, &answer]), [(1, is_paired.then_some(0))], "{}", answer.input);
         let mut folder = pairing::Folder::default();
         folder.set(&1, Some(&answer));
-        folder.pair();
+        let mut pairs = folder.pair();
         folder.set(&0, Some(&problem));
-        assert_eq!(folder.pair(), [(1, is_paired.then_some(0))], "{} came first", answer.input);
+        pairs.extend(folder.pair());
+        assert_eq!(pairs.pop(), Some((1, is_paired.then_some(0))), "{} came first", answer.input);
     }
 }
 
