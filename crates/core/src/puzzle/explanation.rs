@@ -69,7 +69,9 @@ impl Explanation {
     }
 
     pub fn note(&self) -> Option<String> {
-        self.is_cut_short.then(|| format!("The explanation stops after {}.", counted(self.steps.len(), "step")))
+        let why = if self.steps.len() == MAX_STEPS { "no more than that are ever told" } else { "time ran out" };
+        self.is_cut_short
+            .then(|| format!("The explanation stops after {}, as {why}.", counted(self.steps.len(), "step")))
     }
 }
 
@@ -80,5 +82,18 @@ impl fmt::Display for Explanation {
             writeln!(f, "{number:width$}. {}", step.message)?;
         }
         self.note().map_or(Ok(()), |note| writeln!(f, "{note}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_that_stops_early_says_why() {
+        let of = |steps| std::iter::repeat_n(Step::new("rule", ""), steps).collect::<Explanation>();
+        assert_eq!(of(MAX_STEPS).note(), None);
+        assert_eq!(of(3).cut_short_if(true).note().unwrap(), "The explanation stops after 3 steps, as time ran out.");
+        assert!(of(MAX_STEPS + 1).note().unwrap().ends_with("10000 steps, as no more than that are ever told."));
     }
 }

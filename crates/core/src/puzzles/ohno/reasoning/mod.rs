@@ -1,15 +1,16 @@
 //! A board solved as a player would: by simple rules, then by trying a colour, and by a choice only where several
 //! solutions remain.
 
+mod agenda;
+mod mending;
 mod telling;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-
+use self::agenda::Agenda;
 use super::board::{Board, Painting};
 use super::conflict::{self, Conflict};
-use super::desk::Desk;
+use super::desk::{Desk, Trial};
 use super::draw::Stroke;
 use super::search::Rivals;
 use super::{draw, words};
@@ -42,11 +43,16 @@ struct Player<'b> {
     desk: Desk<'b>,
     budget: &'b Budget,
     steps: Vec<(Step, Stroke)>,
+    /// The colours to try, each with its place in [`TRIAL_DEPTHS`].
+    trials: Agenda<(usize, Point, bool)>,
+    /// The cells that are not known to be free to have either colour.
+    doubtful: Agenda<Point>,
 }
 
 impl<'b> Player<'b> {
     fn new(board: &'b Board, budget: &'b Budget) -> Self {
-        Self { board, desk: Desk::new(board), budget, steps: Vec::new() }
+        let (trials, doubtful) = (Agenda::from_iter([]), Agenda::from_iter([]));
+        Self { board, desk: Desk::new(board), budget, steps: Vec::new(), trials, doubtful }
     }
 
     fn into_explanation(self, finished: Result<(), OutOfTime>) -> Explanation {
@@ -63,6 +69,7 @@ impl<'b> Player<'b> {
     fn record(&mut self, rule: &'static str, message: String, stroke: Stroke) {
         let colour = (!stroke.cells.is_empty()).then(|| words::colour(stroke.is_blue));
         let step = Step::new(rule, message).with("colour", colour).with("cells", words::coordinates(&stroke.cells));
+        self.doubtful.wake(stroke.cells.iter().copied());
         self.steps.push((step, stroke));
     }
 
@@ -75,8 +82,8 @@ impl<'b> Player<'b> {
         self.record(rule, message, Stroke { cells: vec![at], is_blue, subject });
     }
 
-    fn empty_cells(&self) -> Vec<Point> {
-        self.board.points().filter(|&at| self.desk.is_empty(at)).collect()
+    fn empty_cells(&self) -> impl Iterator<Item = Point> {
+        self.board.points().filter(|&at| self.desk.is_empty(at))
     }
 
     /// Follows the simple rules as far as they go. False if they end in a breach.
@@ -89,7 +96,10 @@ impl<'b> Player<'b> {
                     let stroke = Stroke { cells: found.cells, is_blue: found.is_blue, subject: Some(found.subject) };
                     self.record(rule, message, stroke);
                 }
-                Ok(None) => return Ok(true),
+                Ok(None) => {
+                    self.trials.wake(self.desk.take_looked_at());
+                    return Ok(true);
+                }
                 Err((at, breach)) => {
                     let message = format!("Now {}, so there is no solution.", telling::breach(self.board, at, breach));
                     self.remark("contradiction", message, Some(at));
@@ -99,23 +109,54 @@ impl<'b> Player<'b> {
         }
     }
 
-    /// Paints one cell on which the tried colour leads to a breach. False if there is none among `trials`.
-    fn try_colours(&mut self, trials: &[(Point, bool)]) -> Result<bool, OutOfTime> {
-        for (depth, &(at, tried)) in TRIAL_DEPTHS.into_iter().flat_map(|depth| std::iter::repeat(depth).zip(trials)) {
+    /// Paints one cell on which a tried colour leads to a breach. False if there is none.
+    fn try_colours(&mut self) -> Result<bool, OutOfTime> {
+        while let Some((level, at, tried)) = self.trials.take() {
+            let Some(&depth) = TRIAL_DEPTHS.get(level).filter(|_| self.desk.is_empty(at)) else { continue };
             self.may_go_on()?;
-            if let Some((chain, subject, breach)) = self.desk.try_colour(at, tried, depth) {
-                let message = telling::trial(at, tried, &chain, &telling::breach(self.board, subject, breach));
-                self.paint("trial", message, at, !tried, Some(subject));
-                return Ok(true);
+            match self.desk.try_colour(at, tried, depth) {
+                Trial::Refuted(chain, subject, breach) => {
+                    let message = telling::trial(at, tried, &chain, &telling::breach(self.board, subject, breach));
+                    self.paint("trial", message, at, !tried, Some(subject));
+                    return Ok(true);
+                }
+                Trial::Unfinished => self.trials.add((level + 1, at, tried)),
+                Trial::Harmless => {}
             }
+            self.trials.defer((0, at, tried), self.desk.take_looked_at());
+        }
+        Ok(false)
+    }
+
+    /// Paints one cell that has the same colour in every solution. False if there is none.
+    fn search(&mut self, solution: &Painting, rivals: &mut Rivals) -> Result<bool, OutOfTime> {
+        while let Some(at) = self.doubtful.take() {
+            if !self.desk.is_empty(at) {
+                continue;
+            }
+            self.may_go_on()?;
+            let nearby = mending::differing_at(&mut self.desk, solution, at);
+            // Nothing was painted for good, so this need wake no trial.
+            self.desk.take_looked_at();
+            let Some(differing) = (if nearby.is_some() { nearby } else { rivals.differing_at(at)? }) else {
+                let [other, colour] = [!solution[at], solution[at]].map(words::colour);
+                let message = format!(
+                    "No short argument is left. A search finds no solution with {other} in {}, so the cell is {colour}.",
+                    at.place()
+                );
+                self.paint("search", message, at, solution[at], None);
+                return Ok(true);
+            };
+            // It is free while all the cells that change with it are empty.
+            self.doubtful.defer(at, differing);
         }
         Ok(false)
     }
 
     fn refute(&mut self) -> Result<(), OutOfTime> {
+        self.trials = self.empty_cells().flat_map(|at| [(0, at, true), (0, at, false)]).collect();
         while self.deduce()? {
-            let trials: Vec<_> = self.empty_cells().into_iter().flat_map(|at| [(at, true), (at, false)]).collect();
-            if !self.try_colours(&trials)? {
+            if !self.try_colours()? {
                 let message = "A search through every way to paint the rest finds that each breaks one of these cells.";
                 self.remark("contradiction", message.to_owned(), None);
                 break;
@@ -126,34 +167,20 @@ impl<'b> Player<'b> {
 
     fn solve(&mut self, solution: &Painting) -> Result<(), OutOfTime> {
         let mut rivals = Rivals::new(self.board, solution, self.budget)?;
-        // For a cell that is known to be free, the cells that change with it. It is free while all of those are empty.
-        let mut changes: HashMap<Point, Vec<Point>> = HashMap::new();
-        'deduce: while self.deduce()? {
-            let empty = self.empty_cells();
-            let Some(&first) = empty.first() else { break };
-            changes.retain(|_, cells| cells.iter().all(|&at| self.desk.is_empty(at)));
-            let doubtful = empty.iter().filter(|at| !changes.contains_key(at));
-            let trials: Vec<(Point, bool)> = doubtful.map(|&at| (at, !solution[at])).collect();
-            if self.try_colours(&trials)? {
-                continue;
+        self.deduce()?;
+        self.trials = self.empty_cells().map(|at| (0, at, !solution[at])).collect();
+        self.doubtful = self.empty_cells().collect();
+        for first in solution.points() {
+            while self.desk.is_empty(first) {
+                if !self.try_colours()? && !self.search(solution, &mut rivals)? {
+                    let (place, colour) = (first.place(), words::colour(solution[first]));
+                    let message =
+                        format!("Every cell that is left could have either colour. Choose {colour} in {place}.");
+                    self.paint("choice", message, first, solution[first], None);
+                    rivals.settle(first);
+                }
+                self.deduce()?;
             }
-            for (at, tried) in trials {
-                self.may_go_on()?;
-                let Some(cells) = rivals.differing_at(at)? else {
-                    let [tried_colour, colour] = [tried, !tried].map(words::colour);
-                    let message = format!(
-                        "No short argument is left. A search finds no solution with {tried_colour} in {}, so the cell is {colour}.",
-                        at.place()
-                    );
-                    self.paint("search", message, at, !tried, None);
-                    continue 'deduce;
-                };
-                changes.insert(at, cells);
-            }
-            let (place, colour) = (first.place(), words::colour(solution[first]));
-            let message = format!("Every cell that is left could have either colour. Choose {colour} in {place}.");
-            self.paint("choice", message, first, solution[first], None);
-            rivals.settle(first);
         }
         Ok(())
     }

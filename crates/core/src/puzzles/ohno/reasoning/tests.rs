@@ -1,13 +1,16 @@
 //! The reasoning and the conflicts, held against trying every painting.
 
+use std::cell::Cell;
+use std::time::Duration;
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::grid::Grid;
-use crate::puzzles::ohno::OhNo;
 use crate::puzzles::ohno::board::Given;
 use crate::puzzles::ohno::search::tests::all_solutions;
-use crate::testing::{explained, judged, read, seeded};
+use crate::puzzles::ohno::{OhNo, generate, search};
+use crate::testing::{explained, judged, read, rng, seeded};
 
 fn small_board() -> impl Strategy<Value = Board> {
     let given = prop_oneof![6 => Just(Given::Empty), 1 => Just(Given::Red), 3 => (1..5_u32).prop_map(Given::Blue)];
@@ -50,7 +53,7 @@ proptest! {
     fn a_conflict_has_no_solution_and_no_cell_to_spare(board in small_board()) {
         let budget = Budget::unlimited();
         let is_solvable = |kept: &[Point]| {
-            crate::puzzles::ohno::search::solve(&conflict::reduced(&board, kept), &budget).unwrap().is_some()
+            search::solve(&conflict::reduced(&board, kept), &budget).unwrap().is_some()
         };
         if !all_solutions(&board).is_empty() {
             return Ok(());
@@ -62,6 +65,47 @@ proptest! {
         }
         let last = towards_breach(&board, &found, &budget).steps.pop().unwrap();
         prop_assert_eq!(last.rule, if found.cells.len() > 1 { "contradiction" } else { "conflict" });
+    }
+}
+
+/// A generated board with only one given cell in so many left.
+fn thinned(side: usize, one_in: usize) -> (Board, Painting) {
+    let budget = Budget::unlimited();
+    let full = generate::board(side, &mut rng(1), &budget).unwrap();
+    let board =
+        Grid::from_fn(side, side, |at| if (7 * at.row + at.col) % one_in == 0 { full[at] } else { Given::Empty });
+    (board, search::solve(&full, &budget).unwrap().unwrap())
+}
+
+#[test]
+fn no_trial_that_was_put_off_would_have_been_simpler_than_the_step_told() {
+    for one_in in [1, 2, 3] {
+        let ((board, solution), budget) = (thinned(14, one_in), Budget::unlimited());
+        let (mut player, mut desk) = (Player::new(&board, &budget), Desk::new(&board));
+        player.solve(&solution).unwrap();
+        for (step, stroke) in &player.steps {
+            if desk.deduce().unwrap().is_some() {
+                continue;
+            }
+            let mut trials = TRIAL_DEPTHS.into_iter().flat_map(|depth| board.points().map(move |at| (depth, at)));
+            let simplest = trials.find(|&(depth, at)| {
+                desk.is_empty(at) && matches!(desk.try_colour(at, !solution[at], depth), Trial::Refuted(..))
+            });
+            assert_eq!(simplest.map(|(_, at)| at), (step.rule == "trial").then_some(stroke.cells[0]));
+            desk.paint(stroke.cells[0], stroke.is_blue);
+        }
+    }
+}
+
+#[test]
+fn the_work_on_a_large_board_grows_with_its_cells_and_not_with_their_square() {
+    thread_local!(static POLLS: Cell<u64> = const { Cell::new(0) });
+    // Every trial and every search polls the budget, so this clock counts them.
+    let counting = Budget::new(|| Duration::from_secs(POLLS.replace(POLLS.get() + 1)));
+    for one_in in [1, usize::MAX] {
+        let (board, solution) = thinned(60, one_in);
+        let budget = counting.within(Duration::from_secs(30 * 60 * 60));
+        assert_eq!(towards_solution(&board, &solution, &budget).note(), None, "one in {one_in}");
     }
 }
 
