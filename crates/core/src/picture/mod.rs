@@ -105,8 +105,17 @@ pub struct Scene {
 #[derive(Debug, Clone, Copy)]
 struct Style {
     pixels: usize,
+    /// The least size at which the labels can be read, if the picture is made to be read.
+    legible_pixels: Option<usize>,
     piece: f32,
     trail: f32,
+}
+
+impl Style {
+    /// Smaller labels cannot be read, and would make most of the file.
+    fn labels_pieces(self) -> bool {
+        self.piece * self.pixels as f32 >= 8.0
+    }
 }
 
 /// A picture of this many cells would be too large to be useful.
@@ -125,24 +134,26 @@ const MAX_FAULTS: usize = 50;
 
 const WALL_THICKNESS: f32 = 0.3;
 const TILE_SIZE: f32 = 0.94;
-const SWATCH: Style = Style { pixels: 20, piece: 0.95, trail: 0.5 };
+const SWATCH: Style = Style { pixels: 20, legible_pixels: None, piece: 0.95, trail: 0.5 };
 
 impl Scene {
     /// For a board whose every cell holds something to read.
     pub fn board(title: String, width: usize, height: usize) -> Result<Self, TooLarge> {
-        Self::new(title, width, height, Style { pixels: 40, piece: 0.8, trail: 0.12 })
+        Self::new(title, width, height, Style { pixels: 40, legible_pixels: Some(20), piece: 0.8, trail: 0.12 })
     }
 
     /// For a board that is walked on, whose small pieces leave room for arrows and numbers.
     pub fn map(title: String, width: usize, height: usize) -> Result<Self, TooLarge> {
-        Self::new(title, width, height, Style { pixels: 44, piece: 0.58, trail: 0.32 })
+        // Its numbers are small already, so its cells keep their size however many there are.
+        let style = Style { pixels: 44, legible_pixels: Some(36), piece: 0.58, trail: 0.32 };
+        Ok(Self { style, ..Self::new(title, width, height, style)? })
     }
 
     /// For a maze, where rooms and the walls between them are cells alike.
     pub fn plan(title: String, width: usize, height: usize) -> Result<Self, TooLarge> {
         // The few pieces must stay visible, however large the maze.
         let piece = (width.max(height) as f32 / 70.0).max(1.45);
-        Self::new(title, width, height, Style { pixels: 16, piece, trail: 0.55 })
+        Self::new(title, width, height, Style { pixels: 16, legible_pixels: None, piece, trail: 0.55 })
     }
 
     fn new(title: String, width: usize, height: usize, largest: Style) -> Result<Self, TooLarge> {

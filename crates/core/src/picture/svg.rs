@@ -18,7 +18,8 @@ impl Scene {
 
     fn write_svg(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Layout { width, height, origin, legend, .. } = self.layout(LETTER_PIXELS);
-        opening(f, &self.title, width, height)?;
+        let legible = self.style.legible_pixels.filter(|_| self.style.labels_pieces());
+        opening(f, &self.title, width, height, legible.map(|pixels| width * pixels / self.style.pixels))?;
         cells(f, origin, self.style, &self.layers)?;
         for (x, y, layer) in legend {
             cells(f, (x, y), SWATCH, &[layer.swatch()])?;
@@ -40,11 +41,20 @@ impl Display for Ink {
     }
 }
 
-/// The root element, the paper and the title.
-pub(super) fn opening(f: &mut Formatter<'_>, title: &str, width: usize, height: usize) -> fmt::Result {
+/// The root element, the paper and the title. Our pages scroll a picture rather than shrink it below `legible_width`.
+pub(super) fn opening(
+    f: &mut Formatter<'_>,
+    title: &str,
+    width: usize,
+    height: usize,
+    legible_width: Option<usize>,
+) -> fmt::Result {
     let (title, paper, black) = (escaped(title), Ink::Paper, Ink::Black);
     write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img""#)?;
     write!(f, r#" viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif" font-size="13""#)?;
+    if let Some(least) = legible_width {
+        write!(f, r#" class="labelled" style="--legible-width: {least}px""#)?;
+    }
     writeln!(f, r#" fill="{black}">"#)?;
     writeln!(f, r#"<title>{title}</title><rect width="{width}" height="{height}" fill="{paper}"/>"#)?;
     writeln!(f, r#"<text x="16" y="26" font-weight="600">{title}</text>"#)
@@ -52,7 +62,7 @@ pub(super) fn opening(f: &mut Formatter<'_>, title: &str, width: usize, height: 
 
 /// Draws in units of one cell, with whole numbers at the cells' centres.
 fn cells(f: &mut Formatter<'_>, (x, y): (usize, usize), style: Style, layers: &[Layer]) -> fmt::Result {
-    let Style { pixels, piece, trail } = style;
+    let Style { pixels, piece, trail, .. } = style;
     writeln!(f, r#"<g transform="translate({x} {y}) scale({pixels}) translate(.5 .5)">"#)?;
     for Layer { ink, marks, .. } in layers {
         match marks {
@@ -69,8 +79,7 @@ fn cells(f: &mut Formatter<'_>, (x, y): (usize, usize), style: Style, layers: &[
             Marks::Pieces(pieces) => {
                 let centres: Vec<Segment> = pieces.iter().map(|&(at, _)| (at, at)).collect();
                 lines(f, &centres, *ink, piece, r#"stroke-linecap="round""#)?;
-                // Labels of this size cannot be read, and would make most of the file.
-                if piece * pixels as f32 >= 8.0 {
+                if style.labels_pieces() {
                     labels(f, pieces, ink.contrast(), piece * 0.56, 0.0, CENTRED)?;
                 }
             }
