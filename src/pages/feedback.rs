@@ -12,6 +12,7 @@ use puzzledrop_grading::{
     Assignment, Cache, FailingCase, FileUse, JudgedAnswer, Mark, NoCache, Part, Picture, ProgramReport, ProgramTask,
     Student, StudentStatus,
 };
+use puzzledrop_pages::UNFOLDED_FINDINGS;
 use puzzledrop_sites::Reader;
 
 use super::{render, repeats_a_finding, tone};

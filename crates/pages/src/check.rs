@@ -7,7 +7,7 @@ use puzzledrop_core::job::{Located, Summary};
 use puzzledrop_core::picture::Scene;
 use puzzledrop_core::text::{Span, Text, printable};
 
-use super::{MOST_SVG_BYTES, VERSION, render, repeats_a_finding, tone};
+use super::{MOST_SVG_BYTES, UNFOLDED_FINDINGS, VERSION, render, repeats_a_finding, tone};
 
 /// A shorter answer is shown whole.
 const MOST_LINES: usize = 60;

@@ -37,6 +37,12 @@ impl CrossCheckPage<'_> {
     }
 }
 
+/// A file's four counts with their names, if they differ.
+fn labelled(value: &str) -> Option<Vec<(&'static str, &str)>> {
+    let (labels, counts) = (["row", "column", "reverse row", "reverse column"], value.split(" / "));
+    (counts.clone().count() == labels.len()).then(|| labels.into_iter().zip(counts).collect())
+}
+
 /// `folder` is left off the files' names, and `link` gives the address of a file's own report.
 pub fn crosscheck(check: &CrossCheck, folder: &str, link: &dyn Fn(&crosscheck::File) -> Option<String>) -> String {
     render(&CrossCheckPage { check, folder, link })

@@ -14,6 +14,8 @@ use puzzledrop_core::version::VERSION;
 
 /// A larger drawing would make a page slow.
 pub const MOST_SVG_BYTES: usize = 1 << 20;
+/// Further findings are folded away, so that they do not bury the picture and the points.
+pub const UNFOLDED_FINDINGS: usize = 10;
 
 #[derive(Template)]
 #[template(path = "stats.html")]
