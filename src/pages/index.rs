@@ -1,4 +1,4 @@
-//! `index.html`: every file, with what needs a person on top.
+//! `index.html`: every file, the newest first, below the latest few that need a person.
 //!
 //! A large inbox's rows are spread over further files, which the page loads when it is searched. So a drop
 //! rewrites only the first rows and one of those files.
@@ -20,6 +20,8 @@ pub const STAMP_FILE: &str = ".index-stamp.js";
 pub const PROGRESS_FILE: &str = ".puzzledrop-progress.js";
 /// The other rows wait in a `<template>`, where they cost no layout.
 const SHOWN_ROWS: usize = 200;
+/// Only so many of the files that need a person go on top, so that they cannot bury a new drop.
+const LEADING_QUESTIONS: usize = 5;
 /// With more files than this, the page itself holds only the rows that are shown.
 const MOST_ROWS_IN_PAGE: usize = 2000;
 /// About so many rows go in each further file.
@@ -63,6 +65,10 @@ impl<'p> Index<'p> {
     pub fn new(results: &'p Results, crosschecks: &'p [(RelPath, RelPath)], is_live: bool) -> Self {
         let files: Vec<&FileResult> = results.loose_files().collect();
         let mut rows: Vec<Row> = files.iter().map(|&result| Row { result }).collect();
+        let mut questions: Vec<_> = rows.iter().filter(|row| row.needs_a_person()).map(Row::age).collect();
+        questions.sort_unstable();
+        questions.truncate(LEADING_QUESTIONS);
+        let rank = |row: &Row<'p>| (!questions.contains(&row.age()), row.age());
         let mut row_files = Vec::new();
         if rows.len() > MOST_ROWS_IN_PAGE {
             // The count changes seldom, and until it does each row stays in its file.
@@ -74,10 +80,10 @@ impl<'p> Index<'p> {
                 file.fingerprint ^= hash((place, outputs.len(), arrived, summary.status as u8, &summary.headline));
                 file.rows.push(row);
             }
-            rows.select_nth_unstable_by_key(SHOWN_ROWS, Row::rank);
+            rows.select_nth_unstable_by_key(SHOWN_ROWS, rank);
             rows.truncate(SHOWN_ROWS);
         }
-        rows.sort_by_key(Row::rank);
+        rows.sort_by_key(rank);
         Self { results, files, rows, row_files, crosschecks, is_live }
     }
 
@@ -119,8 +125,12 @@ impl RowFile<'_> {
 }
 
 impl<'p> Row<'p> {
-    fn rank(&self) -> (bool, Reverse<i64>, &'p RelPath) {
-        (!self.result.summary.status.needs_a_person(), Reverse(self.result.arrived), &self.result.path)
+    fn needs_a_person(&self) -> bool {
+        self.result.summary.status.needs_a_person()
+    }
+
+    fn age(&self) -> (Reverse<i64>, &'p RelPath) {
+        (Reverse(self.result.arrived), &self.result.path)
     }
 
     fn base(&self) -> String {

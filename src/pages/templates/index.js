@@ -2,6 +2,7 @@
 "use strict";
 
 const search = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+const onlyQuestions = /** @type {HTMLInputElement} */ (document.getElementById("questions"));
 const shown = /** @type {HTMLElement} */ (document.getElementById("shown"));
 const rest = /** @type {HTMLTemplateElement} */ (document.getElementById("rest"));
 const count = /** @type {HTMLElement} */ (document.getElementById("count"));
@@ -20,10 +21,23 @@ let lastTyped = 0;
 let isLoading = false;
 
 /**
- * What survives a reload.
- * @type {{query: string, limit: number, focused: boolean, scrolled?: number}}
+ * What survives a reload, and a visit to another page.
+ * @type {{query: string, onlyQuestions: boolean, limit: number, focused: boolean, scrolled?: number}}
  */
-const view = history.state ?? { query: "", limit: step, focused: false };
+const view = history.state ?? { query: "", onlyQuestions: false, limit: step, focused: false };
+
+/** @returns {void} */
+function remember() {
+  history.replaceState({ ...view, focused: document.activeElement === search, scrolled: view.scrolled || scrollY }, "");
+}
+
+/**
+ * @param {Element} row
+ * @returns {boolean}
+ */
+function needsPerson(row) {
+  return row.querySelector(".act") !== null;
+}
 
 /** @returns {Element[]} */
 function matching() {
@@ -54,20 +68,21 @@ async function loadAllRows() {
   isLoading = true;
   await Promise.all(unloaded.splice(0).map(runScript));
   isLoading = false;
-  const ranked = [...all.content.children].map((row) => ({
+  const loaded = [...all.content.children].map((row) => ({
     row,
-    needsPerson: Number(row.querySelector(".act") !== null),
+    name: row.querySelector(".name a")?.textContent ?? "",
     arrived: Number(row.querySelector("[data-arrived]")?.getAttribute("data-arrived")),
   }));
-  ranked.sort((a, b) => b.needsPerson - a.needsPerson || b.arrived - a.arrived);
-  if (ranked.length > 0) [rows, texts] = [ranked.map(({ row }) => row), undefined];
+  const byAge = loaded.sort((a, b) => b.arrived - a.arrived || (a.name < b.name ? -1 : 1)).map(({ row }) => row);
+  const leading = byAge.filter(needsPerson).slice(0, Number(document.body.dataset.leading));
+  if (byAge.length > 0) [rows, texts] = [[...new Set([...leading, ...byAge])], undefined];
   show();
 }
 
 /** @returns {void} */
 function show() {
-  if (unloaded.length > 0 && (view.query !== "" || view.limit > step)) void loadAllRows();
-  const found = matching();
+  if (unloaded.length > 0 && (view.query !== "" || view.onlyQuestions || view.limit > step)) void loadAllRows();
+  const found = view.onlyQuestions ? matching().filter(needsPerson) : matching();
   const total = found === rows ? Number(all.dataset.count) : found.length;
   shown.replaceChildren(...found.slice(0, view.limit));
   count.textContent = isLoading ? "Loading the other rows…" : `${Math.min(found.length, view.limit)} of ${total} shown`;
@@ -87,21 +102,29 @@ async function reloadIfOld(stampFile) {
   await runScript(`${document.body.dataset.progress}?${Date.now()}`);
   const { stamp, latest } = document.body.dataset;
   if (latest === undefined || latest === stamp) return;
-  history.replaceState({ ...view, focused: document.activeElement === search }, "");
+  remember();
   location.reload();
 }
 
-search.addEventListener("input", () => {
-  [view.query, view.limit, lastTyped] = [search.value, step, Date.now()];
-  history.replaceState(view, "");
+/** @returns {void} */
+function filter() {
+  Object.assign(view, { query: search.value, onlyQuestions: onlyQuestions.checked, limit: step });
+  lastTyped = Date.now();
+  remember();
   show();
-});
+}
+
+search.addEventListener("input", filter);
+onlyQuestions.addEventListener("input", filter);
 more.addEventListener("click", () => {
   view.limit += step;
   show();
 });
-shown.addEventListener("click", () => history.replaceState({ ...view, scrolled: scrollY }, ""));
+addEventListener("click", remember);
+addEventListener("scrollend", remember);
 search.value = view.query;
+// The box is hidden once the last question is settled, and must not then hide every row.
+view.onlyQuestions = onlyQuestions.checked = view.onlyQuestions && rows.some(needsPerson);
 if (view.focused) search.focus({ preventScroll: true });
 show();
 
