@@ -74,6 +74,7 @@ pub fn work(grading: &Grading, student: usize, part: Option<usize>) -> Value {
             2 * usize::from(!mark.files.contains(&item.path.to_string()))
         }
         (Some(part), _) if part.is_by_hand() && extension(name) == "pdf" => 0,
+        (Some(part), _) if part.program().is_some() && !is_code(Path::new(name)) => 2,
         _ if is_code(Path::new(name)) || media_type(name).is_some() || WORD_PROCESSORS.contains(&&*extension(name)) => {
             1
         }

@@ -80,6 +80,14 @@ function keyOf({ student, part }) {
 }
 
 /**
+ * @param {number} part
+ * @returns {string}
+ */
+function nameOfPart(part) {
+  return course.parts[part]?.name ?? "Total";
+}
+
+/**
  * @param {string} id
  * @returns {Student | undefined}
  */

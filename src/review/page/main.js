@@ -11,20 +11,36 @@ const justSaved = new Set();
 let taken = [];
 let [isBusy, isTrouble, wantsEdit, shownAt, lastFetch, lastOpening] = [false, false, false, 0, 0, 0];
 
-/** @returns {{title: string, places: Place[]}[]} The doubts by cause, and then each part that is marked by hand. */
+/** @typedef {{title: string, reason?: string, isOneStudent?: boolean, places: Place[]}} Section */
+
+/** @returns {Section[]} The doubts by cause, and then each part that is marked by hand. */
 function sections() {
   /** @type {Map<string, Question[]>} */
   const causes = new Map();
   for (const question of course.questions.filter(({ cause }) => cause)) {
-    const key = `${question.part} ${question.cause}`;
+    // What only one student has, such as a broken archive, is listed once for all the parts that it holds up.
+    const key = JSON.stringify([alike(question).length > 1 ? question.part : question.student, question.cause]);
     causes.set(key, [...(causes.get(key) ?? []), question]);
   }
-  const doubts = [...causes.values()].map((places) => ({ title: `${course.parts[places[0].part]?.name ?? "Total"}: ${places.length > 1 ? "as in " : ""}${places[0].reason}`, places }));
+  const doubts = [...causes.values()].map((places) => {
+    const [{ student, part, reason }] = places;
+    const isOneStudent = places.some((place) => place.part !== part);
+    const isExample = places.some((place) => place.reason !== reason);
+    return { title: isOneStudent ? nameOfStudent(student) : nameOfPart(part), reason: isExample ? `for example, ${reason}` : reason, isOneStudent, places };
+  });
   const present = course.students.filter(({ status }) => status === "graded" || status === "review");
   const byHand = course.parts.flatMap(({ name, isByHand }, part) =>
     isByHand ? [{ title: `${name}, by hand`, places: present.map(({ id }) => ({ student: id, part })) }] : [],
   );
   return [...doubts, ...byHand];
+}
+
+/**
+ * @param {string} id
+ * @returns {string}
+ */
+function nameOfStudent(id) {
+  return studentWith(id)?.name || id;
 }
 
 /** @returns {Set<string>} */
@@ -35,13 +51,17 @@ function openKeys() {
 /** @returns {void} */
 function showList() {
   const open = openKeys();
-  const link = (/** @type {Place} */ place) => {
+  const link = (/** @type {Place} */ place, /** @type {string} */ text) => {
     const [key, points] = [keyOf(place), markAt(place)?.points];
     const properties = { href: `#${key}`, className: open.has(key) ? "" : "done", ariaCurrent: opened && key === keyOf(opened) ? "true" : null };
-    return make("a", properties, [studentWith(place.student)?.name || place.student, make("span", {}, [open.has(key) ? "" : `✓ ${points ?? ""}`])]);
+    return make("a", properties, [text, make("span", {}, [open.has(key) ? "" : `✓ ${points ?? ""}`])]);
   };
-  const section = (/** @type {{title: string, places: Place[]}} */ { title, places }) =>
-    make("div", {}, [make("h3", {}, [`${title} (${places.filter((place) => open.has(keyOf(place))).length} left)`]), ...places.map(link)]);
+  const section = (/** @type {Section} */ { title, reason, isOneStudent, places }) =>
+    make("div", {}, [
+      make("h3", {}, [`${title} (${places.filter((place) => open.has(keyOf(place))).length} left)`]),
+      ...(reason ? [make("p", { className: "soft" }, [reason])] : []),
+      ...places.map((place) => link(place, isOneStudent ? nameOfPart(place.part) : nameOfStudent(place.student))),
+    ]);
   byId("queue").replaceChildren(...course.warnings.map((text) => make("p", { className: "soft" }, [text])), ...sections().map(section));
   byId("left").textContent = `${open.size} left · marking as ${course.grader}`;
   if (innerWidth > 960) byId("queue").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });

@@ -100,9 +100,11 @@ function fillForm({ files }) {
   byId("add").hidden = !part?.isByHand;
 }
 
-/** @returns {Question[]} The doubts on the same part and of the same cause as the open one, which is among them. */
-function alike() {
-  const here = course.questions.find((question) => opened && keyOf(question) === keyOf(opened));
+/**
+ * @param {Question} [here]
+ * @returns {Question[]} The doubts on the same part and of the same cause as that one, which is among them.
+ */
+function alike(here = course.questions.find((question) => opened && keyOf(question) === keyOf(opened))) {
   return here?.cause ? course.questions.filter(({ part, cause }) => part === here.part && cause === here.cause) : [];
 }
 
@@ -112,9 +114,10 @@ function showDecision() {
   byId("decision").hidden = !student;
   if (!opened || !student) return;
   const [here, mark] = [opened, student.marks[opened.part]];
-  byId("who").textContent = (student.name ? `${student.name} (${student.id})` : student.id) + (student.group ? `, ${student.group}` : "");
+  byId("who").textContent = student.name || student.id;
+  tell([student.name && student.id, student.group].filter(Boolean).join(" · "), "whose");
   const link = (/** @type {Mark} */ { points }, /** @type {number} */ part) => {
-    const text = `${course.parts[part]?.name ?? "Total"} ${points ?? (student.status === "excused" ? "excused" : "?")}`;
+    const text = `${nameOfPart(part)}: ${points ?? (student.status === "excused" ? "excused" : "?")}`;
     return make("a", { href: `#${keyOf({ student: student.id, part })}`, ariaCurrent: part === here.part ? "true" : null }, [text]);
   };
   byId("marks").replaceChildren(...student.marks.map(link));

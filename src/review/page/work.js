@@ -54,7 +54,7 @@ function fileFold(student, { name, path, isOpen, isEarlier, media, lines }) {
   const download = make("a", { href: src, download: name.split("/").pop(), className: "soft" }, ["download"]);
   return fold([name + (isEarlier ? " (an earlier attempt)" : ""), download], isOpen, () => {
     if (lines) return listing(lines);
-    if (media === "application/pdf") return make("iframe", { src, title: name });
+    if (media === "application/pdf") return make("iframe", { src: `${src}#navpanes=0&view=FitH`, title: name });
     return media ? make("img", { src, alt: name }) : make("p", { className: "soft" }, ["This file cannot be shown here."]);
   });
 }
@@ -65,12 +65,13 @@ function fileFold(student, { name, path, isOpen, isEarlier, media, lines }) {
  * @returns {void}
  */
 function showWork({ student, part }, { files, moreFiles, problem, evidence }) {
-  const feedback = () => make("iframe", { src: address("feedback", { student }), title: "Feedback", sandbox: "" });
+  const src = `${address("feedback", { student })}#part-${encodeURIComponent(nameOfPart(part))}`;
+  const feedback = () => make("iframe", { src, title: "Feedback", sandbox: "" });
   const isJudged = !course.parts[part]?.isByHand && markAt({ student, part })?.points !== null;
   byId("work").replaceChildren(
     ...(evidence && !isJudged ? [fold(["What the program did"], true, () => make("pre", {}, [evidence]))] : []),
     fold(["Findings and feedback"], isJudged, feedback),
-    ...(problem ? [fold(["The problem"], true, () => listing(problem))] : []),
+    ...(problem ? [fold(["The problem"], true, () => Object.assign(listing(problem), { className: "listing problem" }))] : []),
     ...files.map((file) => fileFold(student, file)),
     ...(files.length ? [] : [make("p", {}, ["Nothing was handed in."])]),
     ...(moreFiles ? [make("p", { className: "soft" }, [`${moreFiles} more files are not listed.`])] : []),
