@@ -8,7 +8,8 @@ class Card {
   element = make("section", { className: "card", tabIndex: -1 });
   #title = make("h2");
   #choice = make("select");
-  #against = make("label", { className: "controls" }, "Check against", this.#choice);
+  #prompt = make("span");
+  #against = make("label", { className: "controls" }, this.#prompt, this.#choice);
   #replace = button("", () => this.#replaceNamesake());
   #body = make("div");
   #trouble = make("p", { className: "panel", role: "alert", hidden: true });
@@ -38,10 +39,14 @@ class Card {
   update() {
     const { name, view, chosen, isStopped = false } = this.entry;
     const problems = this.desk.problems.filter((problem) => problem !== name);
-    this.#against.hidden = problems.length === 0 || !view || isStopped || (view.solved !== undefined && !chosen);
-    const names = ["", ...problems];
-    if (names.join("\n") !== [...this.#choice.options].map((option) => option.value).join("\n")) {
-      this.#choice.replaceChildren(...names.map((value) => make("option", { value }, value || "the problem that fits it")));
+    // An answer in unknown words can pass for a problem, since it repeats its own.
+    const isProblem = view?.solved !== undefined && !chosen;
+    const mayBeAnswer = !isProblem || (!this.entry.isGenerated && this.desk.candidates.get(name)?.length);
+    this.#against.hidden = problems.length === 0 || !view || isStopped || !mayBeAnswer;
+    this.#prompt.textContent = isProblem ? "If this is an answer, check it against" : "Check against";
+    const texts = [isProblem ? "…" : "the problem that fits it", ...problems];
+    if (texts.join("\n") !== [...this.#choice.options].map((option) => option.textContent).join("\n")) {
+      this.#choice.replaceChildren(...texts.map((text, index) => make("option", { value: index ? text : "" }, text)));
     }
     this.#choice.value = chosen && problems.includes(chosen) ? chosen : "";
     const { namesake = "" } = this.entry;
@@ -51,7 +56,21 @@ class Card {
     if (view === this.#shown) return;
     this.#shown = view;
     this.#trouble.hidden = true;
-    this.#title.replaceChildren(`${name} `, make("span", { className: `badge ${view?.tone ?? "mute"}` }, view?.label ?? "waiting"));
+    this.#show();
+  }
+
+  get label() {
+    return this.#isExercise() ? "for you to solve" : (this.entry.view?.label ?? "waiting");
+  }
+
+  #isExercise() {
+    return this.entry.view?.solved && this.entry.isGenerated && !this.#isRevealed;
+  }
+
+  #show() {
+    const { name, view } = this.entry;
+    const tone = view && !this.#isExercise() ? view.tone : "mute";
+    this.#title.replaceChildren(`${name} `, make("span", { className: `badge ${tone}` }, this.label));
     this.#body.replaceChildren(...(view ? this.#content(view) : []));
   }
 
@@ -63,20 +82,18 @@ class Card {
 
   /** @param {View} view */
   #headline({ label, headline }) {
-    const { problems } = this.desk;
-    if (label !== "unpaired" || problems.length < 2) return headline;
+    const problems = this.desk.candidates.get(this.entry.name) ?? [];
+    if (label !== "unpaired" || this.entry.problem || problems.length === 0) return headline;
+    if (problems.length === 1) return `It does not seem to answer ${problems[0]}. Choose that above if it does, or else add its problem.`;
     return `Which problem does it answer: ${problems.join(" or ")}? Choose it above, or add it if it is none of these.`;
   }
 
-  /**
-   * A problem to practise on comes without its solution.
-   * @param {View} view
-   */
-  #exercise(view) {
+  /** A problem to practise on comes without its solution. */
+  #exercise() {
     const { name, bytes } = this.entry;
     const reveal = button("Solve it for me", () => {
       this.#isRevealed = true;
-      this.#body.replaceChildren(...this.#content(view));
+      this.#show();
     });
     const text = make("pre", { tabIndex: 0, role: "region", ariaLabel: "The problem" }, new TextDecoder().decode(bytes.subarray(0, MOST_SHOWN_BYTES)));
     const rest = bytes.length > MOST_SHOWN_BYTES ? [make("p", { className: "soft" }, "This is only its start. Save the problem to get all of it.")] : [];
@@ -89,7 +106,7 @@ class Card {
    * @returns {Element[]}
    */
   #content(view) {
-    if (view.solved && this.entry.isGenerated && !this.#isRevealed) return this.#exercise(view);
+    if (this.#isExercise()) return this.#exercise();
     const actions = make("div", { className: "controls" }, ...this.#actions(view));
     const heavy = view.isPictureHeavy ? [this.#heavyPicture(view.headline)] : [];
     if (view.page) return [...contentOf(view.page).slice(1), ...heavy, actions];

@@ -10,6 +10,7 @@
  * @property {string} name
  * @property {Uint8Array<ArrayBuffer>} bytes
  * @property {boolean} [isGenerated]
+ * @property {boolean} [isPasted] It has no name to pair it by, so it goes with the only problem that it could answer.
  * @property {number} [modified] With the bytes, it tells the same file from a colleague's identical one.
  * @property {string} [namesake] The earlier file whose name it came with.
  * @property {string} [chosen] The problem that the user chose for it.
@@ -23,6 +24,8 @@ class Desk {
   entries = new Map();
   /** @type {string[]} */
   problems = [];
+  /** @type {Map<string, string[]>} For each file that found no problem, those of its kind. */
+  candidates = new Map();
   /** @type {string | null} */
   crosscheck = null;
   /** @type {Record<string, Record<string, unknown>>} */
@@ -162,9 +165,11 @@ class Desk {
   /** False if the engine was lost on the way, so that the other files need another round. */
   async #update() {
     await this.#load();
-    const { problems, pairs } = await this.#engine.json("pair");
-    const paired = new Map(/** @type {[string, string][]} */ (pairs));
+    const { problems, pairs, candidates, guesses } = await this.#engine.json("pair");
+    const guessed = /** @type {[string, string][]} */ (guesses).filter(([name]) => this.entries.get(name)?.isPasted);
+    const paired = new Map([.../** @type {[string, string][]} */ (pairs), ...guessed]);
     this.problems = problems;
+    this.candidates = new Map(candidates);
     for (const entry of this.#active().filter((entry) => this.#loaded.get(entry.name) === entry)) {
       const problem = this.entries.has(entry.chosen ?? "") ? entry.chosen : paired.get(entry.name);
       if ((entry.view && entry.problem === problem) || this.entries.get(entry.name) !== entry) continue;

@@ -59,7 +59,7 @@ async function add(entries) {
   const earlierCrosscheck = desk.crosscheck;
   await desk.add(entries);
   const last = entries[entries.length - 1];
-  say(entries.length > 1 ? `${entries.length} files are done.` : `${last.name}: ${last.view?.label}`);
+  say(entries.length > 1 ? `${entries.length} files are done.` : `${last.name}: ${cards.get(last)?.label ?? "removed"}`);
   const isNewCrosscheck = desk.crosscheck && desk.crosscheck !== earlierCrosscheck;
   const result = isNewCrosscheck ? byId("crosscheck") : cards.get(last)?.element;
   // Somebody who has begun to type the next file keeps the keyboard.
@@ -76,18 +76,19 @@ function remove(names) {
 }
 
 /**
- * Numbers a file whose name is taken, as colleagues' Solution-Files are. The very same file again takes its own place.
+ * Numbers a file whose name is taken, as colleagues' Solution-Files are. The very same file again takes its own place,
+ * and so does a new answer that is typed for the same problem.
  * @param {Entry} entry
  * @param {Entry[]} [beside] Those that came with it.
  * @returns {Entry}
  */
 function withFreeName(entry, beside = []) {
-  const { bytes, modified } = entry;
+  const { bytes, modified, chosen } = entry;
   /** @param {string} name */
   const isTaken = (name) => {
     const other = desk.entries.get(name);
     const isSame = other?.modified === modified && other?.bytes.length === bytes.length && other.bytes.every((byte, at) => byte === bytes[at]);
-    return beside.some((other) => other.name === name) || (other && !isSame);
+    return beside.some((other) => other.name === name) || (other && (chosen ? other.chosen !== chosen : !isSame));
   };
   let name = entry.name;
   for (let copy = 2; isTaken(name); copy++) name = entry.name.replace(/(\.\w+)?$/, ` (${copy})$1`);
@@ -134,7 +135,7 @@ function listen() {
   const [pasted, chosen] = /** @type {HTMLInputElement[]} */ ([byId("pasted"), byId("chosen")]);
   byId("paste").onsubmit = (event) => {
     event.preventDefault();
-    if (pasted.value.trim()) add([{ name: `pasted ${++pastes}`, bytes: new TextEncoder().encode(pasted.value) }]);
+    if (pasted.value.trim()) add([{ name: `pasted ${++pastes}`, bytes: new TextEncoder().encode(pasted.value), isPasted: true }]);
     pasted.value = "";
   };
   byId("choose").onclick = () => chosen.click();
@@ -153,7 +154,7 @@ function listen() {
     if (desk.entries.size > 0 || pasted.value) event.preventDefault();
   };
   byId("clear").onclick = () => remove([...desk.entries.keys()]);
-  byId("files").addEventListener("answer", (event) => add([/** @type {CustomEvent<Entry>} */ (event).detail]));
+  byId("files").addEventListener("answer", (event) => add([withFreeName(/** @type {CustomEvent<Entry>} */ (event).detail)]));
   document.ondragover = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();

@@ -3,21 +3,32 @@
 /* exported stepper */
 
 /**
+ * A picture that is too large to show whole is scrolled to the cell that the step is about.
+ * @param {HTMLElement} picture
+ */
+function centreOnFrame(picture) {
+  const frame = picture.querySelector("svg > g:first-of-type > rect")?.getBoundingClientRect();
+  const { left, top, right, bottom } = picture.getBoundingClientRect();
+  if (!frame || (frame.left >= left && frame.right <= right && frame.top >= top && frame.bottom <= bottom)) return;
+  picture.scrollBy(frame.left - (left + right) / 2, frame.top - (top + bottom) / 2);
+}
+
+/**
  * @param {Desk} desk
  * @param {Entry} entry
  */
 async function stepper(desk, entry) {
   const job = Desk.jobOf(entry);
-  /** @type {{steps: string[], note: string | null, first: string | null}} */
-  const { steps, note, first } = await desk.ask(`Explaining ${entry.name}…`, (engine) => engine.json({ explain: job }));
-  const remark = make("p", { className: "soft" }, note);
+  /** @type {{steps: string[], notes: string[], first: string | null}} */
+  const { steps, notes, first } = await desk.ask(`Explaining ${entry.name}…`, (engine) => engine.json({ explain: job }));
+  const remark = notes.length > 0 && make("p", { className: "panel" }, notes.join(" "));
   if (steps.length === 0) return make("div", {}, make("p", { tabIndex: 0 }, "There is no step to show."), remark);
   if (first === null) {
     const list = make("ol", { className: "steps", tabIndex: 0 }, ...steps.map((step) => make("li", {}, step)));
-    return make("div", {}, list, remark);
+    return make("div", {}, remark, list);
   }
 
-  const picture = make("figure", { innerHTML: first });
+  const picture = make("figure", { className: "stepped", innerHTML: first });
   const words = make("p", { className: "step", ariaLive: "polite" });
   const slider = make("input", { type: "range", min: "0", max: String(steps.length), value: "0", ariaLabel: "Step" });
   const back = button("Back", () => go(slider.valueAsNumber - 1));
@@ -40,8 +51,11 @@ async function stepper(desk, entry) {
     isDrawing = true;
     while (drawn !== slider.valueAsNumber) {
       drawn = slider.valueAsNumber;
-      const svg = await desk.ask("Drawing…", (engine) => engine.json({ step: [job, drawn] })).catch(() => null);
-      picture.innerHTML = svg ?? "This step has no picture.";
+      picture.innerHTML = await desk.ask("Drawing…", (engine) => engine.json({ step: [job, drawn] })).then(
+        (svg) => svg ?? "The picture of this step is too large to show.",
+        () => "This step could not be drawn.",
+      );
+      centreOnFrame(picture);
     }
     isDrawing = false;
   }
@@ -52,5 +66,5 @@ async function stepper(desk, entry) {
   controls.onkeydown = ({ key, target }) => {
     if (target !== slider && (key === "ArrowLeft" || key === "ArrowRight")) go(slider.valueAsNumber + (key === "ArrowLeft" ? -1 : 1));
   };
-  return make("div", { className: "columns" }, make("div", {}, controls, words, remark), picture);
+  return make("div", { className: "columns" }, make("div", {}, remark, controls, words), picture);
 }

@@ -41,6 +41,11 @@ function choose(page, files) {
   return page.locator("#chosen").setInputFiles(chosen);
 }
 
+async function paste(page, text) {
+  await page.locator("#pasted").fill(text);
+  await press(page, "Add the text");
+}
+
 function card(page, name) {
   return page.getByRole("region", { name, exact: true });
 }
@@ -59,4 +64,4 @@ function puzzledrop(args, input) {
   return spawnSync(process.env.PUZZLEDROP, args, { input, encoding: "utf8", maxBuffer: 1 << 30 }).stdout;
 }
 
-module.exports = { card, choose, label, pageTest, press, puzzledrop, saved };
+module.exports = { card, choose, label, pageTest, paste, press, puzzledrop, saved };

@@ -10,6 +10,7 @@ mod tests;
 mod view;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use puzzledrop_core::budget::{Budget, Clock};
 use puzzledrop_core::job::crosscheck::CrossCheck;
@@ -21,6 +22,9 @@ use puzzledrop_pages as pages;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+/// Somebody is waiting for the first step, and the page says why the later ones are missing.
+const EXPLAINING_TIME: Duration = Duration::from_secs(10);
+
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Request {
@@ -30,7 +34,7 @@ enum Request {
     /// The file's bytes come with it.
     Add(String),
     Remove(String),
-    /// Which files are problems, and which problem each answer goes with.
+    /// Which files are problems, which problem each answer goes with, and which the other files could go with.
     Pair,
     Show(Job),
     Solution(Job),
@@ -128,12 +132,24 @@ impl Engine {
 
     fn pair(&self) -> Value {
         let summaries: Vec<Summary> = self.files.values().map(|file| Summary::identify(&file.document)).collect();
-        let name = |at: usize| summaries[at].input.as_str();
-        let pairs = pairing::pair(&summaries.iter().collect::<Vec<_>>());
-        let pairs: Vec<_> =
-            pairs.into_iter().filter_map(|(answer, problem)| Some([name(answer), name(problem?)])).collect();
-        let problems = summaries.iter().filter(|file| file.role == Some(Role::Problem));
-        json!({ "problems": problems.map(|file| &file.input).collect::<Vec<_>>(), "pairs": pairs })
+        let problems = || summaries.iter().filter(|file| file.role == Some(Role::Problem));
+        let pairs = pairing::pair(&summaries.iter().collect::<Vec<_>>()).into_iter();
+        let pairs: BTreeMap<&str, &str> = pairs
+            .filter_map(|(answer, problem)| Some((&*summaries[answer].input, &*summaries[problem?].input)))
+            .collect();
+        let (mut candidates, mut guesses) = (Vec::new(), Vec::new());
+        for file in summaries.iter().filter(|file| !pairs.contains_key(&*file.input)) {
+            let is_alike = |other: &&Summary| file.own_kind.is_none_or(|kind| other.kind == Some(kind));
+            let alike = names(problems().filter(is_alike).filter(|other| other.input != file.input));
+            let stands_alone =
+                file.role == Some(Role::Problem) || file.own_kind.is_some_and(|kind| kind.about().answer_holds_problem);
+            if let ([only], false) = (&alike[..], stands_alone) {
+                guesses.push((&file.input, *only));
+            }
+            candidates.push((&file.input, alike));
+        }
+        let pairs = Vec::from_iter(pairs);
+        json!({ "problems": names(problems()), "pairs": pairs, "candidates": candidates, "guesses": guesses })
     }
 
     fn run(&mut self, job: &Job, budget: &Budget) -> Result<(&Document, &mut Done), String> {
@@ -166,7 +182,7 @@ impl Engine {
         let Done { outcome: Outcome::Solved { solution, .. }, explanation, .. } = self.run(job, budget)?.1 else {
             return Err("only a problem can be explained".to_owned());
         };
-        Ok(explanation.get_or_insert_with(|| solution.explain(budget)))
+        Ok(explanation.get_or_insert_with(|| solution.explain(&budget.within(EXPLAINING_TIME))))
     }
 
     /// A page, if there are at least two answers to compare.
@@ -177,6 +193,10 @@ impl Engine {
         let check = CrossCheck::new(&summaries.iter().map(|summary| ((), summary)).collect::<Vec<_>>());
         Ok(json!(check.filter(|check| check.files.len() > 1).map(|check| pages::crosscheck(&check, "", &|_| None))))
     }
+}
+
+fn names<'s>(files: impl Iterator<Item = &'s Summary>) -> Vec<&'s str> {
+    files.map(|file| file.input.as_str()).collect()
 }
 
 fn absent(name: &str) -> String {

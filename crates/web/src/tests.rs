@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use super::*;
 
 const BOARD: &str = "2\n2 0\n0 -1\n";

@@ -78,7 +78,11 @@ pub fn png(outcome: &Outcome, budget: &Budget) -> Result<Vec<u8>, String> {
 
 pub fn steps(explanation: &Explanation) -> Value {
     let messages: Vec<&str> = explanation.steps.iter().map(|step| step.message.as_str()).collect();
-    json!({ "steps": messages, "note": explanation.note(), "first": step_picture(explanation, 0) })
+    let first = step_picture(explanation, 0);
+    let is_too_large = first.is_none() && explanation.picture_after(0).is_some();
+    let too_large = is_too_large.then(|| "The problem is too large for a picture of each step.".to_owned());
+    let notes: Vec<String> = explanation.note().into_iter().chain(too_large).collect();
+    json!({ "steps": messages, "notes": notes, "first": first })
 }
 
 pub fn step_picture(explanation: &Explanation, steps_done: usize) -> Option<String> {
