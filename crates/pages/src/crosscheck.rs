@@ -2,7 +2,7 @@
 
 use askama::Template;
 use puzzledrop_core::job::crosscheck::{self, CrossCheck};
-use puzzledrop_core::puzzle::Verdict;
+use puzzledrop_core::puzzle::{PartResult, Verdict};
 use puzzledrop_core::text::{counted, printable};
 
 use super::{VERSION, percent, render, tone};
@@ -39,7 +39,7 @@ impl CrossCheckPage<'_> {
 
 /// A file's four counts with their names, if they differ.
 fn labelled(value: &str) -> Option<Vec<(&'static str, &str)>> {
-    let (labels, counts) = (["row", "column", "reverse row", "reverse column"], value.split(" / "));
+    let (labels, counts) = (["row", "column", "reverse row", "reverse column"], value.split(PartResult::BETWEEN));
     (counts.clone().count() == labels.len()).then(|| labels.into_iter().zip(counts).collect())
 }
 

@@ -164,7 +164,7 @@ fn each_student_costs_a_fixed_number_of_requests() {
 fn grades_that_a_release_published_are_still_known_as_ours() {
     on_both(|site, scratch| {
         let brand = if site.page().contains("view.php") { "moodle" } else { "canvas" };
-        copy_released(&format!("format-3/published/{brand}"), scratch);
+        copy_released(format!("format-3/published/{brand}"), scratch);
         for (id, grade) in [(1, 50.0), (2, 40.0)] {
             site.state.lock().students.get_mut(&id).unwrap().grade = Some(grade);
         }

@@ -156,14 +156,6 @@ impl<'c> CrossCheck<'c> {
         Some(Self { schema: SCHEMA, version: VERSION, files, readings, disagreements, omitted, nouns })
     }
 
-    /// Whether some file gives a part several values, which then need their names.
-    pub fn has_differing_values(&self) -> bool {
-        self.disagreements
-            .iter()
-            .flat_map(|disagreement| &disagreement.values)
-            .any(|value| value.value.contains(PartResult::BETWEEN))
-    }
-
     pub fn count(&self, verdict: Verdict) -> usize {
         self.files.iter().filter(|file| file.verdict == Some(verdict)).count()
     }
