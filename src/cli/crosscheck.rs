@@ -9,6 +9,7 @@ use puzzledrop_core::job::pairing::{pair, stem};
 use puzzledrop_core::job::{self, OtherFile, ProblemFile, Summary};
 use puzzledrop_core::puzzle::{Role, Terms, Verdict};
 use puzzledrop_core::puzzles::Kind;
+use puzzledrop_core::text::printable;
 use puzzledrop_files::platform::shown;
 use puzzledrop_files::{Inbox, Item, ReadError, RelPath, clock, escaped};
 
@@ -55,7 +56,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Exit> {
     }
     let mut summaries = Vec::new();
     for (folder, files) in &found {
-        summaries.extend(check_folder(files, kind, &settings)?.into_iter().map(|summary| (folder, summary)));
+        summaries.extend(check_folder(files, kind, &settings, options)?.into_iter().map(|summary| (folder, summary)));
     }
     let files: Vec<_> = summaries.iter().map(|(folder, summary)| (folder, summary)).collect();
     let check = CrossCheck::new(&files).with_context(|| format!("no {} was found", nouns.answer_file))?;
@@ -101,6 +102,7 @@ fn check_folder(
     files: &BTreeMap<RelPath, (Reason, String, Item)>,
     kind: Kind,
     settings: &Settings,
+    flags: &Options,
 ) -> Result<Vec<Summary>> {
     let budget = || clock::budget().within(settings.time_limit());
     let options = settings.job_options().with_kind(None);
@@ -127,6 +129,8 @@ fn check_folder(
             // A file that is meant as an answer must show in the table, if only as unreadable.
             (document.kind, document.role) = (Some(kind), Some(Role::Answer));
             documents.push(document);
+        } else if reason == Reason::InFolder && document.kind.is_none() {
+            flags.remark(&format!("Left out {}, in which no puzzle was found.", printable(input)));
         }
     }
     let mut summaries: Vec<Summary> = documents.iter().map(Summary::identify).collect();

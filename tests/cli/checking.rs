@@ -156,11 +156,17 @@ fn a_crosscheck_tells_of_partials_unfinished_files_and_older_boards() {
     scratch.put("class/changed.txt", solved(format!("2\n{}{}", boards(1), boards(3))));
     scratch.put("class/older.txt", solved(format!("2\n{}{}", boards(4), boards(5))));
     scratch.put("class/unfinished.txt", format!("2\n{}row = TODO\n{}row = TODO\n", boards(1), boards(2)));
-    let printed = scratch.run("crosscheck class -o page.html", 1).out;
+    scratch.put("class/unfilled.txt", format!("2\n{}row = \n{}row =\n", boards(1), boards(2)));
+    scratch.put("class/notes.txt", "Ask about the short line.\n");
+    let finished = scratch.run("crosscheck class -o page.html", 1);
+    assert!(finished.err.contains("notes.txt, in which no puzzle was found"), "{}", finished.err);
+    let printed = finished.out;
     for expected in [
         "It has 1 board that the 15-File does not have, so it may answer an older 15-File.",
         "None of its boards is in the 15-File beside it, so it may answer an older 15-File.",
-        "Not complete: a count is missing",
+        "Not complete: 8 counts (row, column, reverse row and reverse column) are missing on 2 boards.",
+        "Some of its partials are wrong",
+        "unfilled.txt",
         "the right total of 2-partials on the board that begins",
         "unfinished.txt",
     ] {

@@ -11,6 +11,7 @@ class Card {
   #prompt = make("span");
   #against = make("label", { className: "controls" }, this.#prompt, this.#choice);
   #replace = button("", () => this.#replaceNamesake());
+  #alone = make("p", { className: "panel", hidden: true });
   #body = make("div");
   #trouble = make("p", { className: "panel", role: "alert", hidden: true });
   /** @type {View | null | undefined} */
@@ -23,17 +24,19 @@ class Card {
    * @param {Desk} desk
    * @param {Entry} entry
    * @param {() => void} onRemove
+   * @param {(entry: Entry) => void} onReplace
    */
-  constructor(desk, entry, onRemove) {
+  constructor(desk, entry, onRemove, onReplace) {
     this.desk = desk;
     this.entry = entry;
+    this.onReplace = onReplace;
     this.#choice.onchange = () => {
       entry.chosen = this.#choice.value || undefined;
       desk.refresh();
     };
     const remove = Object.assign(button("Remove", onRemove), { ariaLabel: `Remove ${entry.name}` });
     this.element.ariaLabel = entry.name;
-    this.element.append(make("header", {}, this.#title, this.#replace, remove), this.#against, this.#trouble, this.#body);
+    this.element.append(make("header", {}, this.#title, this.#replace, remove), this.#against, this.#alone, this.#trouble, this.#body);
   }
 
   update() {
@@ -51,6 +54,9 @@ class Card {
     this.#choice.value = chosen && problems.includes(chosen) ? chosen : "";
     const { namesake = "" } = this.entry;
     Object.assign(this.#replace, { textContent: `Replace ${namesake}`, hidden: !this.desk.entries.has(namesake) });
+    const beside = view?.isJudged && !this.entry.problem ? (this.desk.candidates.get(name) ?? []) : [];
+    this.#alone.hidden = beside.length === 0;
+    this.#alone.textContent = this.#alone.hidden ? "" : `It does not answer ${beside.join(" or ")}, but perhaps an older version. It was checked by itself.`;
     const question = this.#body.querySelector(".question");
     if (question && view) question.textContent = this.#headline(view);
     if (view === this.#shown) return;
@@ -75,15 +81,17 @@ class Card {
   }
 
   #replaceNamesake() {
-    const { name, namesake = name, bytes, modified, isGenerated } = this.entry;
+    const { name, namesake = name, bytes, modified } = this.entry;
     this.desk.entries.delete(name);
-    this.desk.add([{ name: namesake, bytes, modified, isGenerated }]);
+    this.onReplace({ name: namesake, bytes, modified, namesake: this.desk.entries.get(namesake)?.namesake });
   }
 
   /** @param {View} view */
   #headline({ label, headline }) {
     const problems = this.desk.candidates.get(this.entry.name) ?? [];
     if (label !== "unpaired" || this.entry.problem || problems.length === 0) return headline;
+    const broken = problems.find((name) => this.desk.entries.get(name)?.view?.label === "rejected");
+    if (broken) return `If it answers ${broken}, mend that file first.`;
     if (problems.length === 1) return `It does not seem to answer ${problems[0]}. Choose that above if it does, or else add its problem.`;
     return `Which problem does it answer: ${problems.join(" or ")}? Choose it above, or add it if it is none of these.`;
   }

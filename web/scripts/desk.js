@@ -4,7 +4,7 @@
 
 /**
  * @typedef {{start: string, isWhole: boolean, notes: string[], svg?: string, fileName?: string}} Solved
- * @typedef {{label: string, tone: string, headline: string, hasPicture?: boolean, isPictureHeavy?: boolean,
+ * @typedef {{label: string, tone: string, headline: string, isJudged?: boolean, hasPicture?: boolean, isPictureHeavy?: boolean,
  *   solved?: Solved, page?: string}} View
  * @typedef {object} Entry
  * @property {string} name
@@ -12,7 +12,7 @@
  * @property {boolean} [isGenerated]
  * @property {boolean} [isPasted] It has no name to pair it by, so it goes with the only problem that it could answer.
  * @property {number} [modified] With the bytes, it tells the same file from a colleague's identical one.
- * @property {string} [namesake] The earlier file whose name it came with.
+ * @property {string} [namesake] The latest earlier file whose name it came with.
  * @property {string} [chosen] The problem that the user chose for it.
  * @property {string} [problem] The problem that its view was checked against.
  * @property {View} [view]

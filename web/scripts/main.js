@@ -41,7 +41,7 @@ function render() {
     cards.delete(entry);
   }
   for (const entry of desk.entries.values()) {
-    const card = cards.get(entry) ?? new Card(desk, entry, () => remove([entry.name]));
+    const card = cards.get(entry) ?? new Card(desk, entry, () => remove([entry.name]), (mended) => add([mended]));
     if (!cards.has(entry)) byId("files").prepend(card.element);
     cards.set(entry, card);
     card.update();
@@ -91,8 +91,12 @@ function withFreeName(entry, beside = []) {
     return beside.some((other) => other.name === name) || (other && (chosen ? other.chosen !== chosen : !isSame));
   };
   let name = entry.name;
-  for (let copy = 2; isTaken(name); copy++) name = entry.name.replace(/(\.\w+)?$/, ` (${copy})$1`);
-  return { ...entry, name, namesake: name !== entry.name && desk.entries.has(entry.name) ? entry.name : undefined };
+  let namesake;
+  for (let copy = 2; isTaken(name); copy++) {
+    if (desk.entries.has(name) && !entry.isGenerated) namesake = name;
+    name = entry.name.replace(/(\.\w+)?$/, ` (${copy})$1`);
+  }
+  return { ...entry, name, namesake };
 }
 
 /** @param {File[]} files */

@@ -198,12 +198,19 @@ pageTest("identical files of one name stay apart, and a mended file can replace 
   await page.getByRole("heading", { name: "Cross-check of 3 Solution-Files" }).waitFor();
   await choose(page, { "board.txt": "3\n2 3 0\n0 0\n", "board.out": PAINTED });
   assert.equal(await label(page, "board.txt"), "rejected");
+  await card(page, "board.out").getByText("If it answers board.txt, mend that file first.").waitFor();
   await choose(page, { "board.txt": BOARD });
   assert.equal(await label(page, "board (2).txt"), "solved");
   await press(page, "Replace board.txt");
   await card(page, "board.txt").locator("header .badge", { hasText: "solved" }).waitFor();
   await card(page, "board.out").getByText("Checked against board.txt").waitFor();
   assert.equal(await card(page, "board (2).txt").count(), 0);
+  await page.locator("#status", { hasText: "board.txt: solved" }).waitFor();
+});
+
+pageTest("a lone answer to other boards than the 15-File's is told so", async (page) => {
+  await choose(page, { "15-File.txt": "1\n1 2 3\n4 5 6\n7 8\n", "mine.txt": fs.readFileSync(example("colleagues/first.txt"), "utf8") });
+  await card(page, "mine.txt").getByText("It does not answer 15-File.txt, but perhaps an older version.").waitFor();
 });
 
 pageTest("a generated problem comes unsolved, replaces no other, and keeps a typed answer", async (page) => {

@@ -38,9 +38,9 @@ impl CrossCheckPage<'_> {
 }
 
 /// A file's four counts with their names, if they differ.
-fn labelled(value: &str) -> Option<Vec<(&'static str, &str)>> {
-    let (labels, counts) = (["row", "column", "reverse row", "reverse column"], value.split(PartResult::BETWEEN));
-    (counts.clone().count() == labels.len()).then(|| labels.into_iter().zip(counts).collect())
+fn labelled<'v>(value: &'v str, labels: &[&'static str]) -> Option<Vec<(&'static str, &'v str)>> {
+    let counts = value.split(PartResult::BETWEEN);
+    (counts.clone().count() == labels.len()).then(|| labels.iter().copied().zip(counts).collect())
 }
 
 /// `folder` is left off the files' names, and `link` gives the address of a file's own report.

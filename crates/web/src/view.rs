@@ -20,6 +20,7 @@ pub fn show(document: &Document, outcome: &Outcome, budget: &Budget) -> Value {
         "label": summary.label(),
         "tone": pages::tone(&summary),
         "headline": summary.headline,
+        "isJudged": summary.verdict.is_some(),
         "hasPicture": scene.is_some(),
         "isPictureHeavy": scene.is_some() && svg.is_none(),
     });

@@ -210,11 +210,14 @@ impl<'c> File<'c> {
         };
         let is_older = whose.map(|whose| format!("{whose}, so it may answer an older {problem_file}."));
         let gaps = self.gaps(nouns).map(|gaps| format!("Not complete: {gaps}."));
-        self.caveats.iter().cloned().chain(gaps).chain(is_older).collect()
+        let is_wrong_elsewhere = self.right == self.of && self.summary.parts.iter().any(|part| !part.is_right);
+        let unscored =
+            is_wrong_elsewhere.then(|| "Some of its partials are wrong, but they were not asked for.".to_owned());
+        self.caveats.iter().cloned().chain(gaps).chain(is_older).chain(unscored).collect()
     }
 
     /// Says which parts and values are not there at all, if any.
-    fn gaps(&self, PartNouns { part, key, problem_file, .. }: &PartNouns) -> Option<String> {
+    fn gaps(&self, PartNouns { part, key, problem_file, values, .. }: &PartNouns) -> Option<String> {
         const MOST_NAMED: usize = 5;
         let more =
             self.left_out.len().checked_sub(MOST_NAMED).filter(|&more| more > 0).map(|more| format!("{more} more"));
@@ -224,15 +227,27 @@ impl<'c> File<'c> {
             1 => Some(format!("{part} {numbers} of the {problem_file} is missing")),
             _ => Some(format!("{part}s {numbers} of the {problem_file} are missing")),
         };
-        let incomplete = self.summary.parts.iter().find(|part| part.name.is_none() && part.lacks_a_number());
-        let value = incomplete.map(|incomplete| format!("a count is missing for the {key} {}", incomplete.key));
-        Some(listed(parts.into_iter().chain(value))).filter(|gaps| !gaps.is_empty() && self.right < self.of)
+        let lacking = self.summary.parts.iter().map(|part| (part, part.lacking(values)));
+        let lacking: Vec<_> = lacking.filter(|(_, names)| !names.is_empty()).collect();
+        let counts = lacking.first().map(|(first, _)| {
+            let is_lacking = |name: &&&str| lacking.iter().any(|(_, names)| names.contains(name));
+            let total: usize = lacking.iter().map(|(_, names)| names.len()).sum();
+            let (names, verb) = (listed(values.iter().filter(is_lacking)), if total == 1 { "is" } else { "are" });
+            let place = match lacking.len() {
+                1 => format!("the {part} with the {key} {}", first.key),
+                many => counted(many, part),
+            };
+            format!("{} ({names}) {verb} missing on {place}", counted(total, "count"))
+        });
+        Some(listed(parts.into_iter().chain(counts))).filter(|gaps| !gaps.is_empty() && self.right < self.of)
     }
 
-    /// Whether it gives a wrong value that no slip explains.
+    /// Whether it gives a wrong value of which nothing can be said.
     pub fn is_unexplained(&self, nouns: &PartNouns) -> bool {
-        let is_wrong = |part: &PartResult| !part.is_right && part.name.is_none() && !part.lacks_a_number();
+        let is_wrong =
+            |part: &PartResult| !part.is_right && part.name.is_none() && part.lacking(nouns.values).is_empty();
         self.slips.is_empty()
+            && self.caveats.is_empty()
             && self.right < self.of
             && (self.gaps(nouns).is_none() || self.summary.parts.iter().any(is_wrong))
     }

@@ -44,6 +44,8 @@ pub struct PartNouns {
     pub part: &'static str,
     /// What tells two parts apart.
     pub key: &'static str,
+    /// The names of a part's main values, in their order.
+    pub values: &'static [&'static str],
 }
 
 /// What a kind's generator accepts. `None` where it has no such choice.

@@ -121,9 +121,10 @@ impl PartResult {
     /// Stands between the main values, where they differ.
     pub const BETWEEN: &str = " / ";
 
-    /// Whether a value is left out, or has words in its place.
-    pub fn lacks_a_number(&self) -> bool {
-        self.given.split(Self::BETWEEN).any(|value| !value.contains(|c: char| c.is_ascii_digit()))
+    /// Those of the main values that are left out, or have words in their place. `names` are those of all of them.
+    pub fn lacking(&self, names: &[&'static str]) -> Vec<&'static str> {
+        let values = names.iter().zip(self.given.split(Self::BETWEEN).cycle()).filter(|_| self.name.is_none());
+        values.filter(|(_, value)| !value.contains(|c: char| c.is_ascii_digit())).map(|(&name, _)| name).collect()
     }
 }
 
@@ -142,7 +143,7 @@ pub struct Judgement {
     pub summary: String,
     pub conventions: Vec<Convention>,
     pub slips: Vec<Slip>,
-    /// Sentences that say which of the slips are rivals, and which fit only a part of the answer.
+    /// Sentences on how far the slips can be trusted, or on what the values have in common where none fits.
     pub caveats: Vec<String>,
     pub findings: Vec<Finding>,
     /// How many findings there were past the cap.

@@ -21,6 +21,7 @@ pub enum Direction {
 
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Row, Self::Column, Self::ReverseRow, Self::ReverseColumn];
+    pub const NAMES: [&str; 4] = ["row", "column", "reverse row", "reverse column"];
 
     pub fn is_reverse(self) -> bool {
         matches!(self, Self::ReverseRow | Self::ReverseColumn)
@@ -28,7 +29,7 @@ impl Direction {
 
     #[inline]
     pub fn name(self) -> &'static str {
-        ["row", "column", "reverse row", "reverse column"][self as usize]
+        Self::NAMES[self as usize]
     }
 }
 

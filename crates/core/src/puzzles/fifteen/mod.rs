@@ -24,7 +24,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use self::board::{Board, Boards, MAX_SIDE};
+use self::board::{Board, Boards, Direction, MAX_SIDE};
 use self::read::Opening;
 use self::solution_file::SolutionFile;
 use crate::budget::{Budget, OutOfTime};
@@ -83,7 +83,13 @@ const ABOUT: About = About {
         },
     ],
     typed_input: Some("4x4 boards, until Ctrl-D"),
-    parts: Some(PartNouns { problem_file: "15-File", answer_file: "Solution-File", part: "board", key: "labels" }),
+    parts: Some(PartNouns {
+        problem_file: "15-File",
+        answer_file: "Solution-File",
+        part: "board",
+        key: "labels",
+        values: &Direction::NAMES,
+    }),
     generator: GeneratorLimits {
         count: Some(Choice { range: 1..=5_000_000, default: 10 }),
         size: Some(Choice { range: 2..=MAX_SIDE, default: 4 }),

@@ -50,6 +50,8 @@ pub struct GivenValue {
     pub quantity: Quantity,
     pub span: Span,
     pub value: Value,
+    /// Otherwise it is a word such as `TODO`, which no program has worked out.
+    pub is_number: bool,
 }
 
 pub struct Comparer<'t> {
@@ -137,7 +139,9 @@ impl<'t> Comparer<'t> {
                 Some(last) if self.text.slice(last.span) == self.text.slice(span) => last.value.clone(),
                 _ => self.value(board.model.board, span)?,
             };
-            board.values.push(GivenValue { quantity, span, value });
+            let is_number =
+                !matches!(value, Value::Impossible) || self.text.slice(span).contains(|c: char| c.is_ascii_digit());
+            board.values.push(GivenValue { quantity, span, value, is_number });
         }
         Ok(board)
     }

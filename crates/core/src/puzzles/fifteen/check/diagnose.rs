@@ -6,49 +6,19 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::compare::{Answered, Comparer, Evaluated};
+use super::diagnosis::{Diagnosis, Support};
 use super::model::{CountingRule, Theory, prints_as};
+use super::pattern::Pattern;
 use super::slip::{Slip, freedom, slip_sets};
 use crate::budget::OutOfTime;
 use crate::puzzle::Score;
 use crate::puzzles::fifteen::quantity::{Family, Section};
-use crate::text::listed;
 
 /// Every theory is tried on so many boards, spread over the file. Only one that does well there
 /// is tried on the rest, which keeps the search quick on a large file.
 const SAMPLED_BOARDS: usize = 40;
 /// Values that more theories fit equally well say nothing about their cause.
 const MOST_RIVALS: usize = 3;
-
-/// Why one family of values is wrong.
-pub struct Diagnosis {
-    pub family: Family,
-    /// The side of the boards that it is about, where no theory fits the whole file.
-    pub side: Option<usize>,
-    /// Those that fit equally well, the likeliest first.
-    pub theories: Vec<Theory>,
-}
-
-impl Diagnosis {
-    /// Says so if its slips are rivals, or fit boards of one size only.
-    pub fn caveat(&self) -> Option<String> {
-        let first = self.theories.first().filter(|_| self.side.is_some() || self.theories.len() > 1)?;
-        let values = match self.family {
-            Family::Counts => "counts",
-            Family::Partials(Section::Here) => "partials on the given board",
-            Family::Partials(Section::OverTurns) => "partials over all turns",
-        };
-        let boards = self.side.map(|side| format!(" of the {side}x{side} boards")).unwrap_or_default();
-        let named = |theory: &Theory| match theory.rule == first.rule {
-            true => listed(theory.names()),
-            false => format!("{} (if {})", listed(theory.names()), theory.rule.convention().condition),
-        };
-        let fitting = self.theories.iter().map(named).collect::<Vec<_>>().join(", or ");
-        Some(match self.theories.len() {
-            1 => format!("The {values}{boards} fit {fitting}."),
-            _ => format!("The {values}{boards} fit either {fitting}; more boards would tell which."),
-        })
-    }
-}
 
 /// How well a theory reproduces some values.
 #[derive(Default)]
@@ -103,6 +73,18 @@ impl Comparer<'_> {
         let rules: Vec<_> = tallies.iter().map(|&(rule, _)| rule).collect();
         let diagnoses = self.diagnose(boards, Family::Counts, &rules)?;
         let tied = &rules[..tallies.partition_point(|&(_, right)| right == tallies[0].1)];
+        if !diagnoses.iter().any(Diagnosis::is_well_founded) {
+            let likeliest =
+                diagnoses.iter().find(|diagnosis| diagnosis.side.is_none()).and_then(|all| all.theories.first());
+            // Several slips can give a count that is left over from another board only by chance.
+            let says_more =
+                |pattern: &Pattern| likeliest.is_none_or(|fit| pattern.is_stale() && freedom(fit.slips) > 1);
+            for &rule in tied {
+                if let Some(pattern) = self.pattern(boards, rule)?.filter(says_more) {
+                    return Ok((rule, vec![Diagnosis { pattern: Some(pattern), ..Diagnosis::none(Family::Counts) }]));
+                }
+            }
+        }
         let rule = match diagnoses.iter().find_map(|diagnosis| diagnosis.theories.first()) {
             Some(theory) if tied.contains(&theory.rule) => theory.rule,
             _ => self.nearest_rule(boards, tied)?,
@@ -115,7 +97,7 @@ impl Comparer<'_> {
         let sample = self.sample(if rules.len() > 1 { boards } else { &[] }, Family::Counts)?;
         let (mut best, mut most_explained) = (rules[0], 0);
         for &rule in rules {
-            for slips in slip_sets(Family::Counts).filter(|slips| freedom(slips) == 1) {
+            for slips in slip_sets(Family::Counts).filter(|slips| slips.len() == 1 && freedom(slips) <= 1) {
                 let explained = self.fit(&sample, Theory { rule, slips }, usize::MAX)?.reproduced;
                 if explained > most_explained {
                     (best, most_explained) = (rule, explained);
@@ -132,43 +114,52 @@ impl Comparer<'_> {
         family: Family,
         rules: &[CountingRule],
     ) -> Result<Vec<Diagnosis>, OutOfTime> {
-        let theories = self.theories(boards, family, rules)?;
+        let whole = self.diagnose_together(boards, family, rules)?;
         let side = |answered: &Answered| answered.printed.side();
-        if !theories.is_empty() || boards.iter().all(|answered| side(answered) == side(&boards[0])) {
-            return Ok(vec![Diagnosis { family, side: None, theories }]);
+        if !whole.theories.is_empty() || boards.iter().all(|answered| side(answered) == side(&boards[0])) {
+            return Ok(vec![whole]);
         }
         let mut by_side: BTreeMap<usize, Vec<Answered>> = BTreeMap::new();
         boards.iter().for_each(|answered| by_side.entry(side(answered)).or_default().push(*answered));
         let (mut diagnoses, mut rules) = (Vec::new(), rules.to_vec());
         for (side, boards) in by_side {
-            let theories = self.theories(&boards, family, &rules)?;
-            rules.retain(|&rule| theories.first().is_none_or(|theory| theory.rule == rule));
-            diagnoses.push(Diagnosis { family, side: Some(side), theories });
+            let diagnosis = self.diagnose_together(&boards, family, &rules)?;
+            rules.retain(|&rule| diagnosis.theories.first().is_none_or(|theory| theory.rule == rule));
+            diagnoses.push(Diagnosis { side: Some(side), ..diagnosis });
+        }
+        // Beside wrong values that nothing fits, a slip that a few others fit is most likely chance.
+        if diagnoses.iter().any(Diagnosis::is_unexplained) {
+            diagnoses
+                .iter_mut()
+                .filter(|diagnosis| !diagnosis.is_well_founded())
+                .for_each(|thin| thin.theories.clear());
         }
         Ok(diagnoses)
     }
 
-    fn theories(
+    fn diagnose_together(
         &mut self,
         boards: &[Answered],
         family: Family,
         rules: &[CountingRule],
-    ) -> Result<Vec<Theory>, OutOfTime> {
+    ) -> Result<Diagnosis, OutOfTime> {
         let without_slips = self.fit_on_all(boards, family, Theory { rule: rules[0], slips: &[] })?;
         let faulty = self.sample(&without_slips.faulty_boards, family)?;
         if faulty.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Diagnosis::none(family));
         }
-        // Enough slips together fit any one value, so a theory may be only a little freer than the values are many.
-        let most_freedom = 1 + self.distinct_questions(&faulty, rules[0]);
+        let support = self.support(&faulty, rules[0]);
         let evidence = Evidence { boards, family, sample: self.sample(boards, family)?, faulty, without_slips };
-        let mut theories =
-            self.simplest(&evidence, rules, slip_sets(family).filter(|set| freedom(set) <= most_freedom))?;
+        let sets = slip_sets(family).filter(|slips| freedom(slips) <= support.most_freedom());
+        let mut theories = self.simplest(&evidence, rules, sets)?;
         if theories.is_empty() && family != Family::Partials(Section::Here) {
             theories = self.simplest(&evidence, rules, std::iter::once(&[Slip::SearchCutOff][..]))?;
         }
         theories.sort_by_key(|theory| rules.iter().position(|&rule| rule == theory.rule));
-        Ok(if theories.len() > MOST_RIVALS { Vec::new() } else { theories })
+        if theories.len() > MOST_RIVALS {
+            theories.clear();
+        }
+        Ok(Diagnosis { theories, support, ..Diagnosis::none(family) })
     }
 
     /// The theories with the fewest slips that reproduce every value, or else nine in ten of them.
@@ -207,15 +198,17 @@ impl Comparer<'_> {
         Ok(if exact.is_empty() { near } else { exact })
     }
 
-    /// How many different right values these boards' wrong ones stand for. Copies of a board add no evidence.
-    fn distinct_questions(&mut self, boards: &[Evaluated], rule: CountingRule) -> usize {
-        let mut distinct = Vec::new();
-        for board in boards {
+    fn support(&mut self, faulty: &[Evaluated], rule: CountingRule) -> Support {
+        let (mut values, mut questions) = (Vec::new(), Vec::new());
+        for board in faulty {
             self.for_each_value(board, rule, &[], |given, right| {
-                distinct.extend((!given.value.is(right) && !distinct.contains(right)).then(|| right.clone()));
+                if given.is_number && !given.value.is(right) && !given.value.is_zero() {
+                    values.extend((!values.contains(&given.value)).then(|| given.value.clone()));
+                    questions.extend((!questions.contains(right)).then(|| right.clone()));
+                }
             });
         }
-        distinct.len()
+        Support { values: values.len(), questions: questions.len() }
     }
 
     fn sample<'a>(&mut self, boards: &[Answered<'a>], family: Family) -> Result<Vec<Evaluated<'a>>, OutOfTime> {
@@ -268,7 +261,7 @@ impl Comparer<'_> {
         self.for_each_value(board, rule, slips, |given, computed| {
             if prints_as(computed, &given.value, slips) {
                 fit.reproduced += usize::from(!given.value.is_zero());
-            } else {
+            } else if given.is_number {
                 fit.missed += 1;
                 fit.missed_besides_zeros += usize::from(!given.value.is_zero());
             }

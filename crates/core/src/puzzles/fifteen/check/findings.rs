@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::compare::{Answered, Evaluated, GivenValue};
-use super::diagnose::Diagnosis;
+use super::diagnosis::Diagnosis;
 use super::matching::Matched;
 use super::model::{CountingRule, Theory};
 use super::{Marking, explain, is_scored, scored_quantities};
@@ -13,7 +13,7 @@ use crate::puzzles::fifteen::quantity::{Family, Quantity};
 use crate::text::{Finding, Span, counted, excerpt, listed};
 
 /// The boards that repeat a slip are listed by line up to this many.
-const MOST_LISTED_LINES: usize = 50;
+const MOST_LISTED_LINES: usize = 5;
 
 /// The likeliest slips of a diagnosis, and where they show.
 pub struct Cause {
@@ -27,7 +27,7 @@ pub struct Cause {
 }
 
 impl Cause {
-    pub fn new(Diagnosis { family, side, theories }: &Diagnosis, rule: CountingRule) -> Self {
+    pub fn new(Diagnosis { family, side, theories, .. }: &Diagnosis, rule: CountingRule) -> Self {
         let theory = theories.first().copied().unwrap_or(Theory { rule, slips: &[] });
         Self { family: *family, side: *side, theory, places: Vec::new(), boards: 0 }
     }
@@ -83,7 +83,8 @@ impl Marking<'_> {
             } else {
                 same
             };
-            if distinct.iter().all(|given| self.comparer.reproduces(&board.model, given, cause.theory)) {
+            let is_explained = distinct.iter().all(|given| self.comparer.reproduces(&board.model, given, cause.theory));
+            if is_explained {
                 if std::mem::replace(&mut shows_slip, true) {
                     continue;
                 }
@@ -95,19 +96,20 @@ impl Marking<'_> {
                     continue;
                 }
             }
-            self.find_wrong_value(&board, same, rule);
+            self.find_wrong_value(&board, same, rule, is_explained);
         }
     }
 
     /// One finding serves all the counts of a board that have the same wrong value.
-    fn find_wrong_value(&mut self, board: &Evaluated, same: &[GivenValue], rule: CountingRule) {
+    fn find_wrong_value(&mut self, board: &Evaluated, same: &[GivenValue], rule: CountingRule, is_explained: bool) {
         let (GivenValue { quantity, span, .. }, factorials) = (&same[0], &mut self.comparer.factorials);
         self.judgement.find(|| {
             let quantities: Vec<_> = same.iter().map(|given| given.quantity).collect();
             let wrong = format!("{} not {}", subject(&quantities), excerpt(self.text.slice(*span)));
             if !self.terms.show_expected {
                 let finding = Finding::new(code(quantity.family()), wrong).at(*span);
-                return finding.hint("look again at the runs of consecutive labels, and the places for each");
+                let hint = "look again at the runs of consecutive labels, and the places for each";
+                return if is_explained { finding } else { finding.hint(hint) };
             }
             let right = board.model.value(*quantity, rule, &[], factorials).abbreviated();
             let working = explain::working(&board.model, *quantity, rule, factorials);

@@ -2,11 +2,13 @@
 
 mod compare;
 mod diagnose;
+mod diagnosis;
 mod explain;
 mod findings;
 mod matching;
 mod model;
 mod parts;
+mod pattern;
 mod quota;
 mod score;
 mod slip;
@@ -20,7 +22,7 @@ use serde_json::json;
 pub use slip::SLIPS;
 
 use self::compare::{Answered, Comparer, sum};
-use self::diagnose::Diagnosis;
+use self::diagnosis::Diagnosis;
 use self::findings::Cause;
 use self::matching::Matched;
 use self::model::CountingRule;

@@ -111,7 +111,7 @@ pub const SLIPS: [puzzle::Slip; 17] = [
     },
     puzzle::Slip {
         name: "search-cut-off",
-        explanation: "the values are far too small, as from a search that stopped before it had seen every board",
+        explanation: "the values are far too small, as when a search stops before it has seen every board, or a factorial is left out",
     },
     puzzle::Slip { name: "other-run-length", explanation: "runs of another length than the line's were counted" },
 ];
@@ -153,9 +153,15 @@ impl Slip {
     }
 }
 
-/// How freely a set of slips can be fitted to values: a choice for each slip, and one for a parameter.
+/// How freely a set of slips can be fitted to values: a choice for each slip, and one more for a parameter.
 pub fn freedom(slips: &[Slip]) -> usize {
-    slips.iter().map(|slip| 1 + usize::from(matches!(slip, Slip::OtherRunLength(..)))).sum()
+    let of_one = |slip: &Slip| match slip {
+        // No value agrees in 31 bits by chance.
+        Slip::Overflow32 | Slip::Overflow64 => 0,
+        Slip::OtherRunLength(..) => 2,
+        _ => 1,
+    };
+    slips.iter().map(of_one).sum()
 }
 
 /// Every set of slips that one program could make in these values: the smallest first, ties in the slips' order.

@@ -10,7 +10,7 @@ use super::source_code::{is_program, leads_to_array};
 use super::wording::{Meaning, Sign, meaning};
 use crate::budget::{Budget, OutOfTime};
 use crate::puzzle::{Likeness, MAX_TITLE_LINES, Role};
-use crate::puzzles::fifteen::board::{MAX_SIDE, USUAL_BLOCKS, USUAL_HIGHEST, USUAL_SIDE};
+use crate::puzzles::fifteen::board::{Direction, MAX_SIDE, USUAL_BLOCKS, USUAL_HIGHEST, USUAL_SIDE};
 use crate::puzzles::fifteen::printed::PrintedBoard;
 use crate::text::{Line, Span, Text};
 
@@ -177,7 +177,10 @@ fn has_counts_below(board: &PrintedBoard, likeness: Likeness, text: &Text, budge
                 && !is_remark
         }
         Meaning::Partial { .. } => clause.text.contains('='),
-        Meaning::Unclear { .. } | Meaning::Prose { .. } => false,
+        Meaning::Prose { .. } => clause.text.trim_end().strip_suffix('=').is_some_and(|name| {
+            Direction::ALL.iter().any(|direction| name.trim().eq_ignore_ascii_case(direction.name()))
+        }),
+        Meaning::Unclear { .. } => false,
     };
     let start = board.first_row().start;
     let searched = if likeness == Likeness::None { board.extent().end } else { start + SEARCHED_BYTES };

@@ -78,8 +78,7 @@ fn a_slip_must_give_nine_values_in_ten() {
 fn three_full_lines_are_named_on_a_larger_board() {
     let five: String = (1..25).map(|label| format!("{label}{}", if label % 5 == 0 { '\n' } else { ' ' })).collect();
     let judgement = alone(&format!("{five}\n{}", four("3 x 20 x 19!/2 + 21 x 20!/2")), PLAIN);
-    // By chance that is also 4 x 20 x 19!/2 + 20 x 20!/2.
-    assert_eq!(judgement.slips, [Slip::ThreeFullLines.described(), OTHER_RUN_LENGTH]);
+    assert_eq!(judgement.slips, [Slip::ThreeFullLines.described()]);
 }
 
 fn names(judgement: &Judgement) -> Vec<&str> {
@@ -147,7 +146,7 @@ fn counts_that_no_program_gives_get_no_slip() {
 #[test]
 fn a_slip_on_boards_of_one_size_is_named_with_that_size() {
     let program = |n, labels: &[i128]| count(n, |k| runs(labels, k)) * if n == 4 { 2 } else { 1 };
-    let judgement = alone(&printed_by(1, &[3, 4, 5, 4, 3, 4], program), PLAIN);
+    let judgement = alone(&printed_by(1, &[3, 4, 5, 4, 3, 4, 4, 4], program), PLAIN);
     assert_eq!(names(&judgement), ["not-halved"]);
     assert_eq!(judgement.caveats, ["The counts of the 4x4 boards fit not-halved."]);
 }
@@ -159,4 +158,64 @@ fn slips_that_fit_equally_well_are_named_as_rivals() {
     assert_eq!(names(&judgement), ["all-lines-full", "labels-assumed"]);
     let rivals = "either all-lines-full, or labels-assumed (if only full lines count); more boards would tell which";
     assert_eq!(judgement.caveats, [format!("The counts fit {rivals}.")]);
+}
+
+#[test]
+fn a_slip_that_few_values_fit_is_named_with_a_doubt() {
+    let judgement = alone(&answer(COUNTS.map(|count| 2 * count)), PLAIN);
+    let doubt = "The counts fit not-halved, but so few values may do that by chance; more boards would tell.";
+    assert_eq!(judgement.caveats, [doubt]);
+}
+
+#[test]
+fn a_mistake_that_is_no_known_slip_is_never_named_as_one_for_certain() {
+    let as_text = |n, labels: &[i128]| {
+        let mut sorted = labels.to_vec();
+        sorted.sort_by_key(i128::to_string);
+        count(n, |k| sorted.windows(k).filter(|run| run.windows(2).all(|two| two[1] == two[0] + 1)).count() as i128)
+    };
+    let mut wrong = 0;
+    for (seed, sides) in (0..60).zip([&[4][..], &[4, 4], &[3, 4, 5]].into_iter().cycle()) {
+        let judgement = alone(&printed_by(seed, sides, as_text), PLAIN);
+        wrong += usize::from(judgement.verdict() == Verdict::Wrong);
+        let is_doubted = judgement.caveats.iter().any(|caveat| caveat.contains("more boards would tell"));
+        assert!(judgement.slips.is_empty() || is_doubted, "seed {seed}: {:?}", judgement.slips);
+    }
+    assert!(wrong > 40);
+}
+
+#[test]
+fn unfinished_counts_do_not_hide_a_slip() {
+    let doubled = printed_by(1, &[4; 6], |n, labels| 2 * count(n, |k| runs(labels, k)));
+    let unfinished = |line: &str| {
+        if line.starts_with("reverse") {
+            format!("{} TODO\n", line.trim_end_matches(char::is_numeric))
+        } else {
+            format!("{line}\n")
+        }
+    };
+    assert_eq!(names(&alone(&doubled.lines().map(unfinished).collect::<String>(), PLAIN)), ["not-halved"]);
+}
+
+#[test]
+fn what_holds_on_every_board_is_told_where_no_slip_fits() {
+    let [first, second] = COUNTS;
+    let no_reverse = answer(COUNTS).replace(&format!("reverse row = {first}"), "reverse row = 0");
+    for (answer, pattern) in [
+        (answer([0, 0]), "every count is 0, as when the labels are not sorted or a search stops early"),
+        (answer([first, first]), "every board has the count of the first"),
+        (answer([first + 7, first + 7]), "every board has the same count, whatever its labels"),
+        (answer([first, first + second]), "each count also holds those of the boards before it"),
+        (answer([7 * first, 7 * second]), "every count is 7 times the right one"),
+        (answer([first / 2, second / 2]), "every count is the right one divided by 2"),
+        (answer([first - 1, second - 1]), "every count is off by -1"),
+        (no_reverse, "the row, column and reverse column counts are always right"),
+    ] {
+        let judgement = alone(&answer, PLAIN);
+        assert_eq!(
+            (names(&judgement), &judgement.caveats),
+            (vec![], &vec![format!("No known slip fits, but {pattern}.")])
+        );
+    }
+    assert_eq!(alone(&answer([first + 1, second + 2]), PLAIN).caveats, [""; 0]);
 }
