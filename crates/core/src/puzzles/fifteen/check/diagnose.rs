@@ -127,12 +127,10 @@ impl Comparer<'_> {
             rules.retain(|&rule| diagnosis.theories.first().is_none_or(|theory| theory.rule == rule));
             diagnoses.push(Diagnosis { side: Some(side), ..diagnosis });
         }
-        // Beside wrong values that nothing fits, a slip that a few others fit is most likely chance.
+        // Beside wrong values that nothing fits, a slip that a single other one fits is most likely chance.
         if diagnoses.iter().any(Diagnosis::is_unexplained) {
-            diagnoses
-                .iter_mut()
-                .filter(|diagnosis| !diagnosis.is_well_founded())
-                .for_each(|thin| thin.theories.clear());
+            let is_lone = |diagnosis: &&mut Diagnosis| diagnosis.support.questions == 1 && !diagnosis.is_well_founded();
+            diagnoses.iter_mut().filter(is_lone).for_each(|lone| lone.theories.clear());
         }
         Ok(diagnoses)
     }
