@@ -91,7 +91,7 @@ class Card {
     const problems = this.desk.candidates.get(this.entry.name) ?? [];
     if (label !== "unpaired" || this.entry.problem || problems.length === 0) return headline;
     const broken = problems.find((name) => this.desk.entries.get(name)?.view?.label === "rejected");
-    if (broken) return `If it answers ${broken}, mend that file first.`;
+    if (broken) return `${headline} If that is ${broken}, mend it first.`;
     if (problems.length === 1) return `It does not seem to answer ${problems[0]}. Choose that above if it does, or else add its problem.`;
     return `Which problem does it answer: ${problems.join(" or ")}? Choose it above, or add it if it is none of these.`;
   }

@@ -198,7 +198,7 @@ pageTest("identical files of one name stay apart, and a mended file can replace 
   await page.getByRole("heading", { name: "Cross-check of 3 Solution-Files" }).waitFor();
   await choose(page, { "board.txt": "3\n2 3 0\n0 0\n", "board.out": PAINTED });
   assert.equal(await label(page, "board.txt"), "rejected");
-  await card(page, "board.out").getByText("If it answers board.txt, mend that file first.").waitFor();
+  await card(page, "board.out").getByText("If that is board.txt, mend it first.").waitFor();
   await choose(page, { "board.txt": BOARD });
   assert.equal(await label(page, "board (2).txt"), "solved");
   await press(page, "Replace board.txt");
